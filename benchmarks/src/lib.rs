@@ -1,0 +1,1 @@
+//! aboard side by side with its peers.

@@ -1,0 +1,1 @@
+//! Levels, glTF and saves for aboard.

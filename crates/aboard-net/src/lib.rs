@@ -1,0 +1,1 @@
+//! Replication in moving frames for aboard.

@@ -1,0 +1,1 @@
+//! Voxel grids, meshes and MagicaVoxel files for aboard.

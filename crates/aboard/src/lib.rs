@@ -1,0 +1,1 @@
+//! Characters in worlds that move.

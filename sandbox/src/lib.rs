@@ -1,0 +1,1 @@
+//! A playable tour of aboard.
