@@ -1,0 +1,47 @@
+//! Listing and counting cells.
+
+use glam::IVec3;
+
+use super::Grid;
+use crate::Block;
+use crate::chunk::{CHUNK_EDGE, Plane, Span, cell_at, set_bits};
+
+impl Grid {
+    /// Visits the solid cells from `min` to `max`, both included, without allocating.
+    ///
+    /// The order may differ from call to call. Chunks of air cost nothing, however large the box is.
+    #[inline]
+    pub fn for_each_solid(&self, min: impl Into<IVec3>, max: impl Into<IVec3>, mut visit: impl FnMut(IVec3)) {
+        let asked = Span { min: min.into(), max: max.into() };
+        let Some(span) = self.bounds.and_then(|bounds| bounds.intersection(asked)) else { return };
+        self.for_each_chunk_in(span.chunks(), |at, chunk| {
+            let (corner, solid) = (at * CHUNK_EDGE, chunk.solid());
+            span.within(at).rows().for_each(|(row, bits)| {
+                set_bits(solid[row] & bits).for_each(|bit| visit(corner + cell_at(row, bit)));
+            });
+        });
+    }
+
+    /// Every solid cell: chunk by chunk in the order of [`Grid::chunks`], and within a chunk by Y, then Z, then X.
+    pub fn solid_cells(&self) -> impl Iterator<Item = IVec3> {
+        self.chunks().into_iter().flat_map(|at| cells_in(at, *self.chunk(at).solid()))
+    }
+
+    /// Every cell that is not air, with its block, in the order of [`Grid::solid_cells`].
+    pub fn cells(&self) -> impl Iterator<Item = (IVec3, Block)> {
+        self.chunks().into_iter().flat_map(|at| {
+            let chunk = self.chunk(at);
+            cells_in(at, chunk.cells_of(Block::AIR).map(|air| !air)).map(|cell| (cell, chunk.material(cell).block))
+        })
+    }
+
+    /// The number of solid cells.
+    pub fn solid_count(&self) -> u64 {
+        self.chunks.values().flat_map(|chunk| chunk.solid()).map(|row| u64::from(row.count_ones())).sum()
+    }
+}
+
+pub(super) fn cells_in(chunk: IVec3, plane: Plane) -> impl Iterator<Item = IVec3> {
+    let rows = plane.into_iter().enumerate();
+    rows.flat_map(move |(row, bits)| set_bits(bits).map(move |bit| chunk * CHUNK_EDGE + cell_at(row, bit)))
+}
