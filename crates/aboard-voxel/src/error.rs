@@ -1,7 +1,9 @@
 use glam::IVec3;
 
 use crate::Block;
-use crate::limits::{MAX_CHUNKS, MAX_COORDINATE, MAX_CUSTOM_BLOCKS, MAX_GRID_BYTES, MAX_NAME_BYTES};
+use crate::limits::{
+    MAX_CHUNKS, MAX_COORDINATE, MAX_CUSTOM_BLOCKS, MAX_GRID_BYTES, MAX_NAME_BYTES, MAX_TERRAIN_CHUNKS,
+};
 
 /// Why a grid or a registry refused a change. It is then as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,6 +21,9 @@ pub enum VoxelError {
     /// The grid would pass [`MAX_GRID_BYTES`].
     #[error("too many cells: a grid takes at most {} MiB", MAX_GRID_BYTES >> 20)]
     TooMuchMemory,
+    /// The box of terrain is past [`MAX_TERRAIN_CHUNKS`].
+    #[error("too many cells: terrain is made at most {MAX_TERRAIN_CHUNKS} chunks of 32 x 32 x 32 at a time")]
+    TooMuchTerrain,
     /// The registry already has a block of this name.
     #[error("there is already a block named {0:?}")]
     NameTaken(String),

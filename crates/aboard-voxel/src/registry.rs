@@ -64,6 +64,14 @@ impl Registry {
         (0..).zip(&*BUILT_IN).chain((FIRST_CUSTOM..).zip(&self.0.kinds)).map(|(id, kind)| (Block(id), kind))
     }
 
+    /// The blocks that both registries have, but as different kinds, in order.
+    pub(crate) fn blocks_unlike(&self, other: &Self) -> Vec<Block> {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Vec::new();
+        }
+        self.iter().zip(other.iter()).filter(|(ours, theirs)| ours != theirs).map(|((block, _), _)| block).collect()
+    }
+
     pub(crate) fn custom_kinds(&self) -> &[BlockKind] {
         &self.0.kinds
     }

@@ -110,6 +110,10 @@ impl Mixed {
         self.palette.len() - 1
     }
 
+    pub fn plane_count(&self) -> usize {
+        self.planes.len()
+    }
+
     /// What a chunk of these blocks takes. Free slots do not count, so that equal chunks weigh the same.
     pub fn bytes(&self) -> usize {
         let slots = self.materials().count().next_power_of_two();

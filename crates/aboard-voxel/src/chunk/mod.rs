@@ -139,6 +139,14 @@ impl Chunk {
         }
     }
 
+    /// Its cells, to be written one by one.
+    pub fn to_mixed(&self) -> Mixed {
+        match self {
+            Self::Uniform(material) => Mixed::filled_with(*material),
+            Self::Mixed(mixed) => Mixed::clone(mixed),
+        }
+    }
+
     /// The memory that it takes in a grid, which holds no chunk of air.
     pub fn bytes(&self) -> usize {
         let entry = size_of::<(IVec3, Self)>();

@@ -2,16 +2,21 @@
 
 mod compare;
 mod edit;
+mod padded;
 mod ray;
 mod scan;
 mod schema;
+mod sketch;
 
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use edit::in_range;
 use foldhash::HashMap;
 use glam::IVec3;
+pub(crate) use padded::{Padded, Reach};
 pub use ray::RayHit;
+pub(crate) use sketch::Sketch;
 
 use crate::chunk::{AIR_CHUNK, Chunk, Span, chunk_of};
 use crate::{Block, BlockKind, Registry, VoxelError};

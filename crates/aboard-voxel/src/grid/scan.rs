@@ -2,9 +2,9 @@
 
 use glam::IVec3;
 
-use super::Grid;
-use crate::Block;
-use crate::chunk::{CHUNK_EDGE, Plane, Span, cell_at, set_bits};
+use super::{Grid, Padded, Reach};
+use crate::chunk::{CHUNK_EDGE, Chunk, Plane, Span, cell_at, set_bits};
+use crate::{Block, Face};
 
 impl Grid {
     /// Visits the solid cells from `min` to `max`, both included, without allocating.
@@ -38,6 +38,16 @@ impl Grid {
     /// The number of solid cells.
     pub fn solid_count(&self) -> u64 {
         self.chunks.values().flat_map(|chunk| chunk.solid()).map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    /// The number of faces between a solid cell and one that is not.
+    pub fn exposed_faces(&self) -> u64 {
+        let exposed_in = |(at, chunk): (&IVec3, &Chunk)| {
+            let solid = Padded::gather(self, *at, Reach::Faces, Chunk::solid);
+            let faces = Face::ALL.into_iter().flat_map(|face| solid.uncovered(chunk.solid(), face));
+            faces.map(|row| u64::from(row.count_ones())).sum::<u64>()
+        };
+        self.chunks.iter().map(exposed_in).sum()
     }
 }
 
