@@ -9,7 +9,8 @@ pub(crate) struct Mixed {
     palette: Vec<Slot>,
     planes: Vec<Plane>,
     pub solid: Plane,
-    pub opaque: Plane,
+    /// Only once a block such as glass has made it differ from `solid`.
+    opaque: Option<Box<Plane>>,
     /// Around the cells that are not air. [`Self::write`] leaves it to [`Self::measure`].
     pub extent: Option<Span>,
 }
@@ -28,7 +29,7 @@ impl Mixed {
             palette: vec![Slot { material, cells: CELLS as u32 }],
             planes: Vec::new(),
             solid: plane(material.solid),
-            opaque: plane(material.opaque),
+            opaque: (material.opaque != material.solid).then(|| Box::new(plane(material.opaque))),
             extent: (material != Material::AIR).then_some(Span::CHUNK),
         }
     }
@@ -46,6 +47,10 @@ impl Mixed {
     #[inline]
     fn slot_at(&self, row: usize, bit: u32) -> usize {
         self.planes.iter().rev().fold(0, |slot, plane| slot << 1 | (plane[row] >> bit & 1) as usize)
+    }
+
+    pub fn opaque(&self) -> &Plane {
+        self.opaque.as_deref().unwrap_or(&self.solid)
     }
 
     /// The cells of a row that hold the same block as the cell at `bit`.
@@ -68,6 +73,9 @@ impl Mixed {
     /// Sets the given bits of the given rows.
     pub fn write(&mut self, rows: impl Iterator<Item = (usize, u32)>, material: Material) {
         let slot = self.slot_for(material);
+        if material.opaque != material.solid {
+            self.opaque.get_or_insert_with(|| Box::new(self.solid));
+        }
         rows.for_each(|(row, bits)| {
             let mut uncounted = bits;
             while uncounted != 0 {
@@ -82,7 +90,9 @@ impl Mixed {
                 put(&mut plane[row], slot >> place & 1 == 1);
             }
             put(&mut self.solid[row], material.solid);
-            put(&mut self.opaque[row], material.opaque);
+            if let Some(opaque) = &mut self.opaque {
+                put(&mut opaque[row], material.opaque);
+            }
         });
     }
 
@@ -111,13 +121,14 @@ impl Mixed {
     }
 
     pub fn plane_count(&self) -> usize {
-        self.planes.len()
+        self.planes.len() + usize::from(self.opaque.is_some())
     }
 
     /// What a chunk of these blocks takes. Free slots do not count, so that equal chunks weigh the same.
     pub fn bytes(&self) -> usize {
         let slots = self.materials().count().next_power_of_two();
-        size_of::<Self>() + slots * size_of::<Slot>() + slots.ilog2() as usize * size_of::<Plane>()
+        let planes = slots.ilog2() as usize + usize::from(self.materials().any(|block| block.opaque != block.solid));
+        size_of::<Self>() + slots * size_of::<Slot>() + planes * size_of::<Plane>()
     }
 }
 

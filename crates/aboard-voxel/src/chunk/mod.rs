@@ -62,7 +62,7 @@ impl Chunk {
     pub fn opaque(&self) -> &Plane {
         match self {
             Self::Uniform(material) => uniform_plane(material.opaque),
-            Self::Mixed(mixed) => &mixed.opaque,
+            Self::Mixed(mixed) => mixed.opaque(),
         }
     }
 

@@ -65,9 +65,17 @@ impl Padded {
         uncovered
     }
 
-    /// The cell is counted from the chunk's corner.
-    #[inline]
-    pub fn get(&self, cell: IVec3) -> bool {
-        self.0[(cell.y + 1) as usize * WIDTH + (cell.z + 1) as usize] >> (cell.x + 1) & 1 == 1
+    /// The square of nine bits around a cell, which is counted from the chunk's corner. The lowest three run along
+    /// the first axis.
+    #[inline(always)]
+    pub fn patch(&self, centre: IVec3, [across, up]: [usize; 2]) -> usize {
+        let bits_from = |cell: IVec3| (self.0[cell.y as usize * WIDTH + cell.z as usize] >> cell.x) as usize;
+        let (u, v) = (IVec3::AXES[across], IVec3::AXES[up]);
+        let line = |first| match across {
+            0 => bits_from(first) & 7,
+            _ => bits_from(first) & 1 | (bits_from(first + u) & 1) << 1 | (bits_from(first + 2 * u) & 1) << 2,
+        };
+        let first = centre + 1 - u - v;
+        line(first) | line(first + v) << 3 | line(first + 2 * v) << 6
     }
 }

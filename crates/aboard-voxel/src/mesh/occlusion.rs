@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use glam::IVec3;
 
 use super::quad::tangents;
@@ -11,17 +13,23 @@ use crate::grid::Padded;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Occlusion(u8);
 
+static BY_PATCH: LazyLock<[Occlusion; 512]> = LazyLock::new(|| std::array::from_fn(Occlusion::under));
+
 impl Occlusion {
-    #[inline]
+    #[inline(always)]
     pub fn of(opaque: &Padded, cell: IVec3, face: Face) -> Self {
-        let [u, v] = tangents(face).map(|axis| IVec3::AXES[axis]);
-        let front = cell + face.normal();
-        let corner = |a: IVec3, b: IVec3| {
-            let (first, second) = (opaque.get(front + a), opaque.get(front + b));
+        BY_PATCH[opaque.patch(cell + face.normal(), tangents(face))]
+    }
+
+    /// `patch` is as [`Padded::patch`] gives it.
+    fn under(patch: usize) -> Self {
+        let opaque = |across: usize, up: usize| (patch >> (up * 3 + across) & 1) as u8;
+        let corner = |across, up| {
+            let (first, second) = (opaque(across, 1), opaque(1, up));
             // Two walls shut a corner, whatever stands behind them.
-            u8::from(first) + u8::from(second) + u8::from(opaque.get(front + a + b) | (first & second))
+            first + second + (opaque(across, up) | first & second)
         };
-        Self(corner(-u, -v) | corner(u, -v) << 2 | corner(-u, v) << 4 | corner(u, v) << 6)
+        Self(corner(0, 0) | corner(2, 0) << 2 | corner(0, 2) << 4 | corner(2, 2) << 6)
     }
 
     #[inline]

@@ -23,10 +23,17 @@ pub(super) fn quads(mesher: &Mesher, grid: &Grid, at: IVec3) -> ChunkQuads {
     let merge = mesher.atlas.is_none();
     let reach = if mesher.occlusion { Reach::Corners } else { Reach::Faces };
     let opaque = Padded::gather(grid, at, reach, Chunk::opaque);
-    cover(chunk.opaque(), &opaque, merge, &mut quads.opaque, |cell, face| {
-        let occlusion = if mesher.occlusion { Occlusion::of(&opaque, cell, face) } else { Occlusion::default() };
-        (chunk.material(cell).block, occlusion)
-    });
+    cover(
+        chunk.opaque(),
+        &opaque,
+        merge,
+        &mut quads.opaque,
+        #[inline(always)]
+        |cell, face| {
+            let occlusion = if mesher.occlusion { Occlusion::of(&opaque, cell, face) } else { Occlusion::default() };
+            (chunk.material(cell).block, occlusion)
+        },
+    );
 
     let see_through = chunk.materials().filter(|material| !material.opaque).map(|material| material.block);
     let mut see_through = Vec::from_iter(see_through.filter(|&block| block != Block::AIR));
