@@ -4,7 +4,10 @@ use glam::{DVec3, IVec3};
 
 use super::Grid;
 use crate::Face;
-use crate::chunk::{CHUNK_EDGE, Chunk, Span};
+use crate::chunk::{CHUNK_EDGE, Span};
+
+/// Crossings closer than this part of their distance count as one.
+const ROUNDING: f64 = 1e-14;
 
 /// Where a ray meets a solid cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +34,12 @@ impl Grid {
         let mut walk = ray.walk(self.bounds?.chunks(), f64::from(CHUNK_EDGE));
         for _ in 0..self.chunks.len() + 64 {
             let at = walk.next()?;
-            if let Some(hit) = ray.hit_in(at, self.chunk(at)) {
+            if let Some(hit) = ray.hit_in(self, at) {
                 return Some(hit);
             }
         }
         // Islands may lie millions of chunks apart: by now it is quicker to try each chunk.
-        let hits = self.chunks.iter().filter_map(|(at, chunk)| ray.hit_in(*at, chunk));
+        let hits = self.chunks.keys().filter_map(|at| ray.hit_in(self, *at));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance).then(a.cell.to_array().cmp(&b.cell.to_array())))
     }
 }
@@ -49,12 +52,16 @@ struct Ray {
 }
 
 impl Ray {
-    fn hit_in(self, at: IVec3, chunk: &Chunk) -> Option<RayHit> {
+    fn hit_in(self, grid: &Grid, at: IVec3) -> Option<RayHit> {
+        let chunk = grid.chunk(at);
         let cell = self.walk(chunk.extent()?.shifted(at * CHUNK_EDGE), 1.0).find(|&cell| chunk.is_solid(cell))?;
         let (entries, _) = self.crossings(Span::point(cell), 1.0);
-        let axis = entries.max_position();
-        let distance = if entries[axis] > 0.0 { entries[axis] } else { 0.0 };
-        Some(RayHit { cell, face: Face::new(axis, self.direction[axis] < 0.0), distance })
+        let entry = entries.max_element();
+        let face = |axis| Face::new(axis, self.direction[axis] < 0.0);
+        // On the line between two cells of a wall, the line also meets a face that lies buried.
+        let mut met = (0..3).filter(|&axis| entries[axis] >= entry - entry.abs() * ROUNDING).map(face);
+        let face = met.find(|face| !grid.is_solid(cell + face.normal())).unwrap_or(face(entries.max_position()));
+        Some(RayHit { cell, face, distance: if entry > 0.0 { entry } else { 0.0 } })
     }
 
     /// For each axis, when the line enters and when it leaves a box of cubes with the given edge.

@@ -43,6 +43,7 @@ fn rays_along_axes_and_from_faces() {
     };
     assert_eq!(cast([0.0, 4.0, 32.0], [0.0, -2.0, 0.0]), Some(([0, -1, 32], Face::PosY, 2.0)));
     assert_eq!(cast([0.5, 0.0, 0.5], [9.0, -1.0, 0.0]), Some(([0, -1, 0], Face::PosY, 0.0)));
+    assert_eq!(cast([0.0, 3.0, 0.5], [1.0, -1.0, 0.0]), Some(([3, -1, 0], Face::PosY, 3.0)));
     assert_eq!(cast([0.5, 0.0, 0.5], [1.0, 0.0, 0.0]), None);
     assert_eq!(cast([0.5, -1.0, 0.5], [0.0, -1.0, 0.0]), None);
     assert_eq!(cast([0.5, -0.5, 0.5], [0.0; 3]), None);
