@@ -1,0 +1,41 @@
+//! Why a connection is ended.
+
+/// What the other side did wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A message could not be read, or held a value that is out of range or not finite.
+    #[error("a message was malformed: {0}")]
+    Malformed(String),
+    /// A message was longer than its limit, given in bytes.
+    #[error("a message was longer than {0} bytes")]
+    Oversized(usize),
+    /// Messages came faster than the limit.
+    #[error("messages came too fast")]
+    Flooding,
+    /// What was sent to it was not being read.
+    #[error("messages were not being read")]
+    NotReading,
+    /// Nothing came for the length of the time-out.
+    #[error("nothing was heard for too long")]
+    Silent,
+}
+
+impl Fault {
+    pub(crate) fn malformed(cause: impl ToString) -> Self {
+        Self::Malformed(cause.to_string())
+    }
+}
+
+/// Reads one value that takes up all of `bytes`.
+pub(crate) fn decode<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
+    match postcard::take_from_bytes(bytes).map_err(Fault::malformed)? {
+        (value, []) => Ok(value),
+        _ => Err(Fault::malformed("bytes after its end")),
+    }
+}
+
+pub(crate) fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+    // Only a sequence of unknown length can fail, and no message has one.
+    postcard::to_stdvec(value).unwrap_or_default()
+}

@@ -1,0 +1,292 @@
+//! Both directions of the timeline between two peers.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::channel::Channel;
+use super::codec::{self, Encoder, Run};
+use super::journal::{Batch, Journal};
+use super::playhead::Playhead;
+use super::track::{Key, Tracks};
+use crate::fault::{decode, encode};
+use crate::{Delivery, Fault, MAX_UNRELIABLE_BYTES, Transport};
+
+/// A batch goes once by the reliable channel. If it is small it also rides in this many packets, so that a loss does not
+/// hold up play for a round trip.
+const BATCH_REPEATS: u64 = 6;
+const MAX_RIDING_BYTES: usize = 400;
+/// A packet without its batches and poses, with every number at its longest.
+const MAX_HEADER_BYTES: usize = 60;
+const MAX_BATCH_HEADER_BYTES: usize = 22;
+/// When more moves than fits these, things take turns.
+const MAX_PACKETS_PER_TICK: usize = 12;
+const MAX_UNACKNOWLEDGED_PACKETS: usize = 1024;
+/// Far beyond any game, and exact as an `f64`.
+const MAX_TICK: u64 = 1 << 48;
+
+#[derive(Serialize, Deserialize)]
+struct Packet<'a> {
+    /// From 1.
+    sequence: u64,
+    tick: u64,
+    receipt: Receipt,
+    batches_written: u64,
+    batches: Vec<Batch>,
+    runs: u16,
+    poses: &'a [u8],
+}
+
+/// Which packets have arrived.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Receipt {
+    newest: u64,
+    /// Bit `n` is set if packet `newest - 1 - n` is missing, so that a good link sends zero.
+    missing: u32,
+    /// Ticks since the newest came, which are no part of the round trip.
+    held: u16,
+}
+
+impl Receipt {
+    fn add(&mut self, sequence: u64) {
+        if sequence > self.newest {
+            let skipped = (sequence - self.newest - 1).min(32);
+            let missing = (u64::from(self.missing) << (skipped + 1) | ((1 << skipped) - 1)) as u32;
+            *self = Self { newest: sequence, missing, held: 0 };
+        } else if let age @ 1..=32 = self.newest - sequence {
+            self.missing &= !(1 << (age - 1));
+        }
+    }
+
+    fn covers(&self, sequence: u64) -> bool {
+        match self.newest.checked_sub(sequence) {
+            Some(0) => true,
+            Some(age @ 1..=32) => self.missing & 1 << (age - 1) == 0,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Debug)]
+struct SentPacket {
+    sequence: u64,
+    at: u64,
+    last_ticks: Vec<(Key, u64)>,
+}
+
+/// What has been sent to one peer, not counting what the transport adds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Bytes of reliable messages: the world on joining, then spawns, edits, parameters and the like.
+    pub reliable_bytes: u64,
+    /// Bytes of unreliable messages, poses included.
+    pub unreliable_bytes: u64,
+    /// Bytes that held poses.
+    pub pose_bytes: u64,
+    /// How many times a thing's pose was included in an update.
+    pub pose_updates: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Connection {
+    pub channel: Channel,
+    /// The samples that the peer has sent.
+    pub tracks: Tracks,
+    pub traffic: Traffic,
+    /// The tick at which both sides held the same world.
+    start: u64,
+    /// Counts calls of `send`. Unlike the world's tick it never jumps or waits.
+    clock: u64,
+
+    sequence: u64,
+    unacknowledged: VecDeque<SentPacket>,
+    last_acknowledged_at: u64,
+    acknowledged: BTreeMap<Key, u64>,
+    next_turn: Key,
+    batches_written: u64,
+    riding: VecDeque<Batch>,
+    round_trip: Option<f64>,
+
+    receipt: Receipt,
+    newest_tick: u64,
+    journal: Journal,
+    playhead: Playhead,
+}
+
+impl Connection {
+    pub fn new(channel: Channel, start: u64, second: u64) -> Self {
+        Self {
+            channel,
+            tracks: Tracks::new(second),
+            traffic: Traffic::default(),
+            start,
+            clock: 0,
+            sequence: 0,
+            unacknowledged: VecDeque::new(),
+            last_acknowledged_at: 0,
+            acknowledged: BTreeMap::new(),
+            next_turn: 0,
+            batches_written: 0,
+            riding: VecDeque::new(),
+            round_trip: None,
+            receipt: Receipt::default(),
+            newest_tick: start,
+            journal: Journal::new(start),
+            playhead: Playhead::new(start, second),
+        }
+    }
+
+    /// Smoothed, in ticks.
+    pub fn round_trip(&self) -> Option<f64> {
+        self.round_trip
+    }
+
+    /// The latest tick that the peer is known to have reached.
+    pub fn newest_tick(&self) -> u64 {
+        self.newest_tick
+    }
+
+    /// The peer's tick that is being played.
+    pub fn time(&self) -> f64 {
+        self.playhead.time()
+    }
+
+    /// Takes in a whole message. Packets from after `horizon` are ignored.
+    pub fn receive(&mut self, delivery: Delivery, message: &[u8], horizon: u64) -> Result<(), Fault> {
+        let limits = self.channel.limits;
+        if delivery == Delivery::Reliable {
+            return self.journal.insert(decode(message)?, limits.pending_bytes);
+        }
+        let packet: Packet = decode(message)?;
+        if packet.tick > MAX_TICK || packet.receipt.newest > self.sequence {
+            return Err(Fault::malformed("a packet's numbers are out of range"));
+        }
+        // The baselines of a packet that is over a second late may be gone.
+        if packet.tick > horizon || packet.tick + self.tracks.second < self.newest_tick {
+            return Ok(());
+        }
+        codec::read(packet.poses, packet.runs, packet.tick, &mut self.tracks)?;
+        if self.tracks.by_key.len() > limits.tracks {
+            return Err(Fault::Flooding);
+        }
+        for batch in packet.batches {
+            self.journal.insert(batch, limits.pending_bytes)?;
+        }
+        self.journal.claim(packet.batches_written, packet.tick);
+        self.newest_tick = self.newest_tick.max(packet.tick);
+        self.receipt.add(packet.sequence);
+        self.take_receipt(packet.receipt);
+        Ok(())
+    }
+
+    fn take_receipt(&mut self, receipt: Receipt) {
+        while let Some(sent) = self.unacknowledged.pop_front_if(|sent| sent.sequence <= receipt.newest) {
+            if sent.sequence == receipt.newest {
+                let measured = (self.clock - sent.at).saturating_sub(receipt.held.into()) as f64;
+                self.round_trip = Some(self.round_trip.map_or(measured, |old| old + 0.1 * (measured - old)));
+                self.last_acknowledged_at = self.clock;
+            }
+            if receipt.covers(sent.sequence) {
+                self.acknowledged.extend(sent.last_ticks);
+            }
+        }
+    }
+
+    /// Moves play on by a tick, to no later than `limit` and no earlier than `floor`.
+    pub fn advance(&mut self, limit: u64, floor: u64) {
+        // Poses wait for the notes that belong to them, but no longer than a second.
+        let floor = floor.max(self.newest_tick.saturating_sub(self.tracks.second)).min(limit);
+        self.playhead.advance(self.newest_tick, self.journal.complete().min(limit), floor);
+    }
+
+    /// The notes of the next batch written at or before `tick`, with the tick of that batch.
+    pub fn take_notes<N: DeserializeOwned>(&mut self, tick: u64) -> Result<Option<(u64, Vec<N>)>, Fault> {
+        let Some(batch) = self.journal.take_due(tick) else { return Ok(None) };
+        let (mut rest, mut notes) = (&batch.notes[..], Vec::new());
+        while !rest.is_empty() {
+            let note;
+            (note, rest) = postcard::take_from_bytes(rest).map_err(Fault::malformed)?;
+            notes.push(note);
+        }
+        Ok(Some((batch.tick, notes)))
+    }
+
+    /// Adds encoded notes to the timeline at `tick`.
+    pub fn write_notes(&mut self, tick: u64, notes: Vec<u8>) {
+        if notes.is_empty() {
+            return;
+        }
+        let batch = Batch { index: self.batches_written, tick, notes };
+        self.batches_written += 1;
+        self.channel.queue(encode(&batch));
+        if batch.notes.len() + MAX_BATCH_HEADER_BYTES <= MAX_RIDING_BYTES {
+            self.riding.push_back(batch);
+        }
+    }
+
+    /// Sends the update of `tick`: the `wanted` tracks as far as the peer lacks them, and the notes.
+    pub fn send(
+        &mut self,
+        transport: &mut dyn Transport,
+        tick: u64,
+        tracks: &Tracks,
+        wanted: impl Fn(Key) -> bool,
+        timeout_ticks: u64,
+    ) -> Result<(), Fault> {
+        self.traffic.reliable_bytes += self.channel.flush(transport, tracks.second, timeout_ticks)? as u64;
+        let in_turn = tracks.by_key.range(self.next_turn..).chain(tracks.by_key.range(..self.next_turn));
+        let runs: Vec<Run> = (in_turn.filter(|(key, _)| wanted(**key)))
+            .filter_map(|(&key, track)| match self.acknowledged.get(&key) {
+                Some(&known) => Run::after(known, key, track, tick, tracks.second),
+                None => Run::after(self.start, key, track, tick, tracks.second).map(Run::without_baseline),
+            })
+            .collect();
+        let (mut unsent, mut batches) = (&runs[..], self.riding_batches(tick));
+        for _ in 0..MAX_PACKETS_PER_TICK {
+            unsent = &unsent[self.send_packet(transport, tick, std::mem::take(&mut batches), unsent)..];
+            if unsent.is_empty() {
+                break;
+            }
+        }
+        self.next_turn = unsent.first().map_or(0, |run| run.key);
+        self.clock += 1;
+        self.receipt.held = self.receipt.held.saturating_add(1);
+        // A peer that is still loading the world acknowledges nothing; the channel watches over that stage.
+        let deaf = self.round_trip.is_some() && self.clock - self.last_acknowledged_at > timeout_ticks;
+        if deaf { Err(Fault::NotReading) } else { Ok(()) }
+    }
+
+    /// The newest recent batches that fit a packet.
+    fn riding_batches(&mut self, tick: u64) -> Vec<Batch> {
+        self.riding.retain(|batch| batch.tick + BATCH_REPEATS > tick);
+        let mut bytes = 0;
+        let fitting = self.riding.iter().rev().take_while(|batch| {
+            bytes += batch.notes.len() + MAX_BATCH_HEADER_BYTES;
+            bytes <= MAX_RIDING_BYTES
+        });
+        fitting.cloned().collect()
+    }
+
+    /// Returns how many of `runs` fitted.
+    fn send_packet(&mut self, transport: &mut dyn Transport, tick: u64, batches: Vec<Batch>, runs: &[Run]) -> usize {
+        let riding_bytes: usize = batches.iter().map(|batch| batch.notes.len() + MAX_BATCH_HEADER_BYTES).sum();
+        let mut encoder = Encoder::new(tick, MAX_UNRELIABLE_BYTES - MAX_HEADER_BYTES - riding_bytes);
+        let last_ticks: Vec<_> =
+            runs.iter().take_while(|run| encoder.push(run)).map(|it| (it.key, it.last_tick)).collect();
+        let (fitted, poses) = (last_ticks.len(), &encoder.finish());
+        self.sequence += 1;
+        let Self { sequence, receipt, batches_written, .. } = *self;
+        let packet = encode(&Packet { sequence, tick, receipt, batches_written, batches, runs: fitted as u16, poses });
+        transport.send(self.channel.peer, Delivery::Unreliable, &packet);
+        self.traffic.unreliable_bytes += packet.len() as u64;
+        self.traffic.pose_bytes += poses.len() as u64;
+        self.traffic.pose_updates += fitted as u64;
+        if self.unacknowledged.len() == MAX_UNACKNOWLEDGED_PACKETS {
+            self.unacknowledged.pop_front();
+        }
+        self.unacknowledged.push_back(SentPacket { sequence, at: self.clock, last_ticks });
+        fitted
+    }
+}

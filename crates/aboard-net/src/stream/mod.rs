@@ -1,0 +1,17 @@
+//! What host and client both do: send each other a timeline of samples and notes, and play it back evenly.
+//!
+//! A *sample* is one thing's pose at one tick; losing one is harmless. A *note* is anything that must arrive once and in
+//! order; a tick's notes travel as a *batch*. Nothing here knows what either means.
+
+mod bits;
+mod channel;
+mod codec;
+mod connection;
+mod journal;
+mod playhead;
+mod track;
+
+pub(crate) use channel::{Channel, Limits};
+pub(crate) use connection::Connection;
+pub use connection::Traffic;
+pub(crate) use track::{CHANNELS, Key, Moment, Tag, Tracks};
