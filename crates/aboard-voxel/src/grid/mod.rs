@@ -117,7 +117,9 @@ impl Grid {
     /// Visits at least the chunks of `span` that hold anything, in no fixed order, by the shorter of two ways.
     #[inline]
     fn for_each_chunk_in(&self, span: Span, mut visit: impl FnMut(IVec3, &Chunk)) {
-        if span.volume() <= self.chunks.len().max(8) as u64 {
+        if span.min == span.max {
+            visit(span.min, self.chunk(span.min));
+        } else if span.volume() <= self.chunks.len().max(8) as u64 {
             span.points().for_each(|at| self.chunks.get(&at).into_iter().for_each(|chunk| visit(at, chunk)));
         } else {
             let inside = self.chunks.iter().filter(|(at, _)| span.contains(Span::point(**at)));

@@ -12,14 +12,28 @@ impl Grid {
     /// The order may differ from call to call. Chunks of air cost nothing, however large the box is.
     #[inline]
     pub fn for_each_solid(&self, min: impl Into<IVec3>, max: impl Into<IVec3>, mut visit: impl FnMut(IVec3)) {
-        let asked = Span { min: min.into(), max: max.into() };
-        let Some(span) = self.bounds.and_then(|bounds| bounds.intersection(asked)) else { return };
-        self.for_each_chunk_in(span.chunks(), |at, chunk| {
-            let (corner, solid) = (at * CHUNK_EDGE, chunk.solid());
-            span.within(at).rows().for_each(|(row, bits)| {
+        self.for_each_part(min.into(), max.into(), |corner, solid, part| {
+            part.rows().for_each(|(row, bits)| {
                 set_bits(solid[row] & bits).for_each(|bit| visit(corner + cell_at(row, bit)));
             });
         });
+    }
+
+    /// Whether any cell from `min` to `max`, both included, is solid.
+    #[inline]
+    pub fn any_solid(&self, min: impl Into<IVec3>, max: impl Into<IVec3>) -> bool {
+        let mut found = false;
+        self.for_each_part(min.into(), max.into(), |_, solid, part| {
+            found = found || part.rows().any(|(row, bits)| solid[row] & bits != 0);
+        });
+        found
+    }
+
+    /// Visits the corner, the solid cells and the covered part of each chunk that a box of cells meets.
+    #[inline]
+    fn for_each_part(&self, min: IVec3, max: IVec3, mut visit: impl FnMut(IVec3, &Plane, Span)) {
+        let Some(span) = self.bounds.and_then(|bounds| bounds.intersection(Span { min, max })) else { return };
+        self.for_each_chunk_in(span.chunks(), |at, chunk| visit(at * CHUNK_EDGE, chunk.solid(), span.within(at)));
     }
 
     /// Every solid cell: chunk by chunk in the order of [`Grid::chunks`], and within a chunk by Y, then Z, then X.

@@ -31,6 +31,7 @@ proptest! {
             let mut found = Vec::new();
             grid.for_each_solid(min, max, |cell| found.push(cell));
             let inside = solid.iter().copied().map(IVec3::from).filter(|cell| (cell.cmpge(min) & cell.cmple(max)).all());
+            prop_assert_eq!(grid.any_solid(min, max), !found.is_empty());
             prop_assert_eq!(sorted(found), sorted(inside));
         }
     }
