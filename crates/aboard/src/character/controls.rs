@@ -1,0 +1,99 @@
+//! Input as it stands between ticks, and what it means in a character's frame.
+
+use aboard_math::{Pose, rotation};
+use glam::{DMat3, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Input, Space};
+use crate::movement::{Place, level};
+use crate::{Error, check};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Controls {
+    pub input: Input,
+    /// Presses since the last tick, kept even if the button is up again.
+    pub jump_pressed: bool,
+    pub interact_pressed: bool,
+    /// Grab was pressed, and has not taken a crate yet.
+    pub grab_wanted: bool,
+    /// Metres a second squared from the game's forces, in the world's axes, for the next tick.
+    pub push: DVec3,
+}
+
+impl Controls {
+    pub fn set(&mut self, new: Input) -> Result<(), Error> {
+        let old = self.input;
+        let (look_yaw, look_pitch) = (old.look_yaw + new.look_yaw, old.look_pitch + new.look_pitch);
+        self.input = Input { look_yaw, look_pitch, root_motion: old.root_motion + new.root_motion, ..new }.checked()?;
+        self.jump_pressed |= new.jump && !old.jump;
+        self.interact_pressed |= new.interact && !old.interact;
+        self.grab_wanted |= new.grab && !old.grab;
+        Ok(())
+    }
+
+    /// Drops what lasts only one tick.
+    #[inline]
+    pub fn spend(&mut self) {
+        (self.input.look_yaw, self.input.look_pitch, self.input.root_motion) = (0.0, 0.0, DVec3::ZERO);
+        (self.jump_pressed, self.interact_pressed, self.push) = (false, false, DVec3::ZERO);
+        self.grab_wanted &= self.input.grab;
+    }
+
+    /// Whether it would leave a character that is at rest alone.
+    #[inline]
+    pub fn is_quiet(&self) -> bool {
+        let input = &self.input;
+        (input.direction == DVec3::ZERO)
+            & (input.root_motion == DVec3::ZERO)
+            & (self.push == DVec3::ZERO)
+            & ([input.turn, input.look_yaw, input.look_pitch] == [0.0; 3])
+            & !self.jump_pressed
+    }
+
+    /// The wished direction in the axes of a frame that has `pose`, in all three dimensions.
+    pub fn wish(&self, place: &Place, pitch: f64, pose: &Pose) -> DVec3 {
+        let direction = self.input.direction;
+        match self.input.space {
+            Space::World => pose.inverse_vector(direction),
+            Space::Frame => direction,
+            Space::Body => place.axes_facing(place.heading) * direction,
+            Space::Look => place.axes_facing(place.gaze) * (rotation::about(DVec3::X, pitch) * direction),
+            Space::Camera(camera) => pose.inverse_vector(camera * direction),
+        }
+    }
+
+    /// The same across `up`, as long as it was.
+    #[inline]
+    pub fn level_wish(&self, place: &Place, pose: &Pose, up: DVec3) -> DVec3 {
+        let direction = self.input.direction;
+        if direction == DVec3::ZERO {
+            return direction;
+        }
+        let wish = match self.input.space {
+            Space::Camera(camera) => {
+                // From its right, which a pitch does not shorten; or from its forward, if it lies on its side.
+                let axes = DMat3::from_quat(pose.rotation.conjugate() * camera);
+                let right = level(axes.x_axis, up);
+                let right =
+                    if right.length_squared() > 0.01 { right } else { up.cross(axes.z_axis) }.normalize_or_zero();
+                DMat3::from_cols(right, up, right.cross(up)) * direction
+            }
+            _ => self.wish(place, 0.0, pose),
+        };
+        let flat = level(wish, up);
+        let (was, is) = (direction.length_squared(), flat.length_squared());
+        if is > 1e-12 * was { flat * (was / is).sqrt() } else { DVec3::ZERO }
+    }
+
+    /// What jump and crouch ask for along up, where they mean rising and sinking.
+    pub fn rise(&self) -> f64 {
+        f64::from(i8::from(self.input.jump) - i8::from(self.input.crouch))
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if self.input.checked()? != self.input {
+            return Err(Error::invalid("input", "too long", "clamped to length 1"));
+        }
+        check::vector("force", self.push, check::MAX_SPEED).map(drop)
+    }
+}

@@ -1,0 +1,93 @@
+//! The definition of a character, and adding and removing one.
+
+use serde::{Deserialize, Serialize};
+
+use super::node::Own;
+use super::{CharacterNode, CharacterSettings, Input, Mode};
+use crate::movement::{Footing, Rider};
+use crate::placement::{Placement, placement_methods};
+use crate::{CharacterId, Error, World};
+
+/// A capsule that walks, jumps and rides frames. Its position is its feet, and it starts at rest in its frame.
+///
+/// ```
+/// # use aboard::{Character, Input, Solid, World};
+/// let mut world = World::default();
+/// world.add_solid(Solid::cuboid([20.0, 1.0, 20.0]).at([0.0, -0.5, 0.0]))?;
+/// let player = world.add_character(Character::new().tuned(|settings| settings.walk_speed = 6.0))?;
+/// world.set_input(player, Input::walk([1.0, 0.0, 0.0]))?;
+/// world.step();
+/// assert!(world.character(player)?.pose().position.x > 0.0);
+/// # Ok::<(), aboard::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Character {
+    pub(crate) placement: Placement,
+    pub(crate) settings: CharacterSettings,
+}
+
+impl Character {
+    /// A character with the default settings, at the world's origin.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    placement_methods!();
+
+    /// Replaces all its settings.
+    #[must_use]
+    pub fn settings(self, settings: CharacterSettings) -> Self {
+        Self { settings, ..self }
+    }
+
+    /// Changes some of its settings.
+    #[must_use]
+    pub fn tuned(mut self, change: impl FnOnce(&mut CharacterSettings)) -> Self {
+        change(&mut self.settings);
+        self
+    }
+}
+
+impl World {
+    /// Adds a character. One that is put inside a solid finds the nearest room in its first tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    pub fn add_character(&mut self, Character { placement, settings }: Character) -> Result<CharacterId, Error> {
+        settings.check()?;
+        let feet = self.state.stage.rigid_pose(placement)?;
+        let own = Own {
+            enabled: true,
+            puppet: false,
+            crouched: false,
+            mode: Mode::Idle,
+            controls: Default::default(),
+            timers: Default::default(),
+            pitch: [0.0; 2],
+            footing: Footing::new(settings.step_height, settings.slope_limit),
+            settings,
+            parameters: Default::default(),
+            user_id: placement.user_id,
+        };
+        let rider = Rider::new(placement.frame, CharacterNode::place_for(feet, settings.radius));
+        Ok(self.state.characters.insert(CharacterNode { rider, own }))
+    }
+
+    /// Removes a character, which frees its crate and its seat.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn remove_character(&mut self, id: CharacterId) -> Result<(), Error> {
+        self.state.characters.find(id)?;
+        self.state.interrupt(id);
+        self.state.characters.remove(id).map(drop)
+    }
+
+    /// Sets what a character is asked to do from now on.
+    ///
+    /// # Errors
+    /// [`Error::Stale`], or [`Error::Invalid`] naming the value.
+    pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<(), Error> {
+        self.state.characters.find_mut(id)?.own.controls.set(input)
+    }
+}

@@ -1,0 +1,210 @@
+//! A character as the world stores it.
+
+use aboard_math::Pose;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::controls::Controls;
+use super::parameters::Parameters;
+use super::{CharacterSettings, CustomState};
+use crate::frame::Frames;
+use crate::grab::Grip;
+use crate::movement::{Filter, Footing, Form, Member, Place, Rider, Sees, Traits};
+use crate::{CharacterId, Error, SeatId, VolumeId, check};
+
+/// What a character is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum State {
+    /// On the ground, and not asked to move.
+    Idle,
+    /// On the ground, and asked to move.
+    Walk,
+    /// On the ground and crouched, moving or not.
+    Crouch,
+    /// Rising from a jump.
+    Jump,
+    /// In the air otherwise.
+    Fall,
+    /// On a slope that is too steep to stand on.
+    Slide,
+    /// Holding a crate.
+    Grab,
+    /// On a ladder.
+    Climb,
+    /// In water.
+    Swim,
+    /// Where there is no gravity.
+    Float,
+    /// In a seat.
+    Pilot,
+    /// In a [`CustomState`].
+    Custom,
+}
+
+impl State {
+    /// Its name in lower case, as traces have it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Walk => "walk",
+            Self::Crouch => "crouch",
+            Self::Jump => "jump",
+            Self::Fall => "fall",
+            Self::Slide => "slide",
+            Self::Grab => "grab",
+            Self::Climb => "climb",
+            Self::Swim => "swim",
+            Self::Float => "float",
+            Self::Pilot => "pilot",
+            Self::Custom => "custom",
+        }
+    }
+}
+
+/// A state with what it needs to remember.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Mode {
+    Idle,
+    Walk,
+    /// `held` until jump is let go, which cuts it short.
+    Jump {
+        held: bool,
+    },
+    Fall,
+    Slide {
+        normal: DVec3,
+    },
+    Grab(Box<Grip>),
+    Climb(VolumeId),
+    Swim,
+    Float,
+    Pilot(SeatId),
+    Custom(Box<CustomState>),
+}
+
+/// Seconds left of each grace or pause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Timers {
+    pub coyote: f64,
+    pub jump_buffer: f64,
+    /// Before it may take hold of a ladder again.
+    pub ladder: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CharacterNode {
+    pub rider: Rider,
+    pub own: Own,
+}
+
+/// All of a character but its place in the world, which movement borrows apart from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Own {
+    pub enabled: bool,
+    /// The world's step leaves it alone: the game steps it, or a peer says where it is.
+    pub puppet: bool,
+    pub crouched: bool,
+    pub mode: Mode,
+    pub controls: Controls,
+    pub timers: Timers,
+    /// Degrees that it looks up, at the start and the end of the tick.
+    pub pitch: [f64; 2],
+    pub footing: Footing,
+    pub settings: CharacterSettings,
+    pub parameters: Parameters,
+    pub user_id: u64,
+}
+
+impl Own {
+    #[inline]
+    pub fn form_when(&self, crouched: bool) -> Form {
+        let CharacterSettings { radius, height, crouch_height, .. } = self.settings;
+        let height = if crouched { crouch_height.min(height) } else { height };
+        Form::Capsule { radius, length: (height - 2.0 * radius).max(0.0) }
+    }
+
+    #[inline]
+    pub fn form(&self) -> Form {
+        self.form_when(self.crouched)
+    }
+
+    #[inline]
+    pub fn traits(&self, id: CharacterId) -> Traits {
+        let settings = &self.settings;
+        let characters = if settings.crowd { Sees::Crowd } else { Sees::Nobody };
+        Traits {
+            who: Some(id.into()),
+            form: self.form(),
+            footing: self.footing,
+            filter: Filter { mask: settings.mask, characters, skip_frame: None, skip_character: Some(id) },
+            layers: settings.layers,
+            carry_time: settings.carry_time,
+            gravity_scale: settings.gravity_scale,
+            upright_speed: settings.upright_speed,
+            landing_angle: settings.landing_angle,
+        }
+    }
+
+    pub fn grip(&self) -> Option<&Grip> {
+        if let Mode::Grab(grip) = &self.mode { Some(grip) } else { None }
+    }
+}
+
+impl CharacterNode {
+    /// `feet` is in the rigid coordinates of the frame.
+    pub fn place_for(feet: Pose, radius: f64) -> Place {
+        Place::new(Pose { position: feet.point(DVec3::Y * radius), ..feet })
+    }
+
+    pub fn feet(&self, place: &Place) -> Pose {
+        Pose { position: place.position - place.up * self.own.settings.radius, ..place.pose() }
+    }
+
+    /// The plain state for where it is.
+    pub fn plain_mode(&self) -> Mode {
+        if self.rider.ground.is_some() { Mode::Idle } else { Mode::Fall }
+    }
+
+    pub fn state(&self) -> State {
+        match self.own.mode {
+            Mode::Idle | Mode::Walk if self.own.crouched => State::Crouch,
+            Mode::Idle => State::Idle,
+            Mode::Walk => State::Walk,
+            Mode::Jump { .. } => State::Jump,
+            Mode::Fall => State::Fall,
+            Mode::Slide { .. } => State::Slide,
+            Mode::Grab(_) => State::Grab,
+            Mode::Climb(_) => State::Climb,
+            Mode::Swim => State::Swim,
+            Mode::Float => State::Float,
+            Mode::Pilot(_) => State::Pilot,
+            Mode::Custom(_) => State::Custom,
+        }
+    }
+
+    #[inline]
+    pub fn member(&self, id: CharacterId) -> Member {
+        let (CharacterSettings { radius, layers, crowd, .. }, now) = (self.own.settings, &self.rider.now);
+        let axis = now.up * (2.0 * self.own.form().rise());
+        Member { id, frame: self.rider.frame, start: now.position, axis, radius, layers, blocks_characters: crowd }
+    }
+
+    /// Whether what a snapshot brought makes sense among these frames.
+    pub fn check(&self, frames: &Frames) -> Result<(), Error> {
+        let own = &self.own;
+        self.rider.check(frames).and(own.settings.check()).and(own.controls.check()).and(own.parameters.check())?;
+        own.footing.check()?;
+        let Timers { coyote, jump_buffer, ladder } = own.timers;
+        check::stored(
+            "timers",
+            &[DVec3::new(coyote, jump_buffer, ladder), DVec3::new(own.pitch[0], own.pitch[1], 0.0)],
+        )?;
+        match &own.mode {
+            Mode::Slide { normal } => check::stored_units("slope", &[*normal]),
+            Mode::Grab(grip) => grip.check(),
+            Mode::Custom(state) => state.check(),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Parts characters that moved into the same place in one tick.
+
+use glam::DVec3;
+
+use super::Mode;
+use crate::collision::Primitive;
+use crate::frame::Moment;
+use crate::movement::{Ride, Sees, level};
+use crate::{CharacterId, World};
+
+/// Metres of overlap that are left alone.
+const TOLERATED: f64 = 1e-4;
+
+impl World {
+    /// Goes through the pairs that the characters noticed, in order. With `only`, nobody else is moved.
+    pub(crate) fn part_characters(&mut self, only: Option<CharacterId>) {
+        let mut pairs = std::mem::take(&mut self.cache.pairs);
+        pairs.sort_unstable();
+        pairs.dedup();
+        for (a, b) in pairs.drain(..) {
+            let Some(apart) = self.overlap(a, b) else { continue };
+            let movable = |id| {
+                let own = &self.state.characters[id].own;
+                only.map_or(!own.puppet, |only| id == only) && !matches!(own.mode, Mode::Grab(_) | Mode::Pilot(_))
+            };
+            let (a_moves, b_moves) = (movable(a), movable(b));
+            if a_moves {
+                self.shove(a, if b_moves { apart / 2.0 } else { apart });
+            }
+            // The second makes up for what a wall kept the first from.
+            if b_moves && let Some(apart) = self.overlap(b, a) {
+                self.shove(b, apart);
+            }
+        }
+        self.cache.pairs = pairs;
+    }
+
+    /// The level move, in its frame, that takes `id` out of `other`.
+    fn overlap(&self, id: CharacterId, other: CharacterId) -> Option<DVec3> {
+        let (node, member) = (&self.state.characters[id], self.state.characters[other].member(other));
+        let mut shape = Primitive::Round { start: member.start, axis: member.axis, radius: member.radius };
+        if member.frame != node.rider.frame {
+            shape = shape.placed(&self.state.stage.frames.pose_in(member.frame, node.rider.frame, Moment::END));
+        }
+        let place = &node.rider.now;
+        let separation = node.own.form().body(place).separation(place.position, &shape);
+        let way = || level(separation.normal, place.up).normalize_or(place.forward());
+        (separation.distance < -TOLERATED).then(|| way() * -separation.distance)
+    }
+
+    fn shove(&mut self, id: CharacterId, by: DVec3) {
+        let node = &mut self.state.characters[id];
+        let mut traits = node.own.traits(id);
+        traits.filter.characters = Sees::Nobody;
+        let (scene, buffers) = self.cache.buffers_of(id, &self.state.stage);
+        Ride::new(scene, buffers, &mut node.rider, traits).shove(by);
+    }
+}

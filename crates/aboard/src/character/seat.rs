@@ -1,0 +1,142 @@
+//! Seats: sitting down, getting up, and who sits where.
+
+use aboard_math::Pose;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::{CharacterMut, CharacterNode, Mode};
+use crate::frame::Moment;
+use crate::placement::{Placement, placement_methods};
+use crate::{CharacterId, Error, Event, SeatId, World, check};
+
+/// A place where a character sits, locked to a frame. Its position is the sitter's feet.
+///
+/// A press of [`interact`](crate::Input::interact) takes the nearest free seat in reach, and the next gets up. If the
+/// frame is a ship or hangs from one, the sitter's input flies it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    pub(crate) placement: Placement,
+    reach: f64,
+    pub(crate) flies: bool,
+    pub(crate) occupant: Option<CharacterId>,
+}
+
+impl Default for Seat {
+    fn default() -> Self {
+        Self { placement: Placement::default(), reach: 1.5, flies: true, occupant: None }
+    }
+}
+
+impl Seat {
+    /// A seat at the world's origin.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    placement_methods!();
+
+    /// Metres from a character's feet within which it can be taken; 1.5 by default.
+    #[must_use]
+    pub fn reach(self, reach: f64) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// Whether the sitter flies the ship; true by default. If not, the game reads the sitter's
+    /// [`input`](crate::CharacterRef::input) and does what it likes: a turret, or a flight model of its own.
+    #[must_use]
+    pub fn flies(self, flies: bool) -> Self {
+        Self { flies, ..self }
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        check::range("reach", self.reach, 0.0, 1e3)?;
+        Ok(Self { placement: self.placement.checked()?, ..self })
+    }
+}
+
+impl CharacterMut<'_> {
+    /// Seats it from wherever it is. Whoever sat there gets up.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for the seat.
+    pub fn sit(&mut self, seat: SeatId) -> Result<(), Error> {
+        let state = &mut self.world.state;
+        let occupant = state.seats.find(seat)?.occupant;
+        if occupant != Some(self.id) {
+            occupant.into_iter().chain([self.id]).for_each(|id| state.interrupt(id));
+            self.world.seat_character(self.id, seat);
+            self.world.state.pending_events.push(Event::Seated { character: self.id, seat });
+        }
+        Ok(())
+    }
+}
+
+impl World {
+    /// Adds a seat.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    pub fn add_seat(&mut self, seat: Seat) -> Result<SeatId, Error> {
+        self.state.stage.frames.nodes.find(seat.placement.frame)?;
+        Ok(self.state.seats.insert(Seat { occupant: None, ..seat.checked()? }))
+    }
+
+    /// Removes a seat. Whoever sat there gets up.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn remove_seat(&mut self, id: SeatId) -> Result<(), Error> {
+        if let Some(occupant) = self.state.seats.find(id)?.occupant {
+            self.state.interrupt(occupant);
+        }
+        self.state.seats.remove(id).map(drop)
+    }
+
+    /// Who sits in a seat.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn sitter(&self, seat: SeatId) -> Result<Option<CharacterId>, Error> {
+        Ok(self.state.seats.find(seat)?.occupant)
+    }
+
+    /// In the rigid coordinates of its frame.
+    pub(crate) fn seat_pose(&self, seat: &Seat) -> Pose {
+        seat.placement.baked(self.state.stage.frames[seat.placement.frame].scale, DVec3::ONE).pose
+    }
+
+    /// Acts on a press of the button for seats.
+    pub(crate) fn update_seat(&mut self, character: CharacterId) {
+        let node = &self.state.characters[character];
+        if !node.own.controls.interact_pressed || !node.own.enabled {
+            return;
+        }
+        if let Mode::Pilot(seat) = node.own.mode {
+            self.state.vacate(character);
+            self.events.push(Event::Unseated { character, seat });
+        } else if !matches!(node.own.mode, Mode::Grab(_) | Mode::Custom(_))
+            && let Some(seat) = self.nearest_seat(node)
+        {
+            self.seat_character(character, seat);
+            self.events.push(Event::Seated { character, seat });
+        }
+    }
+
+    fn nearest_seat(&self, node: &CharacterNode) -> Option<SeatId> {
+        let feet = node.feet(&node.rider.now).position;
+        let free = self.state.seats.iter().filter(|(_, seat)| seat.occupant.is_none()).filter_map(|(id, seat)| {
+            let frame = self.state.stage.frames.pose_in(seat.placement.frame, node.rider.frame, Moment::START);
+            let distance = frame.point(self.seat_pose(seat).position).distance(feet);
+            (distance <= seat.reach).then_some((distance, id))
+        });
+        free.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1)
+    }
+
+    pub(crate) fn seat_character(&mut self, id: CharacterId, seat: SeatId) {
+        let (pose, frame) = (self.seat_pose(&self.state.seats[seat]), self.state.seats[seat].placement.frame);
+        self.state.seats[seat].occupant = Some(id);
+        let node = &mut self.state.characters[id];
+        node.rider.teleport(frame, CharacterNode::place_for(pose, node.own.settings.radius));
+        (node.own.mode, node.own.timers, node.own.pitch) = (Mode::Pilot(seat), Default::default(), [0.0; 2]);
+    }
+}

@@ -1,0 +1,115 @@
+//! A convex shape that moves: how far it is from a primitive, and when it would hit one.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Aabb, Bounds, Primitive, kernel};
+
+/// Metres of overlap that a sweep ignores. A flush seam is never nearer than the surface around it, so with this
+/// much to spare it is never hit.
+pub(crate) const SLOP: f64 = 1e-5;
+/// Corners of moving shapes are rounded by this much, which gives touching shapes a normal.
+const ROUNDING: f64 = 1e-3;
+const MAX_NEWTON_STEPS: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separation {
+    /// Negative where they overlap.
+    pub distance: f64,
+    /// The way out, from the primitive toward the body.
+    pub normal: DVec3,
+    /// On the primitive.
+    pub point: DVec3,
+}
+
+/// Everything within `radius` of a core, about the position that it is given.
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    core: Primitive,
+    radius: f64,
+    pub bounds: Aabb,
+}
+
+impl Body {
+    #[inline]
+    pub fn new(shape: Primitive) -> Self {
+        let bounds = shape.bounds();
+        let (core, radius) = match shape {
+            Primitive::Round { start, axis, radius } => (Primitive::Round { start, axis, radius: 0.0 }, radius),
+            Primitive::Cuboid { centre, axes, half } => {
+                let rounding = ROUNDING.min(half.min_element());
+                (Primitive::Cuboid { centre, axes, half: half - rounding }, rounding)
+            }
+            Primitive::Cylinder { centre, axis, half_height, radius } => {
+                let rounding = ROUNDING.min(half_height).min(radius);
+                let (half_height, radius) = (half_height - rounding, radius - rounding);
+                (Primitive::Cylinder { centre, axis, half_height, radius }, rounding)
+            }
+            Primitive::Hull { pose, hull } => {
+                (Primitive::Hull { pose, hull: Arc::new(hull.shrunk(ROUNDING)) }, ROUNDING)
+            }
+            Primitive::Triangle(_) => return Self { core: shape, radius: ROUNDING, bounds: bounds.padded(ROUNDING) },
+        };
+        Self { core, radius, bounds }
+    }
+
+    pub fn ball(radius: f64) -> Self {
+        Self::new(Primitive::Round { start: DVec3::ZERO, axis: DVec3::ZERO, radius })
+    }
+
+    /// How round it is where it meets an edge.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// How far it extends from its position, at most.
+    pub fn reach(&self) -> f64 {
+        self.bounds.mins.abs().max(self.bounds.maxs.abs()).length()
+    }
+
+    #[inline]
+    pub fn separation(&self, position: DVec3, other: &Primitive) -> Separation {
+        let mut separation = match (&self.core, other) {
+            (&Primitive::Round { start, axis, .. }, _) => kernel::segment(position + start, axis, other),
+            (core, &Primitive::Round { start, axis, radius }) => {
+                let seen = kernel::segment(start - position, axis, core);
+                let distance = seen.distance - radius;
+                Separation { distance, normal: -seen.normal, point: position + seen.point + seen.normal * distance }
+            }
+            (core, _) => kernel::convex(core, position, other),
+        };
+        separation.distance -= self.radius;
+        separation
+    }
+
+    /// The fraction of `travel` after which it touches `other`, and the contact there. `first` is the separation at
+    /// `position`. A body that already overlaps may move in any way that goes no deeper.
+    ///
+    /// Distance is convex along the sweep, so each Newton step stops short of the hit.
+    #[inline]
+    pub fn cast(
+        &self,
+        position: DVec3,
+        travel: DVec3,
+        other: &Primitive,
+        first: Separation,
+    ) -> Option<(f64, Separation)> {
+        let floor = (-SLOP).min(first.distance - 1e-9);
+        let (mut fraction, mut now) = (0.0, first);
+        for step in 1.. {
+            let closing = -now.normal.dot(travel);
+            if closing <= 0.0 || now.distance - closing * (1.0 - fraction) >= floor {
+                return None;
+            }
+            if now.distance <= floor + 0.1 * SLOP || step == MAX_NEWTON_STEPS {
+                // Back out of the slop, so that it ends up touching.
+                fraction = (fraction + now.distance.min(0.0) / closing).max(0.0);
+                break;
+            }
+            fraction += (now.distance - floor) / closing;
+            now = self.separation(position + travel * fraction, other);
+        }
+        Some((fraction, now))
+    }
+}

@@ -1,0 +1,19 @@
+//! Solids, the trees that find them, and the distance from a moving shape to each of their parts.
+
+mod body;
+mod bounds;
+mod broad;
+mod geometry;
+mod kernel;
+mod primitive;
+mod solid;
+mod solids;
+
+pub(crate) use self::body::{Body, SLOP, Separation};
+pub(crate) use self::bounds::{Aabb, Bounds, Corridor};
+pub(crate) use self::broad::{SweptTree, swept_bounds};
+pub(crate) use self::geometry::{Geometry, Part};
+pub(crate) use self::primitive::Primitive;
+pub use self::solid::Solid;
+pub(crate) use self::solid::Substance;
+pub(crate) use self::solids::{SolidNode, Solids};

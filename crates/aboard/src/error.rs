@@ -1,0 +1,77 @@
+//! Why a call was refused.
+
+use aboard_voxel::VoxelError;
+use glam::IVec3;
+
+use crate::{FrameId, Object, SolidId};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The handle's thing was removed, or never was in this world.
+    #[error("{0} is not in this world")]
+    Stale(Object),
+    /// A value is not finite, is out of range or makes no sense.
+    #[error("{name} is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    Invalid {
+        /// The setting or argument, spelt as in the API.
+        name: &'static str,
+        /// What was given.
+        value: String,
+        /// What would do.
+        expected: String,
+    },
+    /// A frame would hang from itself.
+    #[error("{} cannot hang from {}, which it carries", Object::from(*frame), Object::from(*parent))]
+    #[non_exhaustive]
+    Cycle {
+        /// The frame to attach.
+        frame: FrameId,
+        /// The parent asked for.
+        parent: FrameId,
+    },
+    /// The frame is the world, or was made with [`Frame::fixed`](crate::Frame::fixed).
+    #[error("{} is fixed and cannot move", Object::from(*.0))]
+    Fixed(FrameId),
+    /// The frame or solid belongs to a crate or a body, which the world moves itself.
+    #[error("{0} belongs to a crate or a body, and changes only through that")]
+    Simulated(Object),
+    /// The frame has no [`Motion`](crate::Motion), and so no playhead.
+    #[error("{} has no scripted motion", Object::from(*.0))]
+    NotScripted(FrameId),
+    /// The parent has no socket of this name.
+    #[error("there is no socket named {0:?}")]
+    UnknownSocket(String),
+    /// The solid was not made with [`Solid::voxels`](crate::Solid::voxels).
+    #[error("{} is not a voxel grid", Object::from(*.0))]
+    NotVoxels(SolidId),
+    /// The new size would overlap a solid.
+    #[error("{0} has no room for its new size")]
+    NoRoom(Object),
+    /// A solid block would overlap a character or a crate.
+    #[error("cell {cell} is occupied by {by}")]
+    #[non_exhaustive]
+    Occupied {
+        /// The cell of the refused block.
+        cell: IVec3,
+        /// Who is in the way.
+        by: Object,
+    },
+    /// The grid refused an edit.
+    #[error(transparent)]
+    Voxel(#[from] VoxelError),
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn stale(id: impl Into<Object>) -> Self {
+        Self::Stale(id.into())
+    }
+
+    #[cold]
+    pub(crate) fn invalid(name: &'static str, value: impl ToString, expected: impl ToString) -> Self {
+        Self::Invalid { name, value: value.to_string(), expected: expected.to_string() }
+    }
+}

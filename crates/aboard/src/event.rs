@@ -1,0 +1,137 @@
+//! What happened in a tick.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CharacterId, CrateId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
+
+/// Something that happened in the last tick. See [`World::events`](crate::World::events).
+///
+/// `who` is a character or a crate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// A character jumped, from the ground, a ladder or water.
+    #[non_exhaustive]
+    Jumped {
+        /// Who jumped.
+        character: CharacterId,
+    },
+    /// A fall ended on ground.
+    #[non_exhaustive]
+    Landed {
+        /// Who landed.
+        who: Object,
+        /// What it landed on.
+        solid: SolidId,
+        /// Metres a second into that ground, relative to it.
+        speed: f64,
+    },
+    /// Solids closed in and left no room. It is told once, when it begins, and nobody is ejected.
+    #[non_exhaustive]
+    Crushed {
+        /// Who is caught.
+        who: Object,
+        /// The frame that presses on it.
+        by: FrameId,
+    },
+    /// A frame stopped or turned back rather than crush someone. It is told on each tick that it is held up.
+    #[non_exhaustive]
+    Blocked {
+        /// The frame that gave way.
+        frame: FrameId,
+        /// Who is in its way.
+        by: Object,
+    },
+    /// Another frame carries it now.
+    #[non_exhaustive]
+    ChangedFrame {
+        /// Who changed frame.
+        who: Object,
+        /// The frame that it left.
+        from: FrameId,
+        /// The frame that it is in.
+        to: FrameId,
+    },
+    /// A character took hold of a crate.
+    #[non_exhaustive]
+    Grabbed {
+        /// The holder.
+        character: CharacterId,
+        /// The crate.
+        held: CrateId,
+    },
+    /// A grip ended.
+    #[non_exhaustive]
+    Released {
+        /// The former holder.
+        character: CharacterId,
+        /// The crate.
+        held: CrateId,
+        /// Why.
+        reason: Release,
+    },
+    /// Something began to overlap a trigger.
+    #[non_exhaustive]
+    Entered {
+        /// Who came in.
+        who: Object,
+        /// The trigger.
+        volume: VolumeId,
+    },
+    /// Something no longer overlaps a trigger. One that passed right through enters and exits in one tick.
+    #[non_exhaustive]
+    Exited {
+        /// Who left.
+        who: Object,
+        /// The trigger.
+        volume: VolumeId,
+    },
+    /// A character sat down.
+    #[non_exhaustive]
+    Seated {
+        /// Who sat down.
+        character: CharacterId,
+        /// The seat.
+        seat: SeatId,
+    },
+    /// A character got up, or lost its seat.
+    #[non_exhaustive]
+    Unseated {
+        /// Who got up.
+        character: CharacterId,
+        /// The seat.
+        seat: SeatId,
+    },
+    /// A spawner made a chaser.
+    #[non_exhaustive]
+    Spawned {
+        /// The new chaser.
+        character: CharacterId,
+        /// The spawner.
+        spawner: SpawnerId,
+    },
+    /// A chaser struck. Damage is the game's business.
+    #[non_exhaustive]
+    Attacked {
+        /// The chaser.
+        character: CharacterId,
+        /// Whom it struck.
+        target: CharacterId,
+    },
+}
+
+/// Why a grip ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Release {
+    /// The grab button was let go.
+    LetGo,
+    /// The crate left the ground.
+    CrateFell,
+    /// The holder left the ground.
+    HolderFell,
+    /// Their frames carried them apart.
+    OutOfReach,
+    /// The game removed, disabled or teleported one of them, or gave the holder another state.
+    Interrupted,
+}

@@ -1,0 +1,187 @@
+//! The definition of a frame, and adding and removing one.
+
+use std::sync::Arc;
+
+use aboard_math::{IntoRotation, IntoVector, Pose, Rotator};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::script::Script;
+use super::{Drive, FrameNode, Motion, OnCrush, Transform};
+use crate::placement::{Placement, placement_methods};
+use crate::{Error, FrameId, World, check};
+
+/// Which parts of a frame's transform are given in the world rather than in its parent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Absolute {
+    /// The parent does not carry it.
+    pub position: bool,
+    /// The parent does not turn it.
+    pub rotation: bool,
+    /// The parent does not scale it.
+    pub scale: bool,
+}
+
+/// A coordinate system that carries solids, characters, fields and other frames.
+///
+/// It moves by a [`Motion`], or as the game sets its pose through [`World::frame_mut`].
+///
+/// ```
+/// # use aboard::{Frame, Rotator, World};
+/// let mut world = World::default();
+/// let ship = world.add_frame(Frame::new().at([0.0, 0.0, 100.0]).rotated(Rotator::from_yaw(90.0)))?;
+/// let turntable = world.add_frame(Frame::new().on(ship).spinning([0.0, 30.0, 0.0]))?;
+/// # Ok::<(), aboard::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Frame {
+    placement: Placement,
+    rotator: Option<Rotator>,
+    scale: DVec3,
+    absolute: Absolute,
+    socket: Option<Arc<str>>,
+    sockets: Vec<(Arc<str>, Pose)>,
+    mobility: Mobility,
+    on_crush: OnCrush,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Mobility {
+    Fixed,
+    Driven,
+    Scripted(Motion),
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            placement: Placement::default(),
+            rotator: None,
+            scale: DVec3::ONE,
+            absolute: Absolute::default(),
+            socket: None,
+            sockets: Vec::new(),
+            mobility: Mobility::Driven,
+            on_crush: OnCrush::Continue,
+        }
+    }
+}
+
+impl Frame {
+    /// A frame at the world's origin that the game may move.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    placement_methods!(without rotation);
+
+    /// Its rotation in its parent: a [`Rotator`], which reads back exactly as given, a quaternion or a matrix.
+    #[must_use]
+    pub fn rotated(mut self, rotation: impl IntoRotation) -> Self {
+        self.rotator = rotation.as_rotator();
+        self.placement.pose.rotation = rotation.into_rotation();
+        self
+    }
+
+    /// Its scale, which may be uneven or negative. It moves what is on the frame and is baked into solids.
+    #[must_use]
+    pub fn scaled(mut self, scale: impl IntoVector) -> Self {
+        self.scale = scale.into_vector();
+        self
+    }
+
+    /// Which of its position, rotation and scale ignore the parent.
+    #[must_use]
+    pub fn absolute(mut self, absolute: Absolute) -> Self {
+        self.absolute = absolute;
+        self
+    }
+
+    /// Gives it a named place that children can hang from.
+    #[must_use]
+    pub fn with_socket(mut self, name: impl Into<Arc<str>>, pose: Pose) -> Self {
+        self.sockets.push((name.into(), pose));
+        self
+    }
+
+    /// Hangs it from a socket of its parent, which its position and rotation are then relative to.
+    #[must_use]
+    pub fn in_socket(mut self, name: impl Into<Arc<str>>) -> Self {
+        self.socket = Some(name.into());
+        self
+    }
+
+    /// Makes it refuse to move within its parent.
+    #[must_use]
+    pub fn fixed(mut self) -> Self {
+        self.mobility = Mobility::Fixed;
+        self
+    }
+
+    /// Gives it a scripted motion, which plays from the tick that it is added.
+    #[must_use]
+    pub fn moving(mut self, motion: Motion) -> Self {
+        self.mobility = Mobility::Scripted(motion);
+        self
+    }
+
+    /// Adds a [`Motion::spin`]: degrees a second about the parent's axes.
+    #[must_use]
+    pub fn spinning(self, spin: impl IntoVector) -> Self {
+        let motion = if let Mobility::Scripted(motion) = &self.mobility { motion.clone() } else { Motion::new() };
+        self.moving(motion.spin(spin))
+    }
+
+    /// What its motion does when it would crush someone.
+    #[must_use]
+    pub fn on_crush(mut self, on_crush: OnCrush) -> Self {
+        self.on_crush = on_crush;
+        self
+    }
+}
+
+impl World {
+    /// Adds a frame.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its parent, [`Error::UnknownSocket`], or [`Error::Invalid`] naming the value.
+    pub fn add_frame(&mut self, frame: Frame) -> Result<FrameId, Error> {
+        let Placement { frame: parent, pose, user_id } = frame.placement.checked()?;
+        let (tick, stage) = (self.state.tick, &mut self.state.stage);
+        let mut node = FrameNode::new(parent, Transform { pose, scale: check::scale(frame.scale)? }, Drive::Game);
+        match frame.mobility {
+            Mobility::Fixed => node.drive = Drive::Fixed,
+            Mobility::Driven => {}
+            Mobility::Scripted(motion) => {
+                motion.check()?;
+                let script = Script { on_crush: frame.on_crush, ..Script::new(motion, pose, tick) };
+                node.local.pose = script.pose(tick, stage.tick_rate);
+                node.drive = Drive::Script(Box::new(script));
+            }
+        }
+        for (name, pose) in frame.sockets {
+            check::text("socket", &name)?;
+            node.sockets.insert(name, check::pose(pose)?);
+        }
+        node.rotator = frame.rotator.filter(|_| node.local.pose.rotation == pose.rotation);
+        (node.absolute, node.socket, node.user_id) = (frame.absolute, frame.socket, user_id);
+        let carrier = stage.frames.nodes.find(parent)?;
+        carrier.find_socket(node.socket.as_deref())?;
+        check::scale(node.derived(carrier).scale)?;
+        Ok(stage.frames.insert(node))
+    }
+
+    /// Removes a frame with the frames, solids, fields, volumes and seats on it. Characters and crates aboard are set
+    /// free with the pose and velocity that they have in the world.
+    ///
+    /// # Errors
+    /// [`Error::Stale`]; [`Error::Fixed`] for the world; [`Error::Simulated`] for a crate's frame.
+    pub fn remove_frame(&mut self, id: FrameId) -> Result<(), Error> {
+        match self.state.stage.frames.nodes.find(id)?.drive {
+            _ if id == FrameId::WORLD => return Err(Error::Fixed(id)),
+            Drive::Crate(_) => return Err(Error::Simulated(id.into())),
+            _ => self.demolish(id),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,11 @@
+//! Crates, and the grips that move them.
+
+mod definition;
+mod grip;
+mod step;
+mod view;
+
+pub use self::definition::Crate;
+pub(crate) use self::definition::{CrateNode, check_size};
+pub(crate) use self::grip::Grip;
+pub use self::view::CrateRef;

@@ -1,0 +1,196 @@
+//! Collects the pieces near a mover: from its own frame, from other frames with their relative motion, and from the
+//! crowd.
+
+use aboard_math::Pose;
+use glam::DVec3;
+
+use super::sweep::{Neighbour, Piece, Source, Window};
+use super::{Scratch, Sees, Sweep};
+use crate::collision::{Aabb, Bounds, Part, Primitive, SolidNode, swept_bounds};
+use crate::frame::Moment;
+use crate::{CharacterId, FrameId, SolidId};
+
+/// Metres gathered beyond what was asked for, so that the next small cast needs nothing new.
+pub(super) const MARGIN: f64 = 0.03;
+/// How far, in metres, a straight sweep may stray from the true curve against a turning frame.
+const CHORD_ERROR: f64 = 0.0005;
+/// How far, in metres, the ends of a shape may swing against another frame in one division of the tick.
+const SWING_ERROR: f64 = 0.05;
+/// Metres of motion in one division of the tick, which keeps a fast mover's region small.
+const STRIDE: f64 = 4.0;
+const MAX_DIVISIONS: f64 = 32.0;
+
+impl Sweep<'_> {
+    /// Makes sure that all that can touch `needed` is among the pieces.
+    #[inline]
+    pub(super) fn cover(&mut self, needed: &Aabb) {
+        if !self.region.encloses(needed) {
+            let region = needed.padded(MARGIN);
+            self.survey(&region);
+            self.collect(region);
+        }
+    }
+
+    /// Lists the other frames near `region`, and says how many divisions the window needs.
+    pub(super) fn survey(&mut self, region: &Aabb) -> u32 {
+        self.scratch.neighbours.clear();
+        let (scene, own) = (self.scene, self.frame);
+        let stride = self.course.1.length() / STRIDE;
+        let mut divisions = if stride > 1.0 { stride.ceil() } else { 1.0 };
+        if scene.index.has_solids_only_on(own) {
+            return divisions.min(MAX_DIVISIONS) as u32;
+        }
+        let (frames, moment) = (&scene.stage.frames, self.closing_moment());
+        let swept = match moment {
+            Moment::Now => region.placed(&frames[own].pose),
+            Moment::Tick(_) => swept_bounds(&frames[own], region),
+        };
+        scene.index.visit_frames(
+            scene.stage,
+            moment,
+            |bounds| bounds.overlaps(&swept),
+            |frame| {
+                if frame != own && !self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped)) {
+                    divisions = divisions.max(self.meet(frame, region));
+                }
+            },
+        );
+        self.scratch.neighbours.sort_unstable_by_key(|neighbour| neighbour.frame);
+        divisions.min(MAX_DIVISIONS) as u32
+    }
+
+    fn closing_moment(&self) -> Moment {
+        match self.window {
+            Window::Still(moment) => moment,
+            Window::Moving(_, end) => Moment::Tick(end),
+        }
+    }
+
+    fn meet(&mut self, frame: FrameId, region: &Aabb) -> f64 {
+        let (frames, solids) = (&self.scene.stage.frames, &self.scene.stage.solids);
+        let pose = frames.pose_in(frame, self.frame, self.closing_moment());
+        let (mut reach, mut velocity, mut divisions) = (*region, DVec3::ZERO, 1.0);
+        if let Window::Moving(start, end) = self.window
+            && !frames.move_together(frame, self.frame)
+        {
+            let before = frames.pose_in(frame, self.frame, Moment::Tick(start));
+            let (origin, own_travel) = (self.course.0, self.course.1.length() * (end - start));
+            let shift = pose.point(before.inverse_point(origin)) - origin;
+            let turn = 2.0 * (pose.rotation * before.rotation.conjugate()).xyz().length();
+            let bow = turn * (shift.length() + own_travel) / 4.0;
+            let swing = turn * self.body.reach();
+            (reach, velocity) = (region.swept(shift).padded(bow), shift / (end - start));
+            divisions = (bow / CHORD_ERROR).sqrt().max(swing / SWING_ERROR).max(shift.length() / STRIDE).ceil();
+        }
+        let reach = reach.placed(&pose.inverse());
+        let blocks = |id: SolidId| solids.nodes[id].solid.layers.meets(self.filter.mask);
+        if !solids.of(frame).is_some_and(|solids| solids.near(|bounds| bounds.overlaps(&reach)).any(blocks)) {
+            return 1.0;
+        }
+        self.scratch.neighbours.push(Neighbour { frame, pose, velocity, reach });
+        divisions
+    }
+
+    /// Whether a frame that moves against the mover's has solids near it.
+    pub fn is_approached(&mut self, position: DVec3) -> bool {
+        if self.scene.index.has_solids_only_on(self.frame) {
+            return false;
+        }
+        (self.window, self.course) = (Window::Moving(0.0, 1.0), (position, DVec3::ZERO));
+        self.survey(&self.body.bounds.moved(position).padded(MARGIN));
+        self.hold_at(Moment::END);
+        self.scratch.neighbours.iter().any(|other| !self.scene.stage.frames.move_together(other.frame, self.frame))
+    }
+
+    /// Makes the pieces those of `region` and of the neighbours last surveyed.
+    pub(super) fn collect(&mut self, region: Aabb) {
+        self.region = region;
+        let (solids, mask, scratch) = (&*self.scene.stage.solids, self.filter.mask, &mut *self.scratch);
+        scratch.pieces.clear();
+        self.nearby.visit(solids, self.frame, &region, |id, part| {
+            let node = &solids.nodes[id];
+            if node.solid.layers.meets(mask) {
+                scratch.pieces.push(piece(id, node, part, None));
+            }
+        });
+        for neighbour in &scratch.neighbours {
+            scratch.parts.clear();
+            let near =
+                solids.of(neighbour.frame).into_iter().flat_map(|on| on.near(|it| it.overlaps(&neighbour.reach)));
+            for id in near.filter(|&id| solids.nodes[id].solid.layers.meets(mask)) {
+                solids.nodes[id].parts_in(&neighbour.reach, |part| scratch.parts.push((id, part)));
+            }
+            scratch.parts.sort_unstable();
+            scratch
+                .pieces
+                .extend(scratch.parts.iter().map(|&(id, part)| piece(id, &solids.nodes[id], part, Some(neighbour))));
+        }
+        if self.filter.characters != Sees::Nobody && !self.scene.crowd.is_empty() {
+            self.collect_characters();
+        }
+    }
+
+    fn collect_characters(&mut self) {
+        let (frames, crowd, filter) = (&self.scene.stage.frames, self.scene.crowd, self.filter);
+        let in_world =
+            if self.frame == FrameId::WORLD { self.region } else { self.region.placed(&frames[self.frame].span.to) };
+        // Others may be coming this way as fast as the mover goes.
+        crowd.find(&in_world.padded(self.course.1.length()), &mut self.scratch.members);
+        for member in self.scratch.members.iter().map(|&index| crowd.member(index)) {
+            let carried = filter.skip_frame.is_some_and(|skipped| frames.is_within(member.frame, skipped));
+            let seen =
+                member.layers.meets(filter.mask) && (member.blocks_characters || filter.characters == Sees::Everyone);
+            if !seen || carried || Some(member.id) == filter.skip_character {
+                continue;
+            }
+            let mut shape = Primitive::Round { start: member.start, axis: member.axis, radius: member.radius };
+            if member.frame != self.frame {
+                shape = shape.placed(&frames.pose_in(member.frame, self.frame, Moment::END));
+            }
+            self.scratch.pieces.push(Piece {
+                bounds: shape.bounds(),
+                shape,
+                velocity: DVec3::ZERO,
+                bound: Piece::UNBOUNDED,
+                one_way: None,
+                source: Source::Character(member.id),
+                frame: member.frame,
+            });
+        }
+    }
+
+    /// Visits the gathered characters that are within `reach` of the body, each with its distance.
+    #[inline]
+    pub fn characters_near(
+        &mut self,
+        position: DVec3,
+        reach: f64,
+        mut visit: impl FnMut(&mut Scratch, CharacterId, f64),
+    ) {
+        for index in (0..self.scratch.pieces.len()).rev() {
+            let piece = &mut self.scratch.pieces[index];
+            let Source::Character(id) = piece.source else { break };
+            let distance = piece.separation(&self.body, position).distance;
+            if distance < reach {
+                visit(self.scratch, id, distance);
+            }
+        }
+    }
+}
+
+#[inline]
+fn piece(id: SolidId, node: &SolidNode, part: Part, neighbour: Option<&Neighbour>) -> Piece {
+    let (mut shape, mut pose, mut velocity) = (node.primitive(part), &Pose::IDENTITY, DVec3::ZERO);
+    if let Some(neighbour) = neighbour {
+        (shape, pose, velocity) = (shape.placed(&neighbour.pose), &neighbour.pose, neighbour.velocity);
+    }
+    Piece {
+        bounds: shape.bounds(),
+        shape,
+        velocity,
+        bound: Piece::UNBOUNDED,
+        one_way: node.solid.one_way.then(|| pose.vector(node.pose.vector(DVec3::Y))),
+        source: Source::Solid(id),
+        frame: node.frame(),
+    }
+}

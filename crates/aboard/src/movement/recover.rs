@@ -1,0 +1,80 @@
+//! Getting out of solids.
+
+use glam::DVec3;
+
+use super::Sweep;
+use super::planes::Planes;
+use crate::FrameId;
+use crate::collision::{Bounds, SLOP};
+
+const MAX_ROUNDS: usize = 12;
+/// A wedge may send a mover this many times as far as it presses, or as fast. Past that it is a crush.
+pub(super) const LEVERAGE: f64 = 4.0;
+/// Metres that a buried mover looks around for room.
+const ESCAPE_RANGE: f64 = 64.0;
+
+/// There is no room; this frame's solid is the one most in the way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stuck(pub FrameId);
+
+impl Sweep<'_> {
+    /// The nearest position that overlaps nothing, `left` ticks before the window ends.
+    ///
+    /// The deepest piece goes first, so that the face of a wall settles a mover before the seams in it are heard.
+    pub(super) fn recover(&mut self, position: DVec3, left: f64) -> Result<DVec3, Stuck> {
+        let Some(mut deepest) = self.deepest(position, left) else { return Ok(position) };
+        let (mut planes, mut offset, mut depth) = (Planes::default(), DVec3::ZERO, 0.0_f64);
+        let mut culprit = deepest.2;
+        for _ in 0..MAX_ROUNDS {
+            let (distance, normal, frame) = deepest;
+            culprit = if frame == self.frame { culprit } else { frame };
+            depth = depth.max(-distance);
+            planes.add(normal, normal.dot(offset) - distance);
+            let Some(solved) = planes.solve(DVec3::ZERO).filter(|way| way.length() <= LEVERAGE * depth + 0.01) else {
+                break;
+            };
+            offset = solved;
+            match self.deepest(position + offset, left) {
+                Some(next) => deepest = next,
+                None => return Ok(position + offset),
+            }
+        }
+        Err(Stuck(culprit))
+    }
+
+    fn deepest(&mut self, position: DVec3, left: f64) -> Option<(f64, DVec3, FrameId)> {
+        let bounds = self.body.bounds.moved(position);
+        self.cover(&bounds);
+        let (mut deepest, mut limit) = (None, -2.0 * SLOP);
+        for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.one_way.is_none() && piece.solid().is_some()) {
+            let lead = piece.velocity * left;
+            if piece.at_least(position + lead) < -SLOP && piece.bounds.overlaps(&bounds.moved(lead)) {
+                let separation = piece.separation(&self.body, position + lead);
+                if separation.distance < limit {
+                    limit = separation.distance;
+                    deepest = Some((limit, separation.normal, piece.frame));
+                }
+            }
+        }
+        deepest
+    }
+
+    /// The nearest position that overlaps nothing, in a world held still.
+    pub fn room_near(&mut self, position: DVec3) -> Option<DVec3> {
+        self.recover(position, 0.0).ok()
+    }
+
+    /// Whether it overlaps nothing here, in a world held still.
+    pub fn fits(&mut self, position: DVec3) -> bool {
+        self.deepest(position, 0.0).is_none()
+    }
+
+    /// For a mover that was put inside solids: room nearby, or else ever farther off, upward first.
+    pub fn escape(&mut self, position: DVec3) -> Option<DVec3> {
+        let (a, b) = self.up.any_orthonormal_pair();
+        let ways = [self.up, a, -a, b, -b, -self.up];
+        let distances = std::iter::successors(Some(0.25), |distance| Some(distance * 1.3));
+        let tries = distances.take_while(|&distance| distance < ESCAPE_RANGE).flat_map(|far| ways.map(|way| way * far));
+        [DVec3::ZERO].into_iter().chain(tries).find_map(|offset| self.room_near(position + offset))
+    }
+}

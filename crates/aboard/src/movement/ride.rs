@@ -1,0 +1,340 @@
+//! One rider's tick: on the ground or in the air, and then into whichever frame has it.
+
+use glam::DVec3;
+
+use super::rider::Carry;
+use super::slide::Slide;
+use super::{Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Sees, Stance, Support, Sweep, level};
+use crate::frame::Moment;
+use crate::world::Scene;
+use crate::zone::{Pull, Spot};
+use crate::{Event, FrameId, Layers, Object, check};
+
+/// Metres above the ground within which a rider that is put down stands at once.
+const PLACING_GAP: f64 = 0.02;
+/// Weaker gravity than this, in metres a second squared, has no direction worth standing by.
+const WEIGHTLESS: f64 = 1e-3;
+
+/// What movement needs to know of a character's or a crate's settings.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    pub who: Option<Object>,
+    pub form: Form,
+    pub footing: Footing,
+    pub filter: Filter,
+    pub layers: Layers,
+    pub carry_time: f64,
+    pub gravity_scale: f64,
+    /// Degrees a second.
+    pub upright_speed: f64,
+    /// Degrees.
+    pub landing_angle: f64,
+}
+
+pub(crate) struct Ride<'a> {
+    pub sweep: Sweep<'a>,
+    pub rider: &'a mut Rider,
+    pub traits: Traits,
+    pub pull: Pull,
+    pub dt: f64,
+    /// Whether it is near enough to upright to stand.
+    pub(super) may_stand: bool,
+    /// Degrees that it may still turn toward upright in this tick.
+    pub(super) turn_budget: f64,
+    /// What a jumper must move by to follow only its frame's turn about up.
+    pub(super) swing: DVec3,
+}
+
+impl<'a> Ride<'a> {
+    #[inline]
+    pub fn new(
+        scene: Scene<'a>,
+        buffers: (&'a mut Scratch, &'a mut Nearby),
+        rider: &'a mut Rider,
+        traits: Traits,
+    ) -> Self {
+        let pull = Self::pull_on(&scene, rider, &traits, Moment::START);
+        let shape = (traits.form.body(&rider.now), pull.up().unwrap_or(rider.now.up), traits.footing);
+        let sweep = Sweep::new(scene, buffers, (rider.frame, traits.filter), shape);
+        let dt = 1.0 / scene.stage.tick_rate;
+        Self {
+            sweep,
+            rider,
+            traits,
+            pull,
+            dt,
+            may_stand: true,
+            turn_budget: traits.upright_speed * dt,
+            swing: DVec3::ZERO,
+        }
+    }
+
+    #[inline]
+    pub(super) fn pull_on(scene: &Scene, rider: &Rider, traits: &Traits, moment: Moment) -> Pull {
+        let rise = rider.now.up * traits.form.rise();
+        let spot = Spot { frame: rider.frame, point: rider.now.position + rise, moment, layers: traits.layers };
+        scene.pull_at(&spot, -rise, rider.held_field)
+    }
+
+    /// The spot that is `rise` metres along its up from its position.
+    #[inline]
+    pub fn spot(&self, rise: f64, moment: Moment) -> Spot {
+        let point = self.rider.now.position + self.rider.now.up * rise;
+        Spot { frame: self.rider.frame, point, moment, layers: self.traits.layers }
+    }
+
+    #[inline]
+    pub fn gravity(&self) -> DVec3 {
+        self.pull.acceleration * self.traits.gravity_scale
+    }
+
+    #[inline]
+    pub fn is_weightless(&self) -> bool {
+        self.pull.up().is_none()
+    }
+
+    /// What its interior lets through of the frame's own acceleration.
+    #[inline]
+    pub fn lurch(&self) -> DVec3 {
+        let stage = self.sweep.scene.stage;
+        let share = self.rider.interior.and_then(|id| stage.volumes.get(id)).map(|node| &node.volume);
+        share.filter(|volume| volume.felt > 0.0).map_or(DVec3::ZERO, |volume| {
+            let ship = volume.placement.frame;
+            let change =
+                stage.frames[ship].velocity_change_at(self.sweep.scene.spot_in(&self.spot(0.0, Moment::END), ship));
+            stage.frames[self.rider.frame].span.to.inverse_vector(change) * (-volume.felt * stage.tick_rate)
+        })
+    }
+
+    /// How well its ground lets it start and stop.
+    #[inline]
+    pub fn grip(&self) -> f64 {
+        let node = self.rider.ground.and_then(|ground| self.sweep.scene.stage.solids.nodes.get(ground.solid));
+        node.map_or(1.0, |node| node.solid.grip)
+    }
+
+    #[inline]
+    pub fn belt(&self) -> DVec3 {
+        self.rider.ground.as_ref().map_or(DVec3::ZERO, |ground| self.sweep.scene.stage.belt(ground, self.rider.frame))
+    }
+
+    /// Whether a tick with no input would leave it exactly as it is.
+    #[inline]
+    pub fn stays_at_rest(&mut self) -> bool {
+        self.rider.resting
+            && !self.sweep.scene.stage.disturbed
+            && !self.is_weightless()
+            && self.is_upright()
+            && self.lurch() == DVec3::ZERO
+            && !self.sweep.is_approached(self.rider.now.position)
+    }
+
+    /// Turns it toward upright and, if the game put it or a solid here, finds it room and ground.
+    #[inline]
+    pub fn begin(&mut self) {
+        self.rider.contacts.clear();
+        self.right_itself(Moment::START);
+        if self.rider.placed || (self.sweep.scene.stage.disturbed && !self.rider.crushed) {
+            self.find_room();
+        }
+        if self.rider.ground.is_some() && (!self.may_stand || self.is_weightless()) {
+            self.leave_ground();
+        }
+    }
+
+    #[cold]
+    fn find_room(&mut self) {
+        self.sweep.hold_at(Moment::START);
+        let position = &mut self.rider.now.position;
+        *position = self.sweep.escape(*position).unwrap_or(*position);
+        if self.rider.placed {
+            self.take_off();
+            let (frames, position) = (&self.sweep.scene.stage.frames, &mut self.rider.now.position);
+            if let Some((settled, support)) = self.sweep.settle(*position, PLACING_GAP)
+                && frames.move_together(support.frame, self.rider.frame)
+                && self.may_stand
+                && self.rider.velocity.dot(self.sweep.up) <= 1e-9
+            {
+                (*position, self.rider.ground) = (settled, Some(support));
+                self.rider.velocity = level(self.rider.velocity, self.sweep.up);
+            }
+        }
+    }
+
+    /// Takes to the air with the velocity that it had on the ground.
+    pub fn leave_ground(&mut self) {
+        let belt = self.belt();
+        let rider = &mut *self.rider;
+        (rider.velocity, rider.drift) = (rider.relative_velocity() + belt, belt);
+        rider.ground = None;
+        self.take_off();
+    }
+
+    /// Its frame goes on carrying it from here, for a while.
+    pub fn take_off(&mut self) {
+        self.rider.carry = Some(Carry { take_off: self.rider.now.position, seconds: self.traits.carry_time });
+    }
+
+    /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
+    pub fn walk(&mut self, stride: DVec3, gait: Gait) {
+        let Some(ground) = self.rider.ground else { return };
+        let stride = stride + level(self.belt(), self.sweep.up) * self.dt;
+        let kept = self.rider.velocity * self.dt;
+        let mut slide = self.sweep.set_out(self.rider.now.position, &ground, gait, stride, kept);
+        let support = self.sweep.walk(&mut slide, &ground, gait, self.rider.crushed);
+        self.accept(&mut slide, kept);
+        match support {
+            Some(support) => self.rider.ground = Some(support),
+            None => self.leave_ground(),
+        }
+    }
+
+    /// Flies for a tick under `acceleration`, moved by `extra` metres besides. Returns the normal of a slope that it
+    /// is sliding down.
+    pub fn fly(&mut self, acceleration: DVec3, extra: DVec3, stance: Stance) -> Option<DVec3> {
+        let (dt, start) = (self.dt, self.rider.velocity);
+        let end = (start + acceleration * dt).clamp_length_max(check::MAX_SPEED);
+        let aim = (start + end) * (dt / 2.0) + extra + self.swing;
+        if aim.length() > self.sweep.body.bounds.half_extents().min_element() * 2.0 {
+            // Where others stood a tick ago says nothing about where they are at this speed.
+            self.sweep.filter.characters = Sees::Nobody;
+        }
+        let stance = if stance == Stance::Falling && self.is_weightless() { Stance::Free } else { stance };
+        let mut slide = Slide::new(self.rider.now.position, aim, end * dt, stance);
+        self.sweep.advance(&mut slide, self.rider.crushed);
+        self.rider.velocity = end;
+        self.accept(&mut slide, end * dt);
+        if slide.bumped.is_some() {
+            self.rider.carry = None;
+        }
+        if let Some(landing) = slide.landing.filter(|_| self.may_stand)
+            && let Some((position, support)) =
+                self.sweep.settle(slide.position, PLACING_GAP + landing.run * self.traits.footing.tan)
+        {
+            self.rider.now.position = position;
+            self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
+            return None;
+        }
+        slide.steep
+    }
+
+    /// Moves it aside at the end of the tick, never into a solid.
+    pub fn shove(&mut self, by: DVec3) {
+        let stance = if self.rider.ground.is_some() { Stance::Walking(by) } else { Stance::Free };
+        let mut slide = Slide::new(self.rider.now.position, by, DVec3::ZERO, stance);
+        self.sweep.glide(&mut slide);
+        (self.rider.now.position, self.rider.resting) = (slide.position, false);
+        // Other ground is left for the next tick to find, which also passes it to that ground's frame.
+        if self.rider.ground.is_some()
+            && let Some((position, support)) = self.sweep.settle(slide.position, by.length() * self.traits.footing.tan)
+            && support.frame == self.rider.frame
+        {
+            (self.rider.now.position, self.rider.ground) = (position, Some(support));
+        }
+    }
+
+    /// Whether frames would crush it in this tick if it stood still, and which.
+    pub fn foresee_crush(&mut self) -> Option<(FrameId, FrameId)> {
+        let aim = if self.rider.ground.is_some() { DVec3::ZERO } else { self.rider.velocity * self.dt };
+        let mut slide = Slide::new(self.rider.now.position, aim, DVec3::ZERO, Stance::Free);
+        self.sweep.advance(&mut slide, self.rider.crushed);
+        slide.crush.and_then(|crush| Some((crush.by, crush.against?)))
+    }
+
+    pub fn land(&mut self, support: Support, speed: f64) {
+        self.rider.ground = Some(support);
+        self.rider.velocity -= self.belt();
+        if let Some(who) = self.traits.who.filter(|_| !self.rider.placed) {
+            self.sweep.scratch.events.push(Event::Landed { who, solid: support.solid, speed: speed.max(0.0) });
+        }
+    }
+
+    #[inline]
+    fn accept(&mut self, slide: &mut Slide, kept: DVec3) {
+        let rider = &mut *self.rider;
+        rider.now.position = slide.position;
+        if slide.kept != kept {
+            rider.velocity = slide.kept / self.dt;
+        }
+        if !slide.contacts.is_empty() {
+            rider.contacts = slide.contacts.take();
+        }
+        if let (Some(crush), Some(who), false) = (slide.crush, self.traits.who, rider.crushed) {
+            self.sweep.scratch.events.push(Event::Crushed { who, by: crush.by });
+        }
+        rider.crushed = slide.crush.is_some();
+    }
+
+    /// Ends the tick in the frame that has it: its ground's, else `holder` (a ladder's or water's), else the one that
+    /// still carries its jump, else its interior's, else the world.
+    #[inline]
+    pub fn finish(&mut self, holder: Option<FrameId>) {
+        if self.pull.curved {
+            self.pull = Self::pull_on(&self.sweep.scene, self.rider, &self.traits, Moment::END);
+            self.sweep.up = self.pull.up().unwrap_or(self.rider.now.up);
+            self.right_itself(Moment::END);
+        }
+        self.take_ground_gravity();
+        let scene = self.sweep.scene;
+        let (frames, ground, own) =
+            (&scene.stage.frames, self.rider.ground.map(|on| on.frame), self.traits.filter.skip_frame);
+        let may_capture = |frame| {
+            ground.is_none_or(|ground| frames.is_within(ground, frame))
+                && !own.is_some_and(|own| frames.is_within(frame, own))
+        };
+        self.rider.interior = scene.interior_at(&self.spot(self.traits.form.rise(), Moment::END), may_capture);
+        let frame = ground.or(holder).unwrap_or_else(|| self.frame_in_the_air());
+        if frame != self.rider.frame {
+            self.enter(frame);
+        }
+        let belt = self.belt();
+        let rider = &mut *self.rider;
+        if ground.is_some() {
+            (rider.velocity, rider.drift, rider.carry) = (level(rider.velocity, self.sweep.up), DVec3::ZERO, None);
+        }
+        let still = rider.velocity == DVec3::ZERO && belt == DVec3::ZERO && rider.now == rider.before;
+        (rider.resting, rider.placed) = (still && ground.is_some() && !rider.crushed, false);
+    }
+
+    fn frame_in_the_air(&mut self) -> FrameId {
+        let (stage, rider) = (self.sweep.scene.stage, &mut *self.rider);
+        let home = rider.interior.map_or(FrameId::WORLD, |id| stage.volumes[id].volume.placement.frame);
+        rider.carry = rider.carry.map(|carry| Carry { seconds: carry.seconds - self.dt, ..carry }).filter(|carry| {
+            let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.footing.step_height;
+            carry.seconds > 1e-9 && !dropped && rider.frame != home && stage.frames.is_within(rider.frame, home)
+        });
+        if rider.carry.is_some() { rider.frame } else { home }
+    }
+
+    #[cold]
+    fn enter(&mut self, to: FrameId) {
+        let (from, frames) = (self.rider.frame, &self.sweep.scene.stage.frames);
+        self.sweep.up = frames.pose_in(from, to, Moment::END).vector(self.sweep.up);
+        self.rider.change_frame(to, frames);
+        self.sweep.set_frame(to);
+        self.sweep.set_body(self.traits.form.body(&self.rider.now));
+        self.sweep.scratch.events.extend(self.traits.who.map(|who| Event::ChangedFrame { who, from, to }));
+    }
+
+    /// While it turns it brushes the ground that it is leaving, so only an upright rider takes a new gravity.
+    #[inline]
+    fn take_ground_gravity(&mut self) {
+        let scene = self.sweep.scene;
+        if scene.index.has_ground_gravity() && self.rider.now.up.dot(self.sweep.up) > 0.999 {
+            let walls = self.rider.contacts.iter().filter(|contact| !matches!(contact.object, Object::Character(_)));
+            let touched = walls.map(|contact| contact.frame).chain(self.rider.ground.map(|ground| ground.frame));
+            let held = self.rider.held_field;
+            let found =
+                touched.filter_map(|frame| scene.index.ground_gravity(frame)).find(|&field| Some(field) != held);
+            self.rider.held_field = found.or(held);
+        }
+    }
+}
+
+impl Pull {
+    #[inline]
+    pub fn up(&self) -> Option<DVec3> {
+        let strength = self.acceleration.length();
+        (strength > WEIGHTLESS).then(|| self.acceleration * (-1.0 / strength))
+    }
+}

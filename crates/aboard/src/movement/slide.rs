@@ -1,0 +1,254 @@
+//! A tick's motion along whatever is met, while other frames make theirs.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+use super::cast::Impact;
+use super::gather::MARGIN;
+use super::planes::Planes;
+use super::recover::{LEVERAGE, Stuck};
+use super::sweep::{Source, Window};
+use super::{Contact, Sweep, along_slope, level, onto_slope};
+use crate::FrameId;
+use crate::collision::Bounds;
+use crate::frame::Moment;
+
+const MAX_IMPACTS: usize = 12;
+/// Metres after which the planes met so far are left behind.
+const PROGRESS: f64 = 1e-3;
+/// A normal that is less upward than this belongs to a wall, not a slope.
+pub(super) const SHEER: f64 = 0.04;
+pub(crate) const MAX_CONTACTS: usize = 4;
+
+/// How a mover takes what it meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stance {
+    /// Follows ramps for the length of this level stride, and is not lifted by anything steeper.
+    Walking(DVec3),
+    /// Follows ramps, and stops at anything else rather than slide.
+    Pushing,
+    /// Stops falling on walkable ground, and is not lifted by steep slopes.
+    Falling,
+    /// Slides along everything alike.
+    Free,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Landing {
+    /// Metres a tick into the ground, relative to it, were the tick to end there.
+    pub approach: f64,
+    pub normal: DVec3,
+    /// The part of the tick that was left.
+    pub left: f64,
+    /// Metres that it went on along the ground after that.
+    pub run: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slide {
+    pub position: DVec3,
+    /// Metres a tick that it is trying to go.
+    aim: DVec3,
+    /// What is left of the velocity that it will keep, in metres a tick.
+    pub kept: DVec3,
+    stance: Stance,
+    /// Whether a solid that cannot be walked up was in the way.
+    pub barred: bool,
+    /// The first thing that it came down on, walkable or not.
+    pub landing: Option<Landing>,
+    /// The normal of a slope that is too steep to stand on.
+    pub steep: Option<DVec3>,
+    /// Set when pieces closed in on it during the move, or it was left inside one.
+    pub crush: Option<Crush>,
+    /// The first other frame that it touched.
+    pub bumped: Option<FrameId>,
+    pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crush {
+    /// The frame that presses.
+    pub by: FrameId,
+    /// The frame that it presses against; none if the mover was already caught.
+    pub against: Option<FrameId>,
+}
+
+impl Slide {
+    #[inline]
+    pub fn new(position: DVec3, aim: DVec3, kept: DVec3, stance: Stance) -> Self {
+        let contacts = ArrayVec::new();
+        Self {
+            position,
+            aim,
+            kept,
+            stance,
+            barred: false,
+            landing: None,
+            steep: None,
+            crush: None,
+            bumped: None,
+            contacts,
+        }
+    }
+
+    pub fn aim(&self) -> DVec3 {
+        self.aim
+    }
+}
+
+impl Sweep<'_> {
+    /// Moves through the whole tick, and leaves the world held still at its end. A mover that is `caught` in a crush
+    /// comes free only by a small move, so that a press never squeezes it out on the far side.
+    pub fn advance(&mut self, slide: &mut Slide, caught: bool) {
+        let reach = |sweep: &Self, slide: &Slide, share: f64| {
+            sweep.body.bounds.moved(slide.position).swept(slide.aim * share).padded(MARGIN)
+        };
+        (self.window, self.course) = (Window::Moving(0.0, 1.0), (slide.position, slide.aim));
+        let divisions = self.survey(&reach(self, slide, 1.0));
+        let share = 1.0 / f64::from(divisions);
+        let mut disturbed = false;
+        for division in 1..=divisions {
+            let (region, end) = (reach(self, slide, share), f64::from(division) / f64::from(divisions));
+            if divisions > 1 {
+                let start = f64::from(division - 1) / f64::from(divisions);
+                (self.window, self.course) = (Window::Moving(start, end), (slide.position, slide.aim));
+                self.survey(&region);
+            }
+            self.collect(region);
+            let stuck = self.come_free(slide, share, caught);
+            disturbed = self.slide(slide, share, 1.0 - end) || stuck.is_some();
+            disturbed |= self.scratch.neighbours.iter().any(|other| other.velocity != DVec3::ZERO);
+        }
+        self.freeze();
+        debug_assert_eq!(self.window, Window::Still(Moment::END));
+        if disturbed {
+            let caught = caught || slide.crush.is_some();
+            let against = slide.crush.and_then(|crush| crush.against);
+            slide.crush = self.come_free(slide, 0.0, caught).map(|Stuck(by)| Crush { by, against });
+        }
+    }
+
+    fn come_free(&mut self, slide: &mut Slide, left: f64, caught: bool) -> Option<Stuck> {
+        let limit = if caught { self.body.bounds.half_extents().min_element() / 4.0 } else { f64::INFINITY };
+        match self.recover(slide.position, left) {
+            Ok(free) if free.distance_squared(slide.position) <= limit * limit => slide.position = free,
+            Ok(_) => return Some(Stuck(self.frame)),
+            Err(stuck) => return Some(stuck),
+        }
+        None
+    }
+
+    /// Slides by the aim in a world held still.
+    pub fn glide(&mut self, slide: &mut Slide) {
+        self.slide(slide, 1.0, 0.0);
+    }
+
+    /// Spends `left` ticks, with `later` more to come in other windows. True if it may have ended inside something.
+    fn slide(&mut self, slide: &mut Slide, mut left: f64, later: f64) -> bool {
+        let (mut planes, mut walls) = (Planes::default(), Planes::default());
+        let (mut velocity, mut previous) = (slide.aim, self.frame);
+        for _ in 0..MAX_IMPACTS {
+            let Some(impact) = self.cast(slide.position, velocity, left) else {
+                slide.position += velocity * left;
+                return slide.crush.is_some();
+            };
+            let spent = left * impact.fraction;
+            slide.position += velocity * spent;
+            left -= spent;
+            if ((velocity - impact.velocity) * spent).length_squared() > PROGRESS * PROGRESS {
+                planes.clear();
+                walls.clear();
+            }
+            self.note(slide, &impact, left);
+            self.respond(slide, &impact, left + later, &mut planes, &mut walls);
+            let limit = slide.aim.length() + LEVERAGE * planes.greatest_demand() + 1e-9;
+            velocity = planes.solve(slide.aim).filter(|solved| solved.length() <= limit).unwrap_or_else(|| {
+                // No way out. The rest is spent as if all stood still, so the mover enters nothing by its own move.
+                if planes.greatest_demand() > 0.0 {
+                    let (by, against) =
+                        if impact.frame == self.frame { (previous, impact.frame) } else { (impact.frame, previous) };
+                    slide.crush = Some(Crush { by, against: Some(against) });
+                }
+                self.freeze();
+                planes.clear();
+                slide.aim
+            });
+            previous = impact.frame;
+        }
+        true
+    }
+
+    fn note(&self, slide: &mut Slide, impact: &Impact, left: f64) {
+        let (object, normal) = (self.object(impact.source), impact.normal);
+        if !slide.contacts.iter().any(|known| known.object == object && known.normal.dot(normal) > 0.999) {
+            let point = impact.point - impact.velocity * left;
+            slide.contacts.try_push(Contact { object, frame: impact.frame, point, normal }).ok();
+        }
+        if matches!(impact.source, Source::Solid(_)) && !self.scene.stage.frames.move_together(impact.frame, self.frame)
+        {
+            slide.bumped.get_or_insert(impact.frame);
+        }
+    }
+
+    /// Adds the impact's planes and changes the aim, as the stance asks. `walls` are what the kept velocity obeys.
+    fn respond(&self, slide: &mut Slide, impact: &Impact, left: f64, planes: &mut Planes, walls: &mut Planes) {
+        let (up, normal) = (self.up, impact.normal);
+        let (solid, rise) = (matches!(impact.source, Source::Solid(_)), normal.dot(up));
+        let walkable = solid && self.footing.holds(rise);
+        let flat = level(normal, up).normalize_or_zero();
+        planes.add(normal, normal.dot(impact.velocity));
+        match slide.stance {
+            Stance::Walking(_) | Stance::Pushing if walkable => {
+                let surface = if impact.surface.dot(up) > rise { impact.surface } else { normal };
+                let stride = if let Stance::Walking(stride) = slide.stance {
+                    along_slope(stride, surface, up)
+                } else {
+                    slide.aim
+                };
+                let raised = onto_slope(level(stride, up), normal, up);
+                if raised.dot(up) > slide.aim.dot(up) {
+                    slide.aim = raised;
+                }
+                return;
+            }
+            Stance::Walking(_) | Stance::Pushing => {
+                slide.barred |= solid;
+                if rise > 1e-9 && flat != DVec3::ZERO {
+                    planes.add(flat, flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal)));
+                }
+                if rise.abs() < 0.99 {
+                    // A wall that comes on pushes it, but does not throw it.
+                    walls.add(flat, flat.dot(impact.velocity).min(0.0));
+                }
+                if slide.stance == Stance::Pushing && slide.aim.dot(normal) < 0.0 {
+                    slide.aim = DVec3::ZERO;
+                }
+            }
+            Stance::Falling => {
+                let (relative, ledge) = (slide.aim - impact.velocity, self.footing.holds(impact.surface.dot(up)));
+                let on_face = walkable && impact.surface.dot(normal) > 0.999;
+                if solid && rise > SHEER && (relative.dot(up) <= 0.0 || on_face) {
+                    let (approach, run) =
+                        ((impact.velocity - slide.kept).dot(normal), level(relative, up).length() * left);
+                    slide.landing.get_or_insert(Landing { approach, normal, left, run });
+                    if walkable {
+                        // The fall ends here, rather than turn into a skid down the slope.
+                        slide.aim -= up * relative.dot(up).min(0.0);
+                        slide.kept -= up * (slide.kept - impact.velocity).dot(up).min(0.0);
+                        return;
+                    }
+                }
+                if solid && rise > SHEER && !walkable && !ledge {
+                    slide.steep = Some(normal);
+                    let least = flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal));
+                    planes.add(flat, least);
+                    walls.add(flat, least);
+                }
+                walls.add(normal, normal.dot(impact.velocity));
+            }
+            Stance::Free => walls.add(normal, normal.dot(impact.velocity)),
+        }
+        let limit = slide.kept.length() + LEVERAGE * walls.greatest_demand() + 1e-9;
+        slide.kept = walls.solve(slide.kept).filter(|kept| kept.length() <= limit).unwrap_or(DVec3::ZERO);
+    }
+}

@@ -1,0 +1,83 @@
+//! A tick on the ground: slide along it, step over what is low, and snap back down to it.
+
+use glam::DVec3;
+
+use super::footing::STEP_TOLERANCE;
+use super::slide::Slide;
+use super::{Stance, Support, Sweep, along_slope, level, onto_slope};
+
+const MAX_STEPS_A_TICK: usize = 16;
+
+/// How a mover on the ground takes walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gait {
+    /// Slides along them; its stride is measured along the ground.
+    Free,
+    /// Stops at them; its stride is measured on the level, so that two movers can keep their distance on a slope.
+    Straight,
+}
+
+impl Gait {
+    fn stance(self, stride: DVec3) -> Stance {
+        if self == Self::Free { Stance::Walking(stride) } else { Stance::Pushing }
+    }
+}
+
+impl Sweep<'_> {
+    /// The start of a walk by the level `stride`, in metres, that keeps `kept` metres a tick if nothing is in the way.
+    #[inline]
+    pub(super) fn set_out(&self, start: DVec3, ground: &Support, gait: Gait, stride: DVec3, kept: DVec3) -> Slide {
+        let follow = if gait == Gait::Free { along_slope } else { onto_slope };
+        Slide::new(start, follow(stride, ground.surface, self.up), kept, gait.stance(stride))
+    }
+
+    /// Carries out that walk, and finds the ground that it ends on.
+    pub(super) fn walk(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
+        let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim(), self.up));
+        self.advance(slide, caught);
+        if slide.barred && slide.crush.is_none() && self.footing.step_height > 0.0 {
+            let rest = (wanted - level(slide.position - start, self.up)).clamp_length_max(wanted.length());
+            if let Some(support) = self.climb(slide, (ground.point - start).dot(self.up), rest, gait, kept) {
+                return Some(support);
+            }
+        }
+        let moved = level(slide.position - start, self.up).length().max(wanted.length());
+        let (position, support) = self.settle(slide.position, self.footing.step_height + moved * self.footing.tan)?;
+        slide.position = position;
+        Some(support)
+    }
+
+    /// Covers `rest` by lifting, moving and lowering, a short stretch at a time so that each riser is judged by itself.
+    /// `foot` is how far along up from its position the mover touches the ground.
+    fn climb(&mut self, slide: &mut Slide, mut foot: f64, rest: DVec3, gait: Gait, kept: DVec3) -> Option<Support> {
+        let (up, radius, step) = (self.up, self.body.radius(), self.footing.step_height);
+        let (forward, mut distance) = rest.normalize_and_length();
+        if distance < 1e-6 {
+            return None;
+        }
+        // Any less would leave a capsule on the very side of the edge, where nothing holds it.
+        distance = distance.max(radius * 2e-3);
+        let mut reached = None;
+        for _ in 0..MAX_STEPS_A_TICK {
+            let stride = forward * distance.min((radius / 2.0).max(0.05));
+            let lifted = self.reach(slide.position, up * (step + STEP_TOLERANCE));
+            let mut over = Slide::new(lifted, stride, kept, gait.stance(stride));
+            self.glide(&mut over);
+            if (over.position - lifted).dot(stride) < 0.01 * stride.length_squared() {
+                break;
+            }
+            let depth = (over.position - slide.position).dot(up) + step;
+            let landing = self.settle(over.position, depth);
+            let low_enough =
+                |(_, tread): &(DVec3, Support)| (tread.point - slide.position).dot(up) - foot <= step + STEP_TOLERANCE;
+            let Some((position, tread)) = landing.filter(low_enough) else { break };
+            (slide.position, slide.kept, reached) = (position, over.kept, Some(tread));
+            foot = (tread.point - position).dot(up);
+            distance -= stride.length();
+            if distance < 1e-9 || over.barred && over.kept != kept {
+                break;
+            }
+        }
+        reached
+    }
+}

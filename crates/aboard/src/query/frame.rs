@@ -1,0 +1,39 @@
+//! Sweeps all the solids that a frame carries.
+
+use glam::DVec3;
+
+use super::Hit;
+use crate::frame::Drive;
+use crate::{FrameId, Object, World};
+
+impl World {
+    /// The first solid or crate of another frame that is met by moving `root` by `travel`.
+    pub(crate) fn sweep_frame(&self, root: FrameId, travel: DVec3) -> Option<Hit> {
+        let stage = &self.state.stage;
+        let not_a_character = |object| !matches!(object, Object::Character(_));
+        let query = self.query().ignoring(root).only(&not_a_character);
+        let mut first: Option<Hit> = None;
+        let rides = |id| {
+            stage
+                .frames
+                .lineage(id)
+                .take_while(|&id| id != root)
+                .any(|id| matches!(stage.frames[id].drive, Drive::Crate(_)))
+        };
+        for frame in stage.frames.subtree(root).into_iter().filter(|&id| !rides(id)) {
+            for node in stage.solids.members(frame).iter().map(|&id| &stage.solids.nodes[id]) {
+                let mut parts = Vec::new();
+                node.parts_in(&node.measure(), |part| parts.push(part));
+                parts.sort_unstable();
+                for part in parts {
+                    let shape = node.primitive(part).placed(&stage.frames[frame].pose);
+                    let centre = shape.bounds().center();
+                    let shape = shape.placed(&aboard_math::Pose { position: -centre, ..Default::default() });
+                    let hit = query.first_along(&shape, centre, travel);
+                    first = first.take().into_iter().chain(hit).min_by(|a, b| a.distance.total_cmp(&b.distance));
+                }
+            }
+        }
+        first
+    }
+}

@@ -1,0 +1,1 @@
+//! What replication needs of the world. It is for `aboard-net` alone, and outside the promise of compatibility.

@@ -1,0 +1,134 @@
+//! The world: its state, its caches and its tick.
+
+mod cache;
+mod guard;
+mod index;
+mod removal;
+mod snapshot;
+mod solids;
+mod stage;
+mod state;
+mod step;
+
+use aboard_math::IntoVector;
+use glam::DVec3;
+
+pub(crate) use self::cache::{Cache, Scene};
+pub(crate) use self::index::Zone;
+pub use self::snapshot::Snapshot;
+pub use self::solids::SolidRef;
+pub(crate) use self::stage::Stage;
+pub(crate) use self::state::WorldState;
+use crate::frame::Drive;
+use crate::{Error, Event, Object, ParameterWrite, check};
+
+/// Frames, solids, characters and all the rest, stepped a tick at a time.
+///
+/// Metres, seconds, kilograms and degrees; right-handed, +Y up, -Z forward. It starts at 60 ticks a second, with
+/// gravity of 9.81 along -Y. The same state and input give the same bits, on any number of threads.
+#[derive(Default)]
+pub struct World {
+    pub(crate) state: WorldState,
+    /// What the last tick published.
+    pub(crate) events: Vec<Event>,
+    pub(crate) writes: Vec<ParameterWrite>,
+    pub(crate) cache: Cache,
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        Self { events: self.events.clone(), writes: self.writes.clone(), ..self.snapshot().into() }
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (frames, characters) = (self.state.stage.frames.nodes.len(), self.state.characters.len());
+        let mut summary = f.debug_struct("World");
+        summary
+            .field("tick", &self.tick())
+            .field("frames", &frames)
+            .field("characters", &characters)
+            .finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many steps it has taken.
+    pub fn tick(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// Ticks a second.
+    pub fn tick_rate(&self) -> f64 {
+        self.state.stage.tick_rate
+    }
+
+    /// Sets the ticks a second. Scripted motion carries on from where it is.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] unless it is from 1 to 2,000.
+    pub fn set_tick_rate(&mut self, tick_rate: f64) -> Result<(), Error> {
+        let (tick, stage) = (self.state.tick, &mut self.state.stage);
+        let old = std::mem::replace(&mut stage.tick_rate, stage::check_tick_rate(tick_rate)?);
+        for (_, node) in stage.frames.nodes.iter_mut().filter(|_| old != tick_rate) {
+            if let Drive::Script(script) = &mut node.drive {
+                script.mark_at(tick, old);
+            }
+        }
+        Ok(())
+    }
+
+    /// The gravity that applies wherever no [`Field`](crate::Field) does, in metres a second squared.
+    pub fn gravity(&self) -> DVec3 {
+        self.state.stage.gravity
+    }
+
+    /// Sets that gravity.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`].
+    pub fn set_gravity(&mut self, gravity: impl IntoVector) -> Result<(), Error> {
+        self.state.stage.gravity = check::vector("gravity", gravity.into_vector(), check::MAX_SPEED)?;
+        Ok(())
+    }
+
+    /// What happened in the last tick, in an order that is the same on every run.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Every write to an animation parameter between the last tick and the one before, in order.
+    pub fn parameter_writes(&self) -> &[ParameterWrite] {
+        &self.writes
+    }
+
+    /// The id that the game gave a thing when it added it.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn user_id(&self, object: impl Into<Object>) -> Result<u64, Error> {
+        let (state, stage) = (&self.state, &self.state.stage);
+        Ok(match object.into() {
+            Object::Frame(id) => stage.frames.nodes.find(id)?.user_id,
+            Object::Solid(id) => stage.solids.nodes.find(id)?.solid.placement.user_id,
+            Object::Character(id) => state.characters.find(id)?.own.user_id,
+            Object::Crate(id) => stage.frames[state.crates.find(id)?.frame].user_id,
+            Object::Field(id) => stage.fields.find(id)?.field.placement.user_id,
+            Object::Volume(id) => stage.volumes.find(id)?.volume.placement.user_id,
+            Object::Seat(id) => state.seats.find(id)?.placement.user_id,
+            Object::Spawner(id) => state.chase.user_id(id)?,
+        })
+    }
+
+    /// For after a change to solids, zones or the tree: nobody may assume that all is as it was.
+    pub(crate) fn disturb(&mut self) {
+        self.state.stage.disturbed = true;
+        self.cache.index.note_new_things();
+    }
+}

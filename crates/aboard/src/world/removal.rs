@@ -1,0 +1,96 @@
+//! What removing or rescaling a frame does to the things on it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use crate::frame::{Drive, Frames};
+use crate::movement::Rider;
+use crate::{Event, FrameId, Object, World};
+
+impl World {
+    /// Removes a frame and all that is fixed to it. Riders pass to the world, and those on a freed crate stay on it.
+    pub(crate) fn demolish(&mut self, root: FrameId) {
+        let (mut doomed, mut stack, mut freed) = (BTreeSet::new(), vec![root], Vec::new());
+        while let Some(id) = stack.pop() {
+            let node = &self.state.stage.frames[id];
+            match node.drive {
+                Drive::Crate(owner) if id != root => freed.push(owner),
+                _ => {
+                    doomed.insert(id);
+                    stack.extend(&node.children);
+                }
+            }
+        }
+        self.free_bodies(&mut doomed, root);
+        let seats: Vec<_> =
+            self.state.seats.iter().filter(|(_, it)| doomed.contains(&it.placement.frame)).map(|it| it.0).collect();
+        for seat in seats {
+            self.remove_seat(seat).ok();
+        }
+        let state = &mut self.state;
+        let characters = state.characters.iter_mut().map(|(id, node)| (id.into(), &mut node.rider));
+        for (who, rider) in characters.chain(state.crates.iter_mut().map(|(id, node)| (id.into(), &mut node.rider))) {
+            state.pending_events.extend(set_free(who, rider, &doomed, &state.stage.frames));
+        }
+        for id in freed {
+            self.place_crate(id);
+        }
+
+        let stage = &mut self.state.stage;
+        stage.fields.retain(|node| !doomed.contains(&node.field.placement.frame));
+        stage.volumes.retain(|node| !doomed.contains(&node.volume.placement.frame));
+        let parent = stage.frames[root].parent;
+        stage.frames[parent].children.retain(|&child| child != root);
+        for &frame in &doomed {
+            while let Some(&solid) = stage.solids.members(frame).last() {
+                Arc::make_mut(&mut stage.solids).remove(solid).ok();
+            }
+            stage.frames.nodes.remove(frame).ok();
+        }
+        self.disturb();
+    }
+
+    /// Bakes a frame's new scale into what is on it, and moves its riders with their places.
+    pub(crate) fn rescale(&mut self, frame: FrameId, old: DVec3) {
+        let stage = &mut self.state.stage;
+        let new = stage.frames[frame].scale;
+        if new == old {
+            return;
+        }
+        if stage.solids.of(frame).is_some() {
+            Arc::make_mut(&mut stage.solids).rebake(frame, new);
+        }
+        stage.bake_zones(|id| id == frame);
+        let stretch = |rider: &mut Rider, foot: f64| {
+            let drop = rider.now.up * foot;
+            let shift = (rider.now.position - drop) * (new / old - 1.0);
+            (rider.now.position, rider.before.position) = (rider.now.position + shift, rider.before.position + shift);
+        };
+        for (_, node) in self.state.characters.iter_mut().filter(|(_, node)| node.rider.frame == frame) {
+            stretch(&mut node.rider, node.own.settings.radius);
+        }
+        let crates: Vec<_> =
+            self.state.crates.iter().filter(|(_, node)| node.rider.frame == frame).map(|it| it.0).collect();
+        for id in crates {
+            let node = &mut self.state.crates[id];
+            stretch(&mut node.rider, node.size.y / 2.0);
+            self.place_crate(id);
+        }
+    }
+}
+
+fn set_free(who: Object, rider: &mut Rider, doomed: &BTreeSet<FrameId>, frames: &Frames) -> Option<Event> {
+    let from = rider.frame;
+    if doomed.contains(&from) || rider.ground.is_some_and(|ground| doomed.contains(&ground.frame)) {
+        (rider.velocity, rider.ground) = (rider.relative_velocity(), None);
+    }
+    doomed.contains(&from).then(|| {
+        // The game may have moved the frame since the last tick, and the rider is where that put it.
+        let shown = frames[from].pose.point(rider.now.position);
+        rider.change_frame(FrameId::WORLD, frames);
+        (rider.now.position, rider.placed) = (shown, false);
+        Event::ChangedFrame { who, from, to: FrameId::WORLD }
+    })
+}

@@ -1,0 +1,141 @@
+//! Adding, reading, editing and removing solids.
+
+use std::sync::Arc;
+
+use aboard_math::Pose;
+use aboard_voxel::{Block, Grid};
+use glam::{DVec3, IVec3};
+
+use crate::collision::{SolidNode, Substance};
+use crate::frame::Moment;
+use crate::{Error, FrameId, Object, Outline, Solid, SolidId, World};
+
+/// Metres by which a block may overlap someone and still be placed: touching is not overlapping.
+const GRAZE: f64 = 1e-4;
+
+/// A solid, for reading and drawing. From [`World::solid`].
+#[derive(Clone, Copy)]
+pub struct SolidRef<'a> {
+    world: &'a World,
+    id: SolidId,
+    node: &'a SolidNode,
+}
+
+impl<'a> SolidRef<'a> {
+    /// Its handle.
+    pub fn id(self) -> SolidId {
+        self.id
+    }
+
+    /// What hits and contacts call it: the crate that it belongs to, or else itself.
+    pub fn object(self) -> Object {
+        self.node.object(self.id)
+    }
+
+    /// The frame that it is on.
+    pub fn frame(self) -> FrameId {
+        self.node.frame()
+    }
+
+    /// Its pose in that frame, in metres whatever the frame's scale.
+    pub fn local_pose(self) -> Pose {
+        self.node.pose
+    }
+
+    /// Its scale multiplied by its frame's: what to draw its outline or its cells at.
+    pub fn scale(self) -> DVec3 {
+        self.node.solid.scale * self.world.state.stage.frames[self.frame()].scale
+    }
+
+    /// Its shape before any scale; none for a grid.
+    pub fn outline(self) -> Option<Outline<'a>> {
+        if let Substance::Shape(shape) = &self.node.solid.substance { Some(shape.outline()) } else { None }
+    }
+
+    /// Its blocks, if it is a grid.
+    pub fn grid(self) -> Option<&'a Grid> {
+        self.node.solid.grid()
+    }
+
+    /// The metres along the edge of a cell before any scale, if it is a grid.
+    pub fn cell_size(self) -> Option<f64> {
+        if let Substance::Voxels { cell, .. } = self.node.solid.substance { Some(cell) } else { None }
+    }
+
+    /// Its [tag](Solid::tagged).
+    pub fn tag(self) -> Option<&'a str> {
+        self.node.solid.tag.as_deref()
+    }
+}
+
+impl World {
+    /// Adds a solid. Whoever it is put around finds the nearest room in the next tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    pub fn add_solid(&mut self, solid: Solid) -> Result<SolidId, Error> {
+        let (solid, stage) = (solid.checked()?, &mut self.state.stage);
+        let (id, scale) = (stage.solids.nodes.next_id(), stage.frames.nodes.find(solid.placement.frame)?.scale);
+        Arc::make_mut(&mut stage.solids).insert_at(id, solid, None, scale);
+        self.disturb();
+        Ok(id)
+    }
+
+    /// Removes a solid. Whoever stood on it falls.
+    ///
+    /// # Errors
+    /// [`Error::Stale`], or [`Error::Simulated`] for a crate's own.
+    pub fn remove_solid(&mut self, id: SolidId) -> Result<(), Error> {
+        if self.state.stage.solids.nodes.find(id)?.owner.is_some() {
+            return Err(Error::Simulated(id.into()));
+        }
+        Arc::make_mut(&mut self.state.stage.solids).remove(id)?;
+        self.disturb();
+        Ok(())
+    }
+
+    /// A solid, for reading and drawing.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn solid(&self, id: SolidId) -> Result<SolidRef<'_>, Error> {
+        Ok(SolidRef { world: self, id, node: self.state.stage.solids.nodes.find(id)? })
+    }
+
+    /// Every solid, crates' included, in order of id.
+    pub fn solids(&self) -> impl Iterator<Item = SolidRef<'_>> {
+        self.state.stage.solids.nodes.iter().map(|(id, node)| SolidRef { world: self, id, node })
+    }
+
+    /// Changes one block of a grid, and returns the block that was there. It holds from this moment on.
+    ///
+    /// # Errors
+    /// [`Error::Occupied`] if a solid block would overlap a character or a crate; [`Error::NotVoxels`];
+    /// [`Error::Voxel`] for an unknown block or a cell out of range; [`Error::Stale`].
+    pub fn set_block(&mut self, grid: SolidId, cell: impl Into<IVec3>, block: Block) -> Result<Block, Error> {
+        let (cell, node) = (cell.into(), self.state.stage.solids.nodes.find(grid)?);
+        let blocks = node.solid.grid().ok_or(Error::NotVoxels(grid))?;
+        let old = blocks.get(cell);
+        if old == block {
+            return Ok(old);
+        }
+        if blocks.block_is_solid(block)
+            && !blocks.block_is_solid(old)
+            && let Some(by) = self.occupant_of(node, cell)
+        {
+            return Err(Error::Occupied { cell, by });
+        }
+        Arc::make_mut(&mut self.state.stage.solids).set_block(grid, cell, block)?;
+        self.disturb();
+        Ok(old)
+    }
+
+    fn occupant_of(&self, grid: &SolidNode, cell: IVec3) -> Option<Object> {
+        let (block, frames) = (grid.primitive(cell.to_array()), &self.state.stage.frames);
+        let inside = self.state.riders().find(|(_, rider, form, _)| {
+            let block = block.placed(&frames.pose_in(grid.frame(), rider.frame, Moment::Now));
+            form.body(&rider.now).separation(rider.now.position, &block).distance < -GRAZE
+        });
+        inside.map(|(who, ..)| who)
+    }
+}

@@ -1,0 +1,49 @@
+//! Which gravity acts at a place.
+
+use glam::DVec3;
+
+use super::{FieldNode, Spot};
+use crate::frame::Moment;
+use crate::world::{Scene, Zone};
+use crate::{FieldId, FrameId};
+
+/// Gravity at a place, in the axes that its frame has at the end of the tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pull {
+    pub acceleration: DVec3,
+    /// The frame that its direction is fixed in.
+    pub source: FrameId,
+    pub curved: bool,
+}
+
+impl Scene<'_> {
+    /// The field is chosen at `spot`, and read at `offset` from it. `held` is the gravity of the last ground touched.
+    #[inline]
+    pub fn pull_at(&self, spot: &Spot, offset: DVec3, held: Option<FieldId>) -> Pull {
+        let frames = &self.stage.frames;
+        let Some(node) = (!self.stage.fields.is_empty()).then(|| self.field_at(spot, held)).flatten() else {
+            let acceleration = frames[spot.frame].span.to.inverse_vector(self.stage.gravity);
+            return Pull { acceleration, source: FrameId::WORLD, curved: false };
+        };
+        let source = node.field.placement.frame;
+        let acceleration = node.acceleration(self.spot_in(&Spot { point: spot.point + offset, ..*spot }, source));
+        let acceleration = frames.pose_in(source, spot.frame, Moment::END).vector(acceleration);
+        Pull { acceleration, source, curved: node.is_curved() }
+    }
+
+    fn field_at(&self, spot: &Spot, held: Option<FieldId>) -> Option<&FieldNode> {
+        let fields = &self.stage.fields;
+        let bounded =
+            self.zones_near(spot, 0.0).filter_map(|zone| if let Zone::Field(id) = zone { Some(id) } else { None });
+        let loose =
+            bounded.chain(self.index.boundless_fields().iter().copied()).filter(|&id| !fields[id].field.on_touch);
+        let ranked = loose.chain(held).filter_map(|id| {
+            let node = fields.get(id)?;
+            let point = self.spot_in(spot, node.field.placement.frame);
+            let distance = point.distance_squared(node.region.pose.position);
+            node.region.holds(point, 0.0).then_some(((node.field.priority, node.field.on_touch), distance, id))
+        });
+        let best = ranked.max_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2)))?;
+        fields.get(best.2)
+    }
+}

@@ -1,0 +1,63 @@
+//! Finds who is in each trigger at the end of a tick, and who passed through one.
+
+use glam::DVec3;
+
+use super::Role;
+use crate::collision::{Aabb, Bounds, swept_bounds};
+use crate::frame::Moment;
+use crate::movement::{Form, Rider};
+use crate::world::{Scene, Zone};
+use crate::{Event, Layers, Object, VolumeId, World};
+
+impl World {
+    pub(crate) fn update_triggers(&mut self) {
+        if !self.cache.index.has(Role::Trigger) && self.state.overlaps.is_empty() {
+            return;
+        }
+        let mut touched = std::mem::take(&mut self.cache.touched_triggers);
+        let scene = self.scene();
+        for (who, rider, form, layers) in self.state.riders() {
+            scene.triggers_met(rider, form, layers, |volume, inside| touched.push((volume, who, inside)));
+        }
+        touched.sort_unstable();
+        let (before, events) = (&mut self.state.overlaps, &mut self.events);
+        for &(volume, who) in before.iter() {
+            if touched.binary_search(&(volume, who, true)).is_err() {
+                events.push(Event::Exited { who, volume });
+            }
+        }
+        for &(volume, who, inside) in touched.iter().filter(|new| before.binary_search(&(new.0, new.1)).is_err()) {
+            events.push(Event::Entered { who, volume });
+            events.extend((!inside).then_some(Event::Exited { who, volume }));
+        }
+        before.clear();
+        before.extend(touched.drain(..).filter(|met| met.2).map(|met: (VolumeId, Object, bool)| (met.0, met.1)));
+        self.cache.touched_triggers = touched;
+    }
+}
+
+impl Scene<'_> {
+    /// Reports each trigger that the rider touched in this tick, and whether it ended there.
+    fn triggers_met(&self, rider: &Rider, form: Form, layers: Layers, mut report: impl FnMut(VolumeId, bool)) {
+        let (frames, start, end) = (&self.stage.frames, rider.before.position, rider.now.position);
+        let route = Aabb::new(start.min(end), start.max(end)).padded(form.reach());
+        for zone in self.index.zones_in(swept_bounds(&frames[rider.frame], &route)) {
+            let Zone::Volume(id) = zone else { continue };
+            let node = &self.stage.volumes[id];
+            let (Role::Trigger, true, Some(shape)) =
+                (node.volume.role, node.volume.mask.meets(layers), &node.region.shape)
+            else {
+                continue;
+            };
+            let [from, to] =
+                [Moment::START, Moment::END].map(|at| frames.pose_in(node.volume.placement.frame, rider.frame, at));
+            let (body, shape) = (form.body(&rider.now), shape.placed(&to));
+            let last = body.separation(end, &shape);
+            // Back along its way, as the trigger saw it.
+            let back: DVec3 = to.point(from.inverse_point(start)) - end;
+            if last.distance < 0.0 || body.cast(end, back, &shape, last).is_some() {
+                report(id, last.distance < 0.0);
+            }
+        }
+    }
+}

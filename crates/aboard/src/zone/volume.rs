@@ -1,0 +1,132 @@
+//! Volumes: shapes that block nobody, but mean something.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::region::Region;
+use crate::placement::{Placement, placement_methods};
+use crate::{Error, Layers, Object, Shape, VolumeId, World, check};
+
+/// A trigger, an interior, water or a ladder, carried by a frame. A mesh stands for its hull.
+///
+/// ```
+/// # use aboard::{Frame, Shape, Volume, World};
+/// let mut world = World::default();
+/// let ship = world.add_frame(Frame::new())?;
+/// world.add_volume(Volume::interior(Shape::cuboid([6.0, 4.0, 20.0])).on(ship).at([0.0, 2.0, 0.0]))?;
+/// # Ok::<(), aboard::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Volume {
+    pub(crate) role: Role,
+    shape: Shape,
+    pub(crate) placement: Placement,
+    pub(crate) mask: Layers,
+    pub(crate) felt: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    Trigger,
+    Interior,
+    Water,
+    Ladder,
+}
+
+impl Volume {
+    /// Reports characters and crates that begin and cease to overlap it, however fast they pass.
+    pub fn trigger(shape: Shape) -> Self {
+        Self::of(Role::Trigger, shape)
+    }
+
+    /// Whoever has its centre inside belongs to the volume's frame, in the air too, unless it stands on a frame that
+    /// does not hang from that one. Where interiors overlap, the smallest wins.
+    pub fn interior(shape: Shape) -> Self {
+        Self::of(Role::Interior, shape)
+    }
+
+    /// Characters swim in it, carried by its frame.
+    pub fn water(shape: Shape) -> Self {
+        Self::of(Role::Water, shape)
+    }
+
+    /// A character that overlaps it and walks along its forward (-Z) climbs along its +Y. Let it end level with the
+    /// ledge that it leads to.
+    pub fn ladder(shape: Shape) -> Self {
+        Self::of(Role::Ladder, shape)
+    }
+
+    fn of(role: Role, shape: Shape) -> Self {
+        Self { role, shape, placement: Placement::default(), mask: Layers::ALL, felt: 0.0 }
+    }
+
+    placement_methods!();
+
+    /// The layers of those that it acts on; all by default.
+    #[must_use]
+    pub fn mask(mut self, mask: Layers) -> Self {
+        self.mask = mask;
+        self
+    }
+
+    /// For an interior, the share of its frame's acceleration that is felt inside: from 0, the default, to 1.
+    #[must_use]
+    pub fn felt_acceleration(mut self, share: f64) -> Self {
+        self.felt = share;
+        self
+    }
+
+    pub(crate) fn checked(mut self) -> Result<Self, Error> {
+        check::range("felt_acceleration", self.felt, 0.0, 1.0)?;
+        (self.placement, self.shape) = (self.placement.checked()?, self.shape.filled()?);
+        Ok(self)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct VolumeNode {
+    pub volume: Volume,
+    #[serde(skip)]
+    pub region: Region,
+}
+
+impl VolumeNode {
+    pub fn new(volume: Volume, frame_scale: DVec3) -> Self {
+        Self { region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale), volume }
+    }
+}
+
+impl World {
+    /// Adds a volume.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId, Error> {
+        let stage = &mut self.state.stage;
+        let scale = stage.frames.nodes.find(volume.placement.frame)?.scale;
+        let id = stage.volumes.insert(VolumeNode::new(volume.checked()?, scale));
+        self.disturb();
+        Ok(id)
+    }
+
+    /// Removes a volume. Those in a trigger exit it in the next tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn remove_volume(&mut self, id: VolumeId) -> Result<(), Error> {
+        self.state.stage.volumes.remove(id)?;
+        self.disturb();
+        Ok(())
+    }
+
+    /// The characters and crates that overlapped a trigger at the end of the last tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn occupants(&self, trigger: VolumeId) -> Result<impl Iterator<Item = Object>, Error> {
+        self.state.stage.volumes.find(trigger)?;
+        let overlaps = &self.state.overlaps;
+        let from_first = &overlaps[overlaps.partition_point(|overlap| overlap.0 < trigger)..];
+        Ok(from_first.iter().take_while(move |overlap| overlap.0 == trigger).map(|overlap| overlap.1))
+    }
+}

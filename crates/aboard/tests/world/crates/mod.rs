@@ -1,0 +1,1 @@
+//! Crates and grips.

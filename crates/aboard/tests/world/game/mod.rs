@@ -1,0 +1,1 @@
+//! What a game drives and asks.

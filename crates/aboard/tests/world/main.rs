@@ -1,0 +1,13 @@
+//! The world, through its public API.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod bodies;
+mod chasers;
+mod crates;
+mod frames;
+mod game;
+mod gravity;
+mod movement;
+mod support;
+mod voxels;
+mod ways;

@@ -1,0 +1,1 @@
+//! Riding, walking and jumping.

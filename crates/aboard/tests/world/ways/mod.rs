@@ -1,0 +1,1 @@
+//! Climbing, swimming, floating and custom states.
