@@ -27,8 +27,8 @@ impl SweptTree {
     /// Refits between two reorderings; often enough for frames that fly apart.
     const REFITS_PER_REORDER: u32 = 8;
 
-    pub fn rebuild(&mut self, leaves: impl Iterator<Item = (u32, Aabb)>) {
-        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.map(|(leaf, bounds)| (leaf as usize, bounds)));
+    pub fn rebuild(&mut self, leaves: impl Iterator<Item = Aabb>) {
+        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
     }
 
     /// Moves many leaves at once.

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::Stage;
 use crate::collision::{Aabb, Bounds, SweptTree, swept_bounds};
 use crate::frame::Moment;
-use crate::id::Id;
 use crate::zone::Role;
 use crate::{FieldId, FrameId, SolidId, VolumeId};
 
@@ -30,7 +29,7 @@ enum Lag {
 #[derive(Default)]
 pub(crate) struct Index {
     lag: Lag,
-    /// The frames that have solids, by their index.
+    /// By the place in `solid_frames`, which lists the frames that have solids, in order.
     frames: SweptTree,
     solid_frames: Vec<FrameId>,
     /// By the place in `zone_list`, which has each zone's frame and its bounds there.
@@ -65,8 +64,8 @@ impl Index {
             self.rebuild(stage);
         } else {
             let stirred = |frame: FrameId| stage.frames[frame].stirred();
-            self.frames
-                .update(self.solid_frames.iter().filter(|&&id| stirred(id)).filter_map(|&id| frame_leaf(stage, id)));
+            let moved = (0..).zip(&self.solid_frames).filter(|leaf| stirred(*leaf.1));
+            self.frames.update(moved.map(|(leaf, &id)| (leaf, solid_bounds(stage, id))));
             self.zones
                 .update(zone_leaves(&self.zone_list, stage).filter(|leaf| stirred(self.zone_list[leaf.0 as usize].1)));
         }
@@ -80,8 +79,8 @@ impl Index {
         }
         let solids = &stage.solids;
         stage.frames.walk(root, |frames, id| {
-            if let Some(own) = solids.of(id) {
-                self.frames.update_one(id.index(), swept_bounds(&frames[id], &own.bounds));
+            if let (Some(own), Ok(leaf)) = (solids.of(id), self.solid_frames.binary_search(&id)) {
+                self.frames.update_one(leaf as u32, swept_bounds(&frames[id], &own.bounds));
             }
             for &leaf in self.zones_by_frame.get(&id).into_iter().flatten() {
                 self.zones.update_one(leaf, swept_bounds(&frames[id], &self.zone_list[leaf as usize].2));
@@ -92,7 +91,7 @@ impl Index {
     fn rebuild(&mut self, stage: &Stage) {
         self.solid_frames.clear();
         self.solid_frames.extend(stage.frames.nodes.ids().filter(|&id| stage.solids.of(id).is_some()));
-        self.frames.rebuild(self.solid_frames.iter().filter_map(|&id| frame_leaf(stage, id)));
+        self.frames.rebuild(self.solid_frames.iter().map(|&id| solid_bounds(stage, id)));
 
         self.zone_list.clear();
         (self.boundless_fields, self.ground_gravity, self.zones_by_frame, self.roles) = Default::default();
@@ -119,7 +118,7 @@ impl Index {
         for (leaf, zone) in (0..).zip(&self.zone_list) {
             self.zones_by_frame.entry(zone.1).or_default().push(leaf);
         }
-        self.zones.rebuild(zone_leaves(&self.zone_list, stage));
+        self.zones.rebuild(zone_leaves(&self.zone_list, stage).map(|leaf| leaf.1));
     }
 
     /// Visits the frames whose solids' bounds pass `near`, in no promised order.
@@ -132,7 +131,7 @@ impl Index {
         mut visit: impl FnMut(FrameId),
     ) {
         if self.lag == Lag::None || (self.lag == Lag::Poses && moment != Moment::Now) {
-            self.frames.near(near).filter_map(|leaf| stage.frames.nodes.at_index(leaf)).for_each(|(id, _)| visit(id));
+            self.frames.near(near).for_each(|leaf| visit(self.solid_frames[leaf as usize]));
             return;
         }
         for (id, node) in stage.frames.nodes.iter() {
@@ -174,8 +173,8 @@ impl Index {
 }
 
 #[inline]
-fn frame_leaf(stage: &Stage, id: FrameId) -> Option<(u32, Aabb)> {
-    Some((id.index(), swept_bounds(&stage.frames[id], &stage.solids.of(id)?.bounds)))
+fn solid_bounds(stage: &Stage, id: FrameId) -> Aabb {
+    stage.solids.of(id).map_or(Aabb::new_invalid(), |own| swept_bounds(&stage.frames[id], &own.bounds))
 }
 
 fn zone_leaves(zones: &[(Zone, FrameId, Aabb)], stage: &Stage) -> impl Iterator<Item = (u32, Aabb)> {

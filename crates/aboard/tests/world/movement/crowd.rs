@@ -10,7 +10,9 @@ use crate::support::*;
 fn one_who_stands_is_a_wall_unless_out_of_the_crowd() {
     for crowd in [true, false] {
         for (mut world, deck) in still_and_turning() {
-            let still = world.add_character(Character::new().on(deck).at([2.0, 0.0, 0.0]).tuned(|it| it.crowd = crowd)).unwrap();
+            let still = world
+                .add_character(Character::new().on(deck).at([2.0, 0.0, 0.0]).tuned(|it| it.crowd = crowd))
+                .unwrap();
             let who = person(&mut world, deck, [0.0; 3]);
             let feet = end(&walk(&mut world, who, deck, toward([1.0, 0.0, 0.0]), 1.0));
             assert!(if crowd { (feet.x - 1.4).abs() < 0.1 * MM } else { feet.x > 4.0 }, "{feet}");
@@ -24,7 +26,9 @@ fn two_who_meet_head_on_never_overlap() {
     for (speed, gap) in [(5.0, 3.0), (5.0, 3.07), (12.0, 4.1), (12.0, 4.25)] {
         let (mut world, deck) = world_with_deck(Frame::new());
         let [a, b] = [-1.0, 1.0].map(|side| {
-            let who = world.add_character(Character::new().at([side * gap / 2.0, 0.0, 0.0]).tuned(|it| it.walk_speed = speed)).unwrap();
+            let who = world
+                .add_character(Character::new().at([side * gap / 2.0, 0.0, 0.0]).tuned(|it| it.walk_speed = speed))
+                .unwrap();
             world.set_input(who, toward([-side, 0.0, 0.0])).unwrap();
             who
         });
@@ -39,7 +43,8 @@ fn a_heap_comes_apart_and_nobody_goes_into_the_wall() {
     let (mut world, deck) = world_with_deck(Frame::new());
     block(&mut world, deck, [1.0, 3.0, 20.0], [0.8, 1.5, 0.0]);
     let heap: Vec<_> = (0..8).map(|_| person(&mut world, deck, [0.0; 3])).collect();
-    let places = record(&mut world, 3.0, |world| heap.iter().map(|&who| feet_in(world, who, deck)).collect::<Vec<DVec3>>());
+    let places =
+        record(&mut world, 3.0, |world| heap.iter().map(|&who| feet_in(world, who, deck)).collect::<Vec<DVec3>>());
     assert!(places.iter().flatten().all(|feet| feet.x < 0.1 * MM && feet.y.abs() < 0.1 * MM));
     let last = places.last().unwrap();
     assert!((0..8).all(|a| (0..a).all(|b| last[a].distance(last[b]) > 0.6 - 2.0 * MM)), "{last:?}");

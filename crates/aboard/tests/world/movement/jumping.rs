@@ -77,7 +77,9 @@ fn a_jump_pressed_just_before_landing_waits_for_it() {
 #[test]
 fn a_wall_takes_nothing_from_a_jump_and_a_ceiling_ends_it() {
     let (mut world, deck, who) = standing();
-    (0..10).for_each(|y| drop(block(&mut world, deck, [8.0, 0.5, 1.0], [0.0, 0.25 + f64::from(y) / 2.0, -1.0])));
+    for y in 0..10 {
+        block(&mut world, deck, [8.0, 0.5, 1.0], [0.0, 0.25 + f64::from(y) / 2.0, -1.0]);
+    }
     walk(&mut world, who, deck, toward([0.0, 0.0, -1.0]), 0.5);
     assert_near(highest(&path(&mut world, who, deck, toward([0.0, 0.0, -1.0]).jumping(true), 1.1)), APEX, MM);
     block(&mut world, deck, [6.0, 1.0, 6.0], [0.0, 2.8, 0.0]);

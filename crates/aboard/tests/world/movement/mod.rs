@@ -29,7 +29,8 @@ fn path(world: &mut World, who: CharacterId, frame: FrameId, input: Input, secon
 #[track_caller]
 fn walk(world: &mut World, who: CharacterId, frame: FrameId, input: Input, seconds: f64) -> Vec<DVec3> {
     world.set_input(who, input).unwrap();
-    let ticks = record(world, seconds, |world| (feet_in(world, who, frame), world.character(who).unwrap().is_grounded()));
+    let ticks =
+        record(world, seconds, |world| (feet_in(world, who, frame), world.character(who).unwrap().is_grounded()));
     assert_eq!(ticks.iter().find(|tick| !tick.1), None, "it left the ground");
     ticks.into_iter().map(|tick| tick.0).collect()
 }

@@ -27,7 +27,8 @@ fn capsules_and_boxes_land_step_slide_and_ride() {
 #[test]
 fn a_mover_is_pushed_by_another_frame() {
     let (mut world, _) = world_with_deck(Frame::new());
-    let wall = world.add_frame(Frame::new().at([-5.0, 2.1, 0.0]).moving(Motion::new().velocity([30.0, 0.0, 0.0]))).unwrap();
+    let wall =
+        world.add_frame(Frame::new().at([-5.0, 2.1, 0.0]).moving(Motion::new().velocity([30.0, 0.0, 0.0]))).unwrap();
     block(&mut world, wall, [0.2, 4.0, 4.0], [0.0; 3]);
     let mut mover = Mover::cuboid([1.0; 3]).on(FrameId::WORLD).at([0.0, 0.5, 0.0]);
     for _ in 0..60 {

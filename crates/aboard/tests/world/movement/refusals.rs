@@ -19,7 +19,9 @@ fn bad_values_are_named_and_leave_the_world_as_it_was() {
         ("heights", |_| Shape::height_field([0.0; 7], 3, 1.0).map(drop)),
         ("walk_speed", |world| world.add_character(Character::new().tuned(|it| it.walk_speed = -1.0)).map(drop)),
         ("height", |world| world.add_character(Character::new().tuned(|it| it.radius = 1.0)).map(drop)),
-        ("direction", |world| world.set_input(world.characters().last().unwrap().id(), Input::walk([f64::NAN; 3]).jumping(true))),
+        ("direction", |world| {
+            world.set_input(world.characters().last().unwrap().id(), Input::walk([f64::NAN; 3]).jumping(true))
+        }),
         ("tick_rate", |world| world.set_tick_rate(0.0)),
         ("radius", |world| world.move_by(&mut Mover::capsule(-1.0, 1.0), [0.0; 3])),
     ];

@@ -109,10 +109,15 @@ fn a_free_jump_has_the_velocity_of_the_deck() {
 fn after_the_carry_time_it_flies_on_the_tangent() {
     let mut world = World::default();
     let deck = disc(&mut world, Frame::new().spinning([0.0, 90.0, 0.0]), 10.0);
-    let who = world.add_character(Character::new().on(deck).at([5.0, 0.0, 0.0]).tuned(|it| it.carry_time = 0.5)).unwrap();
+    let who =
+        world.add_character(Character::new().on(deck).at([5.0, 0.0, 0.0]).tuned(|it| it.carry_time = 0.5)).unwrap();
     play(&mut world, 3.5);
     path(&mut world, who, deck, Input::new().jumping(true), 0.7);
-    assert_at(world.character(who).unwrap().world_velocity().with_y(0.0), [0.0, 0.0, -5.0 * 90.0_f64.to_radians()], 1e-9);
+    assert_at(
+        world.character(who).unwrap().world_velocity().with_y(0.0),
+        [0.0, 0.0, -5.0 * 90.0_f64.to_radians()],
+        1e-9,
+    );
 }
 
 #[test]
@@ -123,7 +128,9 @@ fn it_boards_and_leaves_without_a_jolt() {
         let deck = disc(&mut world, Frame::new().at([0.0, 0.001, 0.0]).spinning([0.0, 20.0, 0.0]), 4.0);
         let who = person(&mut world, WORLD, [-8.0, -sill, 0.0]);
         world.set_input(who, Input::walk([1.0, 0.0, 0.0])).unwrap();
-        let ticks = record(&mut world, 4.0, |world| world.character(who).map(|it| (it.frame(), it.pose().position.with_y(0.0))).unwrap());
+        let ticks = record(&mut world, 4.0, |world| {
+            world.character(who).map(|it| (it.frame(), it.pose().position.with_y(0.0))).unwrap()
+        });
         let (mut frames, level): (Vec<_>, Vec<_>) = ticks.into_iter().unzip();
         frames.dedup();
         assert_eq!(frames, [WORLD, deck, WORLD]);
@@ -150,7 +157,9 @@ fn a_fast_wall_pushes_and_never_passes() {
     for (speed, phase) in [1.0, 60.0, 600.0].into_iter().flat_map(|speed| [0.0, 0.3, 0.7].map(|phase| (speed, phase))) {
         let mut world = World::default();
         floor(&mut world, WORLD, 4000.0);
-        let wall = Frame::new().at([-1.0 - speed * (0.5 + phase / 60.0), 1.6, 0.0]).moving(Motion::new().velocity([speed, 0.0, 0.0]));
+        let wall = Frame::new()
+            .at([-1.0 - speed * (0.5 + phase / 60.0), 1.6, 0.0])
+            .moving(Motion::new().velocity([speed, 0.0, 0.0]));
         let wall = world.add_frame(wall).unwrap();
         block(&mut world, wall, [0.1, 3.0, 3.0], [0.0; 3]);
         let who = person(&mut world, WORLD, [0.0; 3]);
@@ -176,11 +185,15 @@ fn a_turning_paddle_sweeps_and_never_passes() {
 
 #[test]
 fn a_crush_is_reported_once_and_ejects_nobody() {
-    for (size, start, travel) in [([4.0, 0.2, 4.0], [0.0, 3.1, 0.0], [0.0, -2.6, 0.0]), ([0.2, 4.0, 4.0], [-1.6, 2.0, 0.0], [1.7, 0.0, 0.0])] {
+    for (size, start, travel) in
+        [([4.0, 0.2, 4.0], [0.0, 3.1, 0.0], [0.0, -2.6, 0.0]), ([0.2, 4.0, 4.0], [-1.6, 2.0, 0.0], [1.7, 0.0, 0.0])]
+    {
         let mut world = World::default();
         block(&mut world, WORLD, [20.0, 0.1, 20.0], [0.0, -0.05, 0.0]);
         block(&mut world, WORLD, [0.1, 4.0, 4.0], [0.35, 2.0, 0.0]);
-        let press = world.add_frame(Frame::new().at(start).moving(Motion::new().path([[0.0; 3], travel], 1.0, Ends::Reverse))).unwrap();
+        let press = world
+            .add_frame(Frame::new().at(start).moving(Motion::new().path([[0.0; 3], travel], 1.0, Ends::Reverse)))
+            .unwrap();
         block(&mut world, press, size, [0.0; 3]);
         let who = person(&mut world, WORLD, [0.0; 3]);
         let seconds = 2.0 * DVec3::from(travel).length();

@@ -1,7 +1,9 @@
 //! Random input in random closed rooms that move.
 
 use aboard::glam::DVec3;
-use aboard::{Character, CharacterId, Field, Frame, FrameId, Input, Motion, Pose, Shape, Solid, Volume, World, rotation};
+use aboard::{
+    Character, CharacterId, Field, Frame, FrameId, Input, Motion, Pose, Shape, Solid, Volume, World, rotation,
+};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -31,10 +33,19 @@ pub fn rooms() -> impl Strategy<Value = Room> {
     let size = [0.2..2.5, 0.2..2.5, 0.2..2.5].prop_map(DVec3::from_array);
     let clutter = prop::collection::vec((0..6_u8, vector(HALF), vector(180.0), size), 0..14);
     let spin = prop_oneof![vector(60.0), (-200.0..200.0).prop_map(|yaw| DVec3::Y * yaw)];
-    let choices = (any::<bool>(), any::<bool>(), prop_oneof![Just(0.0), Just(1.5)], prop_oneof![Just(30.0), Just(60.0)]);
-    (vector(100.0), spin, clutter, choices).prop_map(|(velocity, spin, clutter, (own_gravity, interior, carry_time, tick_rate))| {
-        Room { velocity, spin, own_gravity, interior, clutter, carry_time, tick_rate }
-    })
+    let choices =
+        (any::<bool>(), any::<bool>(), prop_oneof![Just(0.0), Just(1.5)], prop_oneof![Just(30.0), Just(60.0)]);
+    (vector(100.0), spin, clutter, choices).prop_map(
+        |(velocity, spin, clutter, (own_gravity, interior, carry_time, tick_rate))| Room {
+            velocity,
+            spin,
+            own_gravity,
+            interior,
+            clutter,
+            carry_time,
+            tick_rate,
+        },
+    )
 }
 
 pub fn presses() -> impl Strategy<Value = Vec<Press>> {
@@ -56,7 +67,12 @@ impl Room {
         }
         // The middle is left free to start in.
         for &(kind, place, turn, size) in self.clutter.iter().filter(|it| it.1.length() > 1.6 + it.3.length() / 2.0) {
-            let corners = [size, size * DVec3::new(-1.0, -1.0, 1.0), size * DVec3::new(1.0, -1.0, -1.0), size * DVec3::new(-1.0, 1.0, -1.0)];
+            let corners = [
+                size,
+                size * DVec3::new(-1.0, -1.0, 1.0),
+                size * DVec3::new(1.0, -1.0, -1.0),
+                size * DVec3::new(-1.0, 1.0, -1.0),
+            ];
             let shape = match kind {
                 0 => Shape::sphere(size.x / 2.0),
                 1 => Shape::capsule(size.x / 4.0, size.x),
@@ -73,7 +89,12 @@ impl Room {
         if self.interior {
             world.add_volume(Volume::interior(Shape::cuboid([2.0 * HALF; 3])).on(room)).unwrap();
         }
-        let person = |index| Character::new().on(room).at([0.01 * f64::from(index), -0.9, 0.0]).tuned(|it| it.carry_time = self.carry_time);
+        let person = |index| {
+            Character::new()
+                .on(room)
+                .at([0.01 * f64::from(index), -0.9, 0.0])
+                .tuned(|it| it.carry_time = self.carry_time)
+        };
         let people = (0..people).map(|index| world.add_character(person(index)).unwrap()).collect();
         (world, room, people)
     }

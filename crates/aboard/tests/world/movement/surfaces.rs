@@ -13,7 +13,9 @@ fn every_shape_is_stood_on_and_blocks() {
     let corners: Vec<_> = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { -2.0 } else { 2.0 })).collect();
     let hull = Shape::hull(corners).unwrap();
     let aboard::Outline::Triangles { vertices, triangles } = hull.outline() else { panic!("a hull has triangles") };
-    let mesh = |flip: bool| Shape::mesh(vertices.to_vec(), triangles.iter().map(|&[a, b, c]| if flip { [a, c, b] } else { [a, b, c] }));
+    let mesh = |flip: bool| {
+        Shape::mesh(vertices.to_vec(), triangles.iter().map(|&[a, b, c]| if flip { [a, c, b] } else { [a, b, c] }))
+    };
     let solids = [
         Solid::cuboid([4.0; 3]),
         Solid::sphere(2.0),
@@ -28,7 +30,8 @@ fn every_shape_is_stood_on_and_blocks() {
     for solid in solids {
         for (mut world, deck) in still_and_turning() {
             world.add_solid(solid.clone().on(deck).at([0.0, 1.0, 0.0])).unwrap();
-            let (above, beside) = (person(&mut world, deck, [0.0, 3.3, 0.0]), person(&mut world, deck, [-4.0, 0.0, 0.0]));
+            let (above, beside) =
+                (person(&mut world, deck, [0.0, 3.3, 0.0]), person(&mut world, deck, [-4.0, 0.0, 0.0]));
             assert_at(end(&walk(&mut world, beside, deck, toward([1.0, 0.0, 0.0]), 0.6)), [-2.3, 0.0, 0.0], 0.1 * MM);
             assert_at(feet_in(&world, above, deck), [0.0, 3.0, 0.0], 0.1 * MM);
         }
@@ -74,7 +77,10 @@ fn a_one_way_platform_is_walked_and_jumped_through_and_landed_on() {
 #[test]
 fn a_conveyor_carries_an_idle_rider_through_a_jump() {
     for (mut world, deck) in still_and_turning() {
-        let belt = Solid::cuboid([4.0, 1.0, 60.0]).on(deck).rotated(Rotator::from_yaw(-90.0)).surface_velocity([0.0, 0.0, -2.0]);
+        let belt = Solid::cuboid([4.0, 1.0, 60.0])
+            .on(deck)
+            .rotated(Rotator::from_yaw(-90.0))
+            .surface_velocity([0.0, 0.0, -2.0]);
         world.add_solid(belt).unwrap();
         let who = person(&mut world, deck, [0.0, 0.5, 0.0]);
         assert_at(end(&walk(&mut world, who, deck, Input::new(), 1.0)), [2.0, 0.5, 0.0], 1e-6);
@@ -119,7 +125,11 @@ fn one_that_starts_buried_comes_out() {
 fn a_long_fall_stops_on_one_triangle() {
     let mut world = World::default();
     world.set_gravity([0.0, -1000.0, 0.0]).unwrap();
-    world.add_solid(Solid::new(Shape::mesh([[-2.0, 0.0, -2.0], [4.0, 0.0, -2.0], [-2.0, 0.0, 4.0]], [[0, 1, 2]]).unwrap())).unwrap();
+    world
+        .add_solid(Solid::new(
+            Shape::mesh([[-2.0, 0.0, -2.0], [4.0, 0.0, -2.0], [-2.0, 0.0, 4.0]], [[0, 1, 2]]).unwrap(),
+        ))
+        .unwrap();
     let who = person(&mut world, WORLD, [0.0, 5000.0, 0.0]);
     assert_at(end(&path(&mut world, who, WORLD, Input::new(), 4.0)), DVec3::ZERO, 1e-6);
 }

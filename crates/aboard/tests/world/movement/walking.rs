@@ -12,7 +12,8 @@ const EAST: [f64; 3] = [1.0, 0.0, 0.0];
 /// A closed-off strip along X whose outline in X and Y is `profile`, as triangles.
 fn strip(profile: &[[f64; 2]]) -> Solid {
     let vertices = profile.iter().flat_map(|&[x, y]| [[x, y, -4.0], [x, y, 4.0]]);
-    let triangles = (0..profile.len() as u32 - 1).flat_map(|at| [[2 * at, 2 * at + 1, 2 * at + 2], [2 * at + 1, 2 * at + 2, 2 * at + 3]]);
+    let triangles = (0..profile.len() as u32 - 1)
+        .flat_map(|at| [[2 * at, 2 * at + 1, 2 * at + 2], [2 * at + 1, 2 * at + 2, 2 * at + 3]]);
     Solid::new(Shape::mesh(vertices, triangles).unwrap())
 }
 
@@ -35,7 +36,9 @@ fn it_starts_and_stops_crisply_at_any_speed() {
 fn sprinting_and_crouching_change_the_pace() {
     let (mut world, deck) = world_with_deck(aboard::Frame::new());
     let who = person(&mut world, deck, [0.0; 3]);
-    for (input, speed) in [(toward(EAST).sprinting(true), 8.0), (toward(EAST).crouching(true), 2.5), (toward([0.5, 0.0, 0.0]), 2.5)] {
+    for (input, speed) in
+        [(toward(EAST).sprinting(true), 8.0), (toward(EAST).crouching(true), 2.5), (toward([0.5, 0.0, 0.0]), 2.5)]
+    {
         assert_near(speeds(&walk(&mut world, who, deck, input, 1.0)).last().unwrap(), speed, 1e-6);
     }
 }
@@ -44,8 +47,12 @@ fn sprinting_and_crouching_change_the_pace() {
 fn seams_in_floors_and_walls_cannot_be_felt() {
     let mut world = World::default();
     for x in -2..40 {
-        (-2..2).for_each(|z| drop(block(&mut world, WORLD, [1.0; 3], [x.into(), -0.5, z.into()])));
-        (0..6).for_each(|y| drop(block(&mut world, WORLD, [1.0, 0.3, 1.0], [x.into(), 0.15 + 0.3 * f64::from(y), -1.0])));
+        for z in -2..2 {
+            block(&mut world, WORLD, [1.0; 3], [x.into(), -0.5, z.into()]);
+        }
+        for y in 0..6 {
+            block(&mut world, WORLD, [1.0, 0.3, 1.0], [x.into(), 0.15 + 0.3 * f64::from(y), -1.0]);
+        }
     }
     let who = person(&mut world, WORLD, [0.0; 3]);
     let along = walk(&mut world, who, WORLD, toward([1.0, 0.0, -1.0]), 8.0);
@@ -68,7 +75,8 @@ fn corners_are_calm() {
         let (mut world, deck) = world_with_deck(aboard::Frame::new());
         let (sin, cos) = (opening / 2.0).to_radians().sin_cos();
         for side in [-1.0, 1.0] {
-            let wall = Solid::cuboid([0.2, 3.0, 22.0]).at([side * (10.0 * sin + 0.1 * cos), 1.5, 10.0 * cos - 0.1 * sin]);
+            let wall =
+                Solid::cuboid([0.2, 3.0, 22.0]).at([side * (10.0 * sin + 0.1 * cos), 1.5, 10.0 * cos - 0.1 * sin]);
             world.add_solid(wall.rotated(Rotator::from_yaw(side * opening / 2.0))).unwrap();
         }
         let who = person(&mut world, deck, [0.1, 0.0, 8.0]);
@@ -130,9 +138,12 @@ fn it_stands_and_jumps_between_two_steep_sides() {
 
 #[test]
 fn stairs_at_any_speed_and_rate_up_and_down() {
-    let steps = (0..10).flat_map(|step| [0.0, 0.18].map(|rise| [1.0 + 0.28 * f64::from(step), 0.18 * f64::from(step) + rise]));
+    let steps =
+        (0..10).flat_map(|step| [0.0, 0.18].map(|rise| [1.0 + 0.28 * f64::from(step), 0.18 * f64::from(step) + rise]));
     let profile: Vec<_> = steps.chain([[60.0, 1.8]]).collect();
-    for (rate, speed, as_mesh) in [20.0, 60.0, 240.0].into_iter().flat_map(|rate| [(rate, 0.3, false), (rate, 4.0, true), (rate, 12.0, false)]) {
+    for (rate, speed, as_mesh) in
+        [20.0, 60.0, 240.0].into_iter().flat_map(|rate| [(rate, 0.3, false), (rate, 4.0, true), (rate, 12.0, false)])
+    {
         let (mut world, deck) = world_with_deck(aboard::Frame::new());
         world.set_tick_rate(rate).unwrap();
         if as_mesh {
@@ -167,7 +178,11 @@ fn a_steep_bevel_is_a_step_if_it_is_low() {
         let (mut world, deck) = world_with_deck(aboard::Frame::new());
         world.add_solid(strip(&[[1.0, 0.0], [1.0 + height * 0.6, height], [20.0, height]])).unwrap();
         let who = person(&mut world, deck, [0.0; 3]);
-        assert_near(end(&walk(&mut world, who, deck, toward([0.3, 0.0, 0.0]), 3.0)).y, if climbs { height } else { 0.0 }, 1e-6);
+        assert_near(
+            end(&walk(&mut world, who, deck, toward([0.3, 0.0, 0.0]), 3.0)).y,
+            if climbs { height } else { 0.0 },
+            1e-6,
+        );
         assert_near(end(&walk(&mut world, who, deck, toward([-0.3, 0.0, 0.0]), 4.0)).y, 0.0, 1e-6);
     }
 }
@@ -179,7 +194,10 @@ fn it_falls_from_a_ledge_higher_than_a_step() {
         block(&mut world, deck, [4.0, height, 4.0], [0.0, height / 2.0, 0.0]);
         let who = person(&mut world, deck, [0.0, height, 0.0]);
         world.set_input(who, toward(EAST)).unwrap();
-        assert_eq!(record(&mut world, 2.0, |world| world.character(who).unwrap().is_grounded()).contains(&false), falls);
+        assert_eq!(
+            record(&mut world, 2.0, |world| world.character(who).unwrap().is_grounded()).contains(&false),
+            falls
+        );
     }
 }
 
@@ -203,7 +221,11 @@ fn a_camera_steers_it_however_it_is_pitched() {
         let (mut world, deck) = world_with_deck(aboard::Frame::new());
         let who = person(&mut world, deck, [0.0; 3]);
         let input = Input::walk([1.0, 0.0, -1.0]).seen_from(Rotator::new(90.0, pitch, 0.0));
-        assert_at(end(&walk(&mut world, who, deck, input, 1.0)).normalize(), DVec3::new(-1.0, 0.0, -1.0).normalize(), 1e-9);
+        assert_at(
+            end(&walk(&mut world, who, deck, input, 1.0)).normalize(),
+            DVec3::new(-1.0, 0.0, -1.0).normalize(),
+            1e-9,
+        );
     }
 }
 
