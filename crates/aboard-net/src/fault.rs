@@ -35,6 +35,11 @@ pub(crate) fn decode<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T
     }
 }
 
+/// Adds a value to the end of `bytes`.
+pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl serde::Serialize) {
+    bytes.extend(encode(value));
+}
+
 pub(crate) fn encode(value: &impl serde::Serialize) -> Vec<u8> {
     // Only a sequence of unknown length can fail, and no message has one.
     postcard::to_stdvec(value).unwrap_or_default()

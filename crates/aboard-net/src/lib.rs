@@ -1,17 +1,64 @@
-//! Replication in moving frames.
+//! Co-op for [`aboard`]: friends on the same moving ship.
+//!
+//! Every pose travels in the coordinates of its frame, is interpolated there, and is then placed on the frame as it is
+//! drawn, so a remote rider never trails its deck. [`Host::step`] and [`Client::step`] take the place of
+//! [`World::step`](aboard::World::step); the game reads and changes its world as it does alone.
+//!
+//! ```
+//! use aboard::{Character, Frame, Input, Solid, World};
+//! use aboard_net::{Client, ClientSettings, Host, HostEvent, HostSettings, SimulatedLink};
+//!
+//! let mut world = World::default();
+//! let deck = world.add_frame(Frame::new().spinning([0.0, 30.0, 0.0]))?;
+//! world.add_solid(Solid::cylinder(10.0, 1.0).on(deck).at([0.0, -0.5, 0.0]))?;
+//!
+//! let link = SimulatedLink::new(1); // Or `Quic`, or a `Transport` of your own.
+//! let mut host = Host::new(link.host(), HostSettings::default());
+//! let mut client = Client::new(link.connect(), ClientSettings::default().name("guest"));
+//! let mut seen = World::default();
+//!
+//! for _ in 0..60 {
+//!     host.step(&mut world);
+//!     for event in host.take_events() {
+//!         if let HostEvent::Joining { player, .. } = event {
+//!             let character = world.add_character(Character::new().on(deck))?;
+//!             host.admit(&mut world, player, character)?;
+//!         }
+//!     }
+//!     if let Some(me) = client.character() {
+//!         seen.set_input(me, Input::walk([1.0, 0.0, 0.0]))?;
+//!     }
+//!     client.step(&mut seen)?;
+//! }
+//! let guest = world.character(client.character().unwrap())?;
+//! assert!(guest.local_pose().position.length() > 3.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Nothing here but the QUIC transport has a socket, a thread or a clock: time is counted in ticks.
 
+mod client;
+mod error;
 mod fault;
+mod host;
 mod link;
+mod protocol;
 #[cfg(feature = "quic")]
 mod quic;
-#[allow(dead_code, unused_imports)]
+mod sample;
+mod settings;
 mod stream;
 mod transport;
 
+pub use client::{Client, ClientEvent};
+pub use error::{Disconnect, NetError};
 pub use fault::Fault;
+pub use host::{Host, HostEvent, PlayerId};
 pub use link::{Conditions, LinkEnd, SimulatedLink};
+pub use protocol::{MAX_MESSAGE_BYTES, MAX_NAME_BYTES};
 #[cfg(feature = "quic")]
 pub use quic::{Invite, InviteError, Quic, QuicError};
+pub use settings::{Authority, ClientSettings, HostSettings};
 pub use stream::Traffic;
 pub use transport::{Delivery, MAX_RELIABLE_BYTES, MAX_UNRELIABLE_BYTES, PeerId, Transport, TransportEvent};
 

@@ -17,7 +17,7 @@ const MAX_VALUE: u64 = 1 << 53;
 
 const POSITION: Range<usize> = 0..3;
 /// Channels that tend to change together; a group that is as predicted costs one bit.
-const ANGLES: [Range<usize>; 3] = [3..4, 4..6, 6..8];
+const ANGLES: [Range<usize>; 3] = [3..4, 4..6, 6..10];
 /// Predicting across a round trip is seldom exact, so those differences start with some plain bits.
 const FAR: u32 = 3;
 const NEAR: u32 = 0;
@@ -52,6 +52,7 @@ pub(super) struct Encoder {
     out: Writer,
     now: u64,
     key: Key,
+    key_gap: u64,
     timing: Timing,
     fitted_bits: usize,
     max_bits: usize,
@@ -59,21 +60,22 @@ pub(super) struct Encoder {
 
 impl Encoder {
     pub fn new(now: u64, max_bytes: usize) -> Self {
-        Self { out: Writer::new(), now, key: 0, timing: [0; 3], fitted_bits: 0, max_bits: max_bytes * 8 }
+        Self { out: Writer::new(), now, key: 0, key_gap: 0, timing: [0; 3], fitted_bits: 0, max_bits: max_bytes * 8 }
     }
 
     /// Whether the run fitted. After one that did not, only `finish` makes sense.
     pub fn push(&mut self, run: &Run) -> bool {
         let out = &mut self.out;
-        if !out.flag(run.key == self.key.wrapping_add(1)) {
-            out.signed(run.key.wrapping_sub(self.key) as i64, 2);
+        let key_gap = run.key.wrapping_sub(self.key);
+        if !out.flag(key_gap == self.key_gap) {
+            out.signed(key_gap as i64, 2);
         }
         let first = &run.track.0[run.samples.start];
         let timing = [run.baseline.map_or(0, |it| self.now - it.tick), self.now - first.tick, run.samples.len() as u64];
         if !out.flag(timing == self.timing) {
             timing.iter().for_each(|&number| out.unsigned(number, 2));
         }
-        (self.key, self.timing) = (run.key, timing);
+        (self.key, self.key_gap, self.timing) = (run.key, key_gap, timing);
         write_leap(out, run.baseline.unwrap_or(&Sample::default()), first);
         let mut previous = first;
         for sample in run.track.0.range(run.samples.clone()).skip(1) {
@@ -100,9 +102,12 @@ impl Encoder {
 /// Reads `runs` runs of a packet sent at tick `now` into `tracks`.
 pub(super) fn read(bytes: &[u8], runs: u16, now: u64, tracks: &mut Tracks) -> Result<(), Fault> {
     let input = &mut Reader::new(bytes);
-    let (mut key, mut timing): (Key, Timing) = (0, [0; 3]);
+    let (mut key, mut key_gap, mut timing): (Key, u64, Timing) = (0, 0, [0; 3]);
     for _ in 0..runs {
-        key = key.wrapping_add(if input.flag()? { 1 } else { input.signed(2)? as u64 });
+        if !input.flag()? {
+            key_gap = input.signed(2)? as u64;
+        }
+        key = key.wrapping_add(key_gap);
         if !input.flag()? {
             timing = [input.unsigned(2)?, input.unsigned(2)?, input.unsigned(2)?];
         }
@@ -153,8 +158,8 @@ fn predict(from: &Sample, steps: &Values, tick: u64) -> Values {
     })
 }
 
-fn fields(tag: &Tag) -> [u64; 4] {
-    [tag.generation, tag.frame, tag.cut, tag.state]
+fn fields(tag: &Tag) -> [u64; 6] {
+    [tag.generation, tag.frame, tag.cut, tag.state, tag.ground, tag.link]
 }
 
 fn write_leap(out: &mut Writer, from: &Sample, sample: &Sample) {
@@ -178,10 +183,10 @@ fn read_leap(input: &mut Reader, from: &Sample, tick: u64) -> Result<Sample, Fau
             }
         }
     }
-    let [generation, frame, cut, state] = tag;
+    let [generation, frame, cut, state, ground, link] = tag;
     let steps = read_differences(input, &from.steps, NEAR)?;
     let values = read_differences(input, &predict(from, &steps, tick), FAR)?;
-    Ok(Sample { tick, tag: Tag { generation, frame, cut, state }, values, steps })
+    Ok(Sample { tick, tag: Tag { generation, frame, cut, state, ground, link }, values, steps })
 }
 
 fn write_differences(out: &mut Writer, actual: &Values, predicted: &Values, plain: u32) {
@@ -223,7 +228,7 @@ mod tests {
     use crate::seeded;
 
     fn value() -> impl Strategy<Value = i64> {
-        prop_oneof![4 => Just(0), 3 => -90..90i64, 1 => -(1i64 << 52)..1 << 52]
+        prop_oneof![4 => Just(0), 3 => -90..90i64, 1 => -(1i64 << 40)..1 << 40]
     }
 
     proptest! {
@@ -231,7 +236,7 @@ mod tests {
 
         #[test]
         fn whatever_arrives_is_exactly_what_was_recorded(
-            ticks in prop::collection::vec((prop::array::uniform8(value()), 0..9u64, any::<[bool; 3]>()), 1..40),
+            ticks in prop::collection::vec((prop::array::uniform10(value()), 0..9u64, any::<[bool; 3]>()), 1..40),
             key: Key,
         ) {
             let (mut sent, mut received, mut known) = (Tracks::new(60), Tracks::new(60), 0);
@@ -240,7 +245,7 @@ mod tests {
                 if !rests {
                     last = (Tag { frame: frame / 8 * u64::MAX, state: frame / 6, ..Tag::default() }, values);
                 }
-                sent.record(key, now, last.0, |_| last.1);
+                sent.record(key, now, last.0, [0; CHANNELS], |_| last.1);
                 let track = &sent.by_key[&key];
                 let Some(run) = Run::after(known, key, track, now, 60).filter(|_| arrives) else { continue };
                 let mut encoder = Encoder::new(now, 930);

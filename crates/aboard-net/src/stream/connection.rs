@@ -16,7 +16,7 @@ use crate::{Delivery, Fault, MAX_UNRELIABLE_BYTES, Transport};
 /// A batch goes once by the reliable channel. If it is small it also rides in this many packets, so that a loss does not
 /// hold up play for a round trip.
 const BATCH_REPEATS: u64 = 6;
-const MAX_RIDING_BYTES: usize = 400;
+const MAX_RIDING_BYTES: usize = 600;
 /// A packet without its batches and poses, with every number at its longest.
 const MAX_HEADER_BYTES: usize = 60;
 const MAX_BATCH_HEADER_BYTES: usize = 22;
@@ -24,7 +24,7 @@ const MAX_BATCH_HEADER_BYTES: usize = 22;
 const MAX_PACKETS_PER_TICK: usize = 12;
 const MAX_UNACKNOWLEDGED_PACKETS: usize = 1024;
 /// Far beyond any game, and exact as an `f64`.
-const MAX_TICK: u64 = 1 << 48;
+pub(crate) const MAX_TICK: u64 = 1 << 48;
 
 #[derive(Serialize, Deserialize)]
 struct Packet<'a> {
@@ -138,6 +138,12 @@ impl Connection {
         }
     }
 
+    /// Moves the start of a connection that has carried nothing yet.
+    pub fn start_at(&mut self, start: u64) {
+        (self.start, self.newest_tick) = (start, start);
+        (self.journal, self.playhead) = (Journal::new(start), Playhead::new(start, self.tracks.second));
+    }
+
     /// Smoothed, in ticks.
     pub fn round_trip(&self) -> Option<f64> {
         self.round_trip
@@ -146,6 +152,11 @@ impl Connection {
     /// The latest tick that the peer is known to have reached.
     pub fn newest_tick(&self) -> u64 {
         self.newest_tick
+    }
+
+    /// Every note up to this tick has arrived.
+    pub fn complete_tick(&self) -> u64 {
+        self.journal.complete()
     }
 
     /// The peer's tick that is being played.

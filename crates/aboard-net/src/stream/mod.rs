@@ -12,6 +12,6 @@ mod playhead;
 mod track;
 
 pub(crate) use channel::{Channel, Limits};
-pub(crate) use connection::Connection;
 pub use connection::Traffic;
-pub(crate) use track::{CHANNELS, Key, Moment, Tag, Tracks};
+pub(crate) use connection::{Connection, MAX_TICK};
+pub(crate) use track::{CHANNELS, Key, Moment, Tag, Tracks, Values};

@@ -3,9 +3,9 @@
 use std::array;
 use std::collections::{BTreeMap, VecDeque};
 
-/// Position (3), turn about up (1), tilt (2) and look (2).
-pub(crate) const CHANNELS: usize = 8;
-pub(super) type Values = [i64; CHANNELS];
+/// Three of position, then angles: those that change most often come first.
+pub(crate) const CHANNELS: usize = 10;
+pub(crate) type Values = [i64; CHANNELS];
 
 /// Names a track. Small neighbouring keys are cheapest to send.
 pub(crate) type Key = u64;
@@ -19,6 +19,8 @@ pub(crate) struct Tag {
     /// Changes with each teleport.
     pub cut: u64,
     pub state: u64,
+    pub ground: u64,
+    pub link: u64,
 }
 
 impl Tag {
@@ -101,11 +103,19 @@ impl Tracks {
     }
 
     /// Adds this tick's sample, unless the thing is known to be at rest. `values` is given the previous ones.
-    pub fn record(&mut self, key: Key, tick: u64, tag: Tag, values: impl FnOnce(&Values) -> Values) {
+    /// `first_steps` stand in where there are none to subtract.
+    pub fn record(
+        &mut self,
+        key: Key,
+        tick: u64,
+        tag: Tag,
+        first_steps: Values,
+        values: impl FnOnce(&Values) -> Values,
+    ) {
         let last = self.by_key.get(&key).and_then(|track| track.0.back());
         let continued = last.filter(|last| last.tag.blends_with(&tag));
         let values = values(continued.map_or(&[0; CHANNELS], |last| &last.values));
-        let steps = continued.map_or([0; CHANNELS], |last| array::from_fn(|i| values[i] - last.values[i]));
+        let steps = continued.map_or(first_steps, |last| array::from_fn(|i| values[i] - last.values[i]));
         let at_rest = |last: &Sample| last.tag == tag && last.values == values && last.steps == [0; CHANNELS];
         if !last.is_some_and(at_rest) {
             self.insert(key, Sample { tick, tag, values, steps });

@@ -2,6 +2,15 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod authority;
+mod bad_input;
+mod blocks;
+mod joining;
 mod link;
+mod parameters;
+mod party;
 #[cfg(feature = "quic")]
 mod quic;
+mod riding;
+mod taking;
+mod world;

@@ -1,1 +1,27 @@
 //! What replication needs of the world. It is for `aboard-net` alone, and outside the promise of compatibility.
+
+#![allow(missing_docs, reason = "hidden from the documentation")]
+
+mod apply;
+mod catch_up;
+mod command;
+mod control;
+mod correction;
+mod glide;
+mod history;
+mod puppets;
+mod sighting;
+mod watch;
+
+pub use self::apply::{apply, force_block, show_custom_state};
+pub use self::catch_up::CatchUp;
+pub use self::command::Command;
+pub use self::control::{
+    Meddling, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick, stand_still,
+    step, taken_by, withdraw_events,
+};
+pub use self::correction::{Check, Correction, Smoother};
+pub use self::history::History;
+pub use self::puppets::Puppets;
+pub use self::sighting::{Bearing, Sighting, Thing, exists, moving_things, sight};
+pub use self::watch::{BlockWatcher, Change, Edit, Watcher, custom_state};

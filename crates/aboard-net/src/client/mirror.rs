@@ -1,0 +1,60 @@
+//! Which things follow the host's samples, and which the client simulates.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aboard::replica::{self, Puppets, Thing};
+use aboard::{CharacterId, World};
+
+use crate::stream::Connection;
+use crate::{Authority, Fault, sample};
+
+#[derive(Default)]
+pub(super) struct Mirror {
+    puppets: Puppets,
+    /// The crate or ship that the client simulates besides its character.
+    belonging: Option<Thing>,
+    /// Crates let go of, and the tick by which the host's samples will show that. Until then they would snap back.
+    lingering: BTreeMap<Thing, u64>,
+}
+
+impl Mirror {
+    pub fn belonging(&self) -> Option<Thing> {
+        self.belonging
+    }
+
+    pub fn place(&mut self, world: &mut World, own: CharacterId, connection: &Connection) -> Result<(), Fault> {
+        let is_loose = |thing: Thing| matches!(thing, Thing::Crate(id) if world.crate_ref(id).is_ok_and(|it| it.holder().is_none()));
+        self.lingering.retain(|&thing, until| world.tick() < *until && is_loose(thing));
+        let is_remote = |thing: &Thing| {
+            ![Some(Thing::Character(own)), self.belonging].contains(&Some(*thing))
+                && !self.lingering.contains_key(thing)
+        };
+        for thing in replica::moving_things(world).filter(is_remote).collect::<Vec<_>>() {
+            let played = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?;
+            self.puppets.place(world, thing, played.as_ref().map(|it| &it.1));
+        }
+        Ok(())
+    }
+
+    /// The host never saw it as the client's, so its samples are right already.
+    pub fn disown(&mut self) {
+        self.belonging = None;
+    }
+
+    /// Takes over what the character has taken, and gives up what it has left.
+    pub fn update(&mut self, world: &mut World, own: CharacterId, authority: Authority, connection: &mut Connection) {
+        let is_simulated = |thing: &Thing| authority == Authority::Owner || matches!(thing, Thing::Crate(_));
+        let belonging = replica::belonging(world, own).filter(is_simulated);
+        let old = std::mem::replace(&mut self.belonging, belonging);
+        if old != belonging {
+            let delay = (world.tick() as f64 - connection.time()).max(0.0);
+            self.lingering.extend(old.map(|old| (old, world.tick() + (2.0 * delay + 0.25 * world.tick_rate()) as u64)));
+            belonging.into_iter().for_each(|thing| replica::hand_back(world, thing));
+        }
+        if world.tick().is_multiple_of(64) {
+            self.puppets.prune(world);
+            let keys: BTreeSet<_> = replica::moving_things(world).map(sample::key).collect();
+            connection.tracks.forget_stale(connection.time() as u64, |key| keys.contains(&key));
+        }
+    }
+}

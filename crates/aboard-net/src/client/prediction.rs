@@ -1,0 +1,78 @@
+//! Server authority: the client moves at once, and again from the host's state when that differs.
+
+use std::collections::VecDeque;
+
+use aboard::replica::{self, Check, Command, Correction, History, Smoother};
+use aboard::{CharacterId, Error, Input, World};
+
+use crate::fault::append;
+use crate::protocol::{CHECK_TICKS, Up};
+
+/// The host runs input up to a second late, and its correction is played up to a second after it arrives.
+const KEPT_SECONDS: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Prediction {
+    history: History,
+    commands: VecDeque<(u64, Command)>,
+    /// What the game asked, while the command made from it stands in.
+    asked: Input,
+    last_check: Option<Check>,
+}
+
+impl Prediction {
+    /// Once the frames have moved: swaps the game's input for the command that the host will run too.
+    pub fn command(&mut self, world: &mut World, own: CharacterId, notes: &mut Vec<u8>) {
+        let (Some(command), Ok(character)) = (Command::of(world, own), world.character(own)) else { return };
+        self.asked = character.input();
+        self.history.begin_tick(world);
+        command.give(world, own);
+        // The host has dropped what it held if it waited in vain, so it is also told afresh now and then.
+        let is_news = self.commands.back().is_none_or(|last| last.1 != command);
+        if is_news || (command != Command::default() && world.tick().is_multiple_of(8 * CHECK_TICKS)) {
+            append(notes, &Up::Command(command));
+        }
+        self.commands.push_back((world.tick(), command));
+    }
+
+    /// Before skipping ticks, for which the host should do nothing.
+    pub fn pause(&mut self, world: &World, notes: &mut Vec<u8>) {
+        append(notes, &Up::Command(Command::default()));
+        self.commands.push_back((world.tick(), Command::default()));
+    }
+
+    /// Once the world has stepped.
+    pub fn remember(&mut self, world: &mut World) {
+        let kept = KEPT_SECONDS * world.tick_rate().ceil() as usize;
+        self.history.record(world, kept);
+        self.commands.drain(..self.commands.len().saturating_sub(kept));
+        Smoother::melt(world);
+    }
+
+    /// Returns to the host's state at the end of `tick`, and makes every later move again.
+    pub fn replay(&mut self, world: &mut World, own: CharacterId, tick: u64, state: Correction) -> Result<(), Error> {
+        self.last_check = None;
+        let (smoother, mut events_seen) = (Smoother::of(world, own), 0..world.events().len());
+        state.apply(world, own)?;
+        for &(tick, command) in self.commands.iter().filter(|command| command.0 > tick) {
+            self.history.rewind(world, tick);
+            command.give(world, own);
+            world.step_character(own)?;
+        }
+        self.history.restore(world);
+        // The game has had those ticks' events already.
+        replica::withdraw_events(world, |_| events_seen.next().is_none());
+        smoother.inspect(|smoother| smoother.hide_correction(world));
+        Ok(())
+    }
+
+    pub fn end_tick(&mut self, world: &mut World, own: CharacterId, notes: &mut Vec<u8>) {
+        Command::take_back(world, own, self.asked);
+        if world.tick().is_multiple_of(CHECK_TICKS)
+            && let Some(check) = Check::of(world, own).filter(|&check| Some(check) != self.last_check)
+        {
+            append(notes, &Up::Check(check.into()));
+            self.last_check = Some(check);
+        }
+    }
+}

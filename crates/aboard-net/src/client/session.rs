@@ -1,0 +1,212 @@
+//! A client that has joined.
+
+use aboard::replica::{self, CatchUp, Correction, Thing};
+use aboard::{CharacterId, CustomState, Error, Event, World};
+
+use super::clock::{Beat, Clock};
+use super::edits::Edits;
+use super::mirror::Mirror;
+use super::prediction::Prediction;
+use crate::fault::append;
+use crate::protocol::{Down, Up, Welcome, is_local, mover};
+use crate::settings::Ticks;
+use crate::stream::{Channel, Connection, MAX_TICK, Tracks};
+use crate::{Authority, ClientEvent, ClientSettings, Delivery, Fault, Transport, sample};
+
+pub(super) struct Session {
+    pub character: CharacterId,
+    pub connection: Connection,
+    pub clock: Clock,
+    pub ticks: Ticks,
+    mirror: Mirror,
+    catch_up: CatchUp,
+    edits: Edits,
+    /// With server authority.
+    prediction: Option<Prediction>,
+    /// With owner authority: the samples of what it simulates, and the custom state that the host knows of.
+    tracks: Tracks,
+    custom_state: Option<CustomState>,
+    /// Encoded, for the end of the tick.
+    notes: Vec<u8>,
+}
+
+/// The notes of a tick that must wait until the world has stepped.
+#[derive(Default)]
+struct Deferred {
+    events: Vec<Event>,
+    corrections: Vec<(u64, Correction)>,
+}
+
+impl Session {
+    pub fn new(
+        channel: Channel,
+        welcome: Welcome,
+        world: &mut World,
+        settings: &ClientSettings,
+    ) -> Result<Self, Fault> {
+        let Welcome { authority, character, world: snapshot } = welcome;
+        if snapshot.tick() > MAX_TICK {
+            return Err(Fault::malformed("the world's tick is out of range"));
+        }
+        world.restore(&snapshot);
+        replica::make_mirror(world, character);
+        let ticks = Ticks::of(world, settings.timeout);
+        let mut connection = Connection::new(channel, world.tick(), ticks.second);
+        // The host sends nothing for what is at rest, and a crate taken in vain must find its way back.
+        replica::moving_things(world).for_each(|thing| sample::record(&mut connection.tracks, world, thing));
+        let (mut mirror, mut edits) = (Mirror::default(), Edits::default());
+        mirror.update(world, character, authority, &mut connection);
+        edits.accept_world(world);
+        Ok(Self {
+            character,
+            connection,
+            clock: Clock::new(world.tick(), ticks.second),
+            ticks,
+            mirror,
+            catch_up: CatchUp::default(),
+            edits,
+            prediction: (authority == Authority::Server).then(Prediction::default),
+            tracks: Tracks::new(ticks.second),
+            custom_state: None,
+            notes: Vec::new(),
+        })
+    }
+
+    pub fn authority(&self) -> Authority {
+        if self.prediction.is_some() { Authority::Server } else { Authority::Owner }
+    }
+
+    pub fn tell(&mut self, note: &Up) {
+        append(&mut self.notes, note);
+    }
+
+    pub fn receive(&mut self, delivery: Delivery, bytes: Vec<u8>) -> Result<(), Fault> {
+        let message = self.connection.channel.receive(delivery, bytes)?;
+        message.map_or(Ok(()), |message| self.connection.receive(delivery, &message, u64::MAX))
+    }
+
+    pub fn send(&mut self, transport: &mut dyn Transport, world: &World) -> Result<(), Fault> {
+        self.connection.send(transport, world.tick(), &self.tracks, |_| true, self.ticks.timeout)
+    }
+
+    pub fn step(
+        &mut self,
+        world: &mut World,
+        settings: &ClientSettings,
+        events: &mut Vec<ClientEvent>,
+    ) -> Result<(), Fault> {
+        if settings.follows_clock && !self.keep_time(world) {
+            return Ok(());
+        }
+        self.tell_of_game(world, settings);
+        let deferred = self.play_notes(world, events)?;
+        self.catch_up.advance(world);
+        let (own, mut placed) = (self.character, Ok(()));
+        replica::step(world, |world| {
+            placed = self.mirror.place(world, own, &self.connection);
+            self.prediction.iter_mut().for_each(|prediction| prediction.command(world, own, &mut self.notes));
+        });
+        placed?;
+        self.prediction.iter_mut().for_each(|prediction| prediction.remember(world));
+        // The host tells of crates, even of one that this client pushes.
+        replica::withdraw_events(world, |event| !is_local(event) && mover(event) != Some(own));
+        for (tick, state) in deferred.corrections {
+            self.correct(world, tick, state)?;
+            events.push(ClientEvent::Corrected);
+        }
+        self.mirror.update(world, own, self.authority(), &mut self.connection);
+        match &mut self.prediction {
+            Some(prediction) => prediction.end_tick(world, own, &mut self.notes),
+            None => self.tell_of_move(world),
+        }
+        replica::publish_events(world, deferred.events);
+        self.connection.write_notes(world.tick(), std::mem::take(&mut self.notes));
+        Ok(())
+    }
+
+    /// Returns whether to step.
+    fn keep_time(&mut self, world: &mut World) -> bool {
+        match self.clock.beat(world.tick(), self.connection.newest_tick(), self.connection.round_trip()) {
+            Beat::Step => {}
+            Beat::Wait => {
+                replica::stand_still(world);
+                return false;
+            }
+            Beat::Skip(ticks) => {
+                self.prediction.iter_mut().for_each(|prediction| prediction.pause(world, &mut self.notes));
+                self.connection.write_notes(world.tick() + 1, std::mem::take(&mut self.notes));
+                replica::set_tick(world, world.tick() + ticks);
+            }
+        }
+        true
+    }
+
+    /// Tells of what the game has done since the last tick.
+    fn tell_of_game(&mut self, world: &World, settings: &ClientSettings) {
+        self.edits.predicted(world).for_each(|edit| append(&mut self.notes, &Up::Edit(edit)));
+        for (_, write) in settings.latest_only.thin(replica::pending_writes(world)) {
+            if write.character == self.character {
+                self.tell(&Up::Write(write.name.clone(), write.value));
+            }
+        }
+    }
+
+    fn play_notes(&mut self, world: &mut World, events: &mut Vec<ClientEvent>) -> Result<Deferred, Fault> {
+        self.connection.advance(u64::MAX, 0);
+        let (own, mut deferred) = (self.character, Deferred::default());
+        while let Some((_, notes)) = self.connection.take_notes(self.connection.time() as u64)? {
+            for note in notes {
+                match note {
+                    Down::Changes(changes) => {
+                        replica::apply(world, changes, &mut self.catch_up).map_err(Fault::malformed)?
+                    }
+                    Down::Edits(edits) => edits.into_iter().try_for_each(|edit| self.edits.hear(world, edit))?,
+                    Down::Edited { accepted } => events.extend(self.edits.answer(world, accepted)?),
+                    // A write can outlive its character by a tick.
+                    Down::Write(it) => {
+                        drop(world.character_mut(it.character).map(|mut to| to.set_parameter(&it.name, it.value)))
+                    }
+                    Down::Event(event) => deferred.events.push(event),
+                    Down::Message(bytes) => events.push(ClientEvent::Message { bytes }),
+                    Down::Correction { tick, state } => deferred.corrections.push((tick, *state)),
+                    Down::Denied(taken) if replica::taken_by(world, own) == Some(taken) => {
+                        world.character_mut(own).into_iter().for_each(|mut it| it.leave());
+                        self.mirror.disown();
+                        events.push(ClientEvent::Corrected);
+                    }
+                    Down::Denied(_) => {}
+                    Down::Shove(change) => {
+                        let velocity = world.character(own).map(|it| it.velocity() + change);
+                        drop(velocity.and_then(|velocity| world.character_mut(own)?.set_velocity(velocity)));
+                    }
+                }
+            }
+        }
+        self.edits.accept_world(world);
+        Ok(deferred)
+    }
+
+    fn correct(&mut self, world: &mut World, tick: u64, state: Correction) -> Result<(), Fault> {
+        let outcome = match &mut self.prediction {
+            Some(prediction) => prediction.replay(world, self.character, tick, state),
+            None => state.apply(world, self.character),
+        };
+        self.mirror.disown();
+        self.tell(&Up::Corrected);
+        // It may name what has been removed since, or a crate that is elsewhere by now; the host will look again.
+        outcome.or_else(|error| if let Error::Invalid { .. } = error { Err(Fault::malformed(error)) } else { Ok(()) })
+    }
+
+    fn tell_of_move(&mut self, world: &World) {
+        let own = self.character;
+        let custom_state = replica::custom_state(world, own);
+        if custom_state != self.custom_state {
+            custom_state.iter().for_each(|state| self.tell(&Up::Custom(state.clone().into())));
+            self.custom_state = custom_state;
+        }
+        world.events().iter().filter(|event| mover(event) == Some(own)).for_each(|event| self.tell(&Up::Event(*event)));
+        let things = [Some(Thing::Character(own)), self.mirror.belonging()];
+        self.tracks.retain(|key| things.iter().flatten().any(|&thing| sample::key(thing) == key));
+        things.into_iter().flatten().for_each(|thing| sample::record(&mut self.tracks, world, thing));
+    }
+}

@@ -1,0 +1,38 @@
+//! Refused calls, and the end of a connection.
+
+use aboard::CharacterId;
+
+use crate::{Fault, MAX_MESSAGE_BYTES, PlayerId};
+
+/// Why a call was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NetError {
+    /// The player has left, or has not been admitted.
+    #[error("{0} is not playing")]
+    NotPlaying(PlayerId),
+    /// The player has left, or has been admitted already.
+    #[error("{0} is not waiting to join")]
+    NotJoining(PlayerId),
+    /// The character is not in the world, or is another player's.
+    #[error("{} is gone or is another player's", aboard::Object::from(*.0))]
+    CharacterUnavailable(CharacterId),
+    /// The client has not joined yet, or is disconnected.
+    #[error("the client has not joined")]
+    NotJoined,
+    /// A message of this many bytes is over [`MAX_MESSAGE_BYTES`].
+    #[error("a message of {0} bytes is over the limit of {MAX_MESSAGE_BYTES}")]
+    MessageTooLong(usize),
+}
+
+/// Why a connection has ended.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Disconnect {
+    /// One side ended or refused it, or the transport lost it. The words may be the other side's: show them as text.
+    #[error("{0}")]
+    Closed(String),
+    /// This side ended it for what the other did.
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}

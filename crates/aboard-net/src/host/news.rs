@@ -1,0 +1,78 @@
+//! What all clients are told about a tick, found and encoded once.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use aboard::replica::{self, Watcher};
+use aboard::{CharacterId, World};
+
+use crate::fault::{append, encode};
+use crate::protocol::{Down, is_local, mover};
+use crate::sample;
+use crate::settings::{LatestOnly, Ticks};
+use crate::stream::Tracks;
+
+pub(super) struct Newsroom {
+    watcher: Watcher,
+    tracks: Tracks,
+    tick: u64,
+    tick_rate: f64,
+}
+
+/// Encoded notes.
+#[derive(Default)]
+pub(super) struct Edition {
+    changes: Vec<u8>,
+    /// Each with its place among the tick's writes.
+    writes: Vec<(usize, Vec<u8>)>,
+    events: Vec<(Option<CharacterId>, Vec<u8>)>,
+}
+
+impl Newsroom {
+    pub fn new(world: &World, ticks: Ticks) -> Self {
+        let mut watcher = Watcher::default();
+        watcher.look(world);
+        Self { watcher, tracks: Tracks::new(ticks.second), tick: world.tick(), tick_rate: world.tick_rate() }
+    }
+
+    /// Whether nobody has stepped or replaced the world since it was last looked at.
+    pub fn is_about(&self, world: &World) -> bool {
+        (self.tick, self.tick_rate) == (world.tick(), world.tick_rate())
+    }
+
+    pub fn tracks(&self) -> &Tracks {
+        &self.tracks
+    }
+
+    pub fn gather(&mut self, world: &World, stepped: bool, latest_only: &LatestOnly) -> Edition {
+        self.tick = world.tick();
+        let (mut edition, (changes, edits)) = (Edition::default(), self.watcher.look(world));
+        if !changes.is_empty() {
+            append(&mut edition.changes, &Down::Changes(changes));
+            let keys: BTreeSet<_> = replica::moving_things(world).map(sample::key).collect();
+            self.tracks.retain(|key| keys.contains(&key));
+        }
+        if !edits.is_empty() {
+            append(&mut edition.changes, &Down::Edits(edits));
+        }
+        if stepped {
+            replica::moving_things(world).for_each(|thing| sample::record(&mut self.tracks, world, thing));
+            let writes = latest_only.thin(world.parameter_writes()).into_iter();
+            edition.writes.extend(writes.map(|(place, write)| (place, encode(&Down::Write(write.clone())))));
+            let events = world.events().iter().filter(|event| !is_local(event));
+            edition.events.extend(events.map(|event| (mover(event), encode(&Down::Event(*event)))));
+        }
+        edition
+    }
+}
+
+impl Edition {
+    /// For the player of `character`, who knows of its own moves and of the writes that it made.
+    pub fn notes_for(&self, character: CharacterId, own_writes: Range<usize>) -> Vec<u8> {
+        let writes = self.writes.iter().filter(|(place, _)| !own_writes.contains(place)).map(|it| &it.1);
+        let events = self.events.iter().filter(|(mover, _)| *mover != Some(character)).map(|it| &it.1);
+        let mut notes = self.changes.clone();
+        writes.chain(events).for_each(|note| notes.extend(note));
+        notes
+    }
+}

@@ -1,0 +1,148 @@
+//! Owner authority: the client says where its character is, and the host confirms what it takes.
+
+use aboard::replica::{self, Correction, Meddling, Puppets, Sighting, Stamp, Taken, Thing};
+use aboard::{CharacterId, Event, State, World};
+
+use crate::fault::append;
+use crate::protocol::{Down, Up, mover};
+use crate::stream::Connection;
+use crate::{Fault, sample};
+
+/// Metres by which a crate or seat may seem out of reach, since the client saw it a round trip earlier.
+const REACH_SLACK: f64 = 3.0;
+/// More than one move can cause in the ticks that are ever played at once. The rest are dropped.
+const MAX_EVENTS: usize = 64;
+
+pub(super) struct Owned {
+    character: CharacterId,
+    /// The crate or ship that the client simulates besides.
+    belonging: Option<Thing>,
+    /// What it had as the tick began.
+    had: Option<Taken>,
+    /// The claim last denied, and the tick at which to look at it again.
+    denied: Option<(Taken, u64)>,
+    stamp: Option<Stamp>,
+    /// Its samples say nothing while a correction is on its way, nor if they are from before it arrived.
+    corrections_unanswered: u32,
+    trusted_from: u64,
+    events: Vec<Event>,
+}
+
+impl Owned {
+    pub fn new(character: CharacterId) -> Self {
+        let (belonging, had, denied, stamp, events) = Default::default();
+        Self { character, belonging, had, denied, stamp, corrections_unanswered: 0, trusted_from: 0, events }
+    }
+
+    pub fn stamp(&mut self, world: &World) {
+        self.stamp = Stamp::of(world, self.character);
+    }
+
+    /// Passes on what the host's game did to the character. Returns the tick up to which notes are due.
+    pub fn begin_tick(&mut self, world: &mut World, connection: &mut Connection, notes: &mut Vec<u8>) -> u64 {
+        match self.stamp.and_then(|stamp| stamp.meddling(world, self.character)) {
+            Some(Meddling::Shoved(change)) => append(notes, &Down::Shove(change)),
+            Some(Meddling::Replaced) => {
+                if let Some(state) = Correction::of(world, self.character) {
+                    append(notes, &Down::Correction { tick: world.tick(), state: state.into() });
+                    self.corrections_unanswered += 1;
+                }
+            }
+            None => {}
+        }
+        self.had = replica::taken_by(world, self.character);
+        self.update_belonging(world);
+        connection.advance(u64::MAX, 0);
+        connection.time() as u64
+    }
+
+    pub fn hear(&mut self, world: &mut World, tick: u64, note: Up) -> Result<(), Fault> {
+        match note {
+            Up::Corrected => {
+                (self.corrections_unanswered, self.trusted_from) = (self.corrections_unanswered.saturating_sub(1), tick)
+            }
+            Up::Custom(state) => replica::show_custom_state(world, self.character, *state).map_err(Fault::malformed)?,
+            Up::Event(Event::Landed { speed, .. }) if !speed.is_finite() => {
+                return Err(Fault::malformed("a speed is not finite"));
+            }
+            Up::Event(event) if mover(&event) == Some(self.character) => {
+                self.events.extend((self.events.len() < MAX_EVENTS).then_some(event));
+            }
+            _ => return Err(Fault::malformed("a note is about another's character, or is for server authority")),
+        }
+        Ok(())
+    }
+
+    fn sighting(&self, world: &World, connection: &Connection, thing: Thing) -> Result<Option<Sighting>, Fault> {
+        let played = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?;
+        Ok(played.filter(|(tick, _)| self.corrections_unanswered == 0 && *tick >= self.trusted_from).map(|it| it.1))
+    }
+
+    pub fn place_belongings(
+        &self,
+        world: &mut World,
+        puppets: &mut Puppets,
+        connection: &Connection,
+    ) -> Result<(), Fault> {
+        if let Some(thing) = self.belonging {
+            let seen = self.sighting(world, connection, thing)?;
+            puppets.place(world, thing, seen.as_ref());
+        }
+        Ok(())
+    }
+
+    pub fn place_character(
+        &mut self,
+        world: &mut World,
+        puppets: &mut Puppets,
+        connection: &Connection,
+        notes: &mut Vec<u8>,
+    ) -> Result<(), Fault> {
+        let thing = Thing::Character(self.character);
+        let seen = self.sighting(world, connection, thing)?;
+        let confirmed = seen
+            .map(|seen| if self.confirm(world, &seen, notes) { seen } else { Sighting { state: State::Idle, ..seen } });
+        puppets.place(world, thing, confirmed.as_ref());
+        self.update_belonging(world);
+        Ok(())
+    }
+
+    /// Whether it may have the crate or seat that it claims. Players are asked in order, which settles a tie.
+    fn confirm(&mut self, world: &World, seen: &Sighting, notes: &mut Vec<u8>) -> bool {
+        let claim = seen.taken().filter(|&claim| Some(claim) != replica::taken_by(world, self.character));
+        self.denied = self.denied.filter(|&(denied, until)| Some(denied) == claim && world.tick() < until);
+        let Some(claim) = claim else { return true };
+        if self.denied.is_none() && !claim.is_open_to(world, self.character, seen.frame, seen.position, REACH_SLACK) {
+            append(notes, &Down::Denied(claim));
+            self.denied = Some((claim, world.tick() + 2 * world.tick_rate() as u64));
+        }
+        self.denied.is_none()
+    }
+
+    fn update_belonging(&mut self, world: &mut World) {
+        let belonging = replica::belonging(world, self.character);
+        if let Some(old) = std::mem::replace(&mut self.belonging, belonging).filter(|&old| Some(old) != belonging) {
+            replica::hand_back(world, old);
+        }
+    }
+
+    /// Publishes the client's events, but not those about a crate or seat that it never had.
+    pub fn end_tick(&mut self, world: &mut World, connection: &mut Connection) {
+        let (had, has) = (self.had, replica::taken_by(world, self.character));
+        let confirmed = self.events.drain(..).filter(|event| match *event {
+            Event::Grabbed { held, .. } => has == Some(Taken::Crate(held)),
+            Event::Seated { seat, .. } => has == Some(Taken::Seat(seat)),
+            Event::Released { held, .. } => had == Some(Taken::Crate(held)),
+            Event::Unseated { seat, .. } => had == Some(Taken::Seat(seat)),
+            _ => true,
+        });
+        replica::publish_events(world, confirmed);
+        self.stamp(world);
+        let kept = [Some(Thing::Character(self.character)), self.belonging].map(|thing| thing.map(sample::key));
+        connection.tracks.forget_stale(connection.time() as u64, |key| kept.contains(&Some(key)));
+    }
+
+    pub fn leave(self, world: &mut World) {
+        self.belonging.into_iter().for_each(|thing| replica::hand_back(world, thing));
+    }
+}

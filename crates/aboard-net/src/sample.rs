@@ -1,0 +1,152 @@
+//! Sightings as whole numbers, and back.
+
+use std::array;
+
+use aboard::glam::DVec3;
+use aboard::replica::{self, Bearing, Sighting, Thing};
+use aboard::{FrameId, Rotator, SolidId, State, World, rotation};
+
+use crate::Fault;
+use crate::stream::{CHANNELS, Key, Moment, Tag, Tracks, Values};
+
+/// Units in a metre, and in a degree of a rider's angles.
+const PER_METRE: f64 = 1000.0;
+const PER_DEGREE: f64 = 4.0;
+/// A frame's angles are finer, since it may be large: one unit moves a point 50 m out by under a millimetre.
+const PER_FRAME_DEGREE: f64 = 1000.0;
+/// The world's own limit on coordinates.
+const MAX_METRES: f64 = 1e9;
+
+/// The channels of an upright rider. A frame's yaw, pitch and roll take the first three.
+const HEADING: [usize; 2] = [3, 6];
+const GAZE: [usize; 2] = [4, 7];
+const PITCH: usize = 5;
+const UP: [usize; 2] = [8, 9];
+
+const STATES: [State; 11] = {
+    use State::*;
+    [Idle, Walk, Jump, Fall, Slide, Grab, Climb, Swim, Float, Pilot, Custom]
+};
+const STATE_MASK: u64 = 15;
+const CROUCHED: u64 = 16;
+const ASKEW: u64 = 32;
+
+fn bits(thing: Thing) -> (u64, u64) {
+    match thing {
+        Thing::Character(id) => (0, id.to_bits()),
+        Thing::Crate(id) => (1, id.to_bits()),
+        Thing::Frame(id) => (2, id.to_bits()),
+    }
+}
+
+pub(crate) fn key(thing: Thing) -> Key {
+    let (kind, id) = bits(thing);
+    3 * u64::from(id as u32) + kind
+}
+
+fn generation(thing: Thing) -> u64 {
+    bits(thing).1 >> 32
+}
+
+fn millimetres(metres: DVec3) -> Values {
+    let units = (metres.clamp(DVec3::splat(-MAX_METRES), DVec3::splat(MAX_METRES)) * PER_METRE).round();
+    array::from_fn(|i| if i < 3 { units[i] as i64 } else { 0 })
+}
+
+fn metres(values: &Values) -> DVec3 {
+    DVec3::new(values[0] as f64, values[1] as f64, values[2] as f64) / PER_METRE
+}
+
+/// Of the numbers for an angle, the one nearest to `previous`, so that passing 180 degrees is a small step.
+fn angle(degrees: f64, per_degree: f64, previous: i64) -> i64 {
+    let (units, turn) = ((degrees * per_degree).round() as i64, (360.0 * per_degree) as i64);
+    previous + (units - previous + turn / 2).rem_euclid(turn) - turn / 2
+}
+
+fn put_direction(values: &mut Values, [around, above]: [usize; 2], direction: DVec3) {
+    let level = libm::hypot(direction.x, direction.z);
+    // Straight up has no bearing, and rounding would give it a new one on every tick.
+    if level > 1e-4 {
+        values[around] = angle(libm::atan2(-direction.x, -direction.z).to_degrees(), PER_DEGREE, values[around]);
+    }
+    values[above] = angle(libm::atan2(direction.y, level).to_degrees(), PER_DEGREE, 0);
+}
+
+fn direction(values: &Values, channels: [usize; 2]) -> DVec3 {
+    let [around, above] = channels.map(|i| libm::sincos((values[i] as f64 / PER_DEGREE).to_radians()));
+    DVec3::new(-around.0 * above.1, above.0, -around.1 * above.1)
+}
+
+/// Adds the world's sighting of `thing` to its track.
+pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
+    let Some(seen) = replica::sight(world, thing) else { return };
+    let askew = matches!(seen.bearing, Bearing::Upright { up: Some(_), .. });
+    let state = STATES.iter().position(|&state| state == seen.state).unwrap_or(0) as u64;
+    let tag = Tag {
+        generation: generation(thing),
+        frame: seen.frame.to_bits(),
+        cut: seen.teleports.into(),
+        state: state | (u64::from(seen.crouched) * CROUCHED) | (u64::from(askew) * ASKEW),
+        ground: seen.ground.map_or(0, |solid| solid.to_bits().wrapping_add(1)),
+        link: seen.link,
+    };
+    tracks.record(key(thing), world.tick(), tag, millimetres(seen.velocity / world.tick_rate()), |previous| {
+        let mut values = *previous;
+        values[..3].copy_from_slice(&millimetres(seen.position)[..3]);
+        match seen.bearing {
+            Bearing::Free(rotation) => {
+                let Rotator { yaw, pitch, roll } = Rotator::from_rotation(rotation);
+                for (value, degrees) in values[3..CHANNELS].iter_mut().zip([yaw, pitch, roll]) {
+                    *value = angle(degrees, PER_FRAME_DEGREE, *value);
+                }
+            }
+            Bearing::Upright { heading, gaze, pitch, up } => {
+                put_direction(&mut values, HEADING, heading);
+                put_direction(&mut values, GAZE, gaze);
+                values[PITCH] = angle(pitch, PER_DEGREE, 0);
+                up.into_iter().for_each(|up| put_direction(&mut values, UP, up));
+            }
+        }
+        values
+    });
+}
+
+/// The sighting of `thing` at `time`, and the tick of the sample that it starts from.
+pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> Result<Option<(u64, Sighting)>, Fault> {
+    let found = tracks.at(key(thing), time).filter(|moment| moment.tag.generation == generation(thing));
+    let Some(Moment { tick, tag, from, to, fraction, steps }) = found else { return Ok(None) };
+    let position = metres(&from).lerp(metres(&to), fraction);
+    let state = STATES.get((tag.state & STATE_MASK) as usize).filter(|_| position.abs().max_element() <= MAX_METRES);
+    let &state = state.ok_or_else(|| Fault::malformed("a pose is out of range"))?;
+    let bearing = if let Thing::Frame(_) = thing {
+        let rotation = |values: Values| {
+            let [yaw, pitch, roll] = [3, 4, 5].map(|i| values[i] as f64 / PER_FRAME_DEGREE);
+            Rotator::new(yaw, pitch, roll).to_quat()
+        };
+        Bearing::Free(rotation::slerp(rotation(from), rotation(to), fraction))
+    } else {
+        let blend = |channels| match direction(&from, channels) {
+            start if fraction == 0.0 => start,
+            start => start.lerp(direction(&to, channels), fraction).normalize_or(start),
+        };
+        let pitch = (from[PITCH] as f64 + (to[PITCH] - from[PITCH]) as f64 * fraction) / PER_DEGREE;
+        Bearing::Upright {
+            heading: blend(HEADING),
+            gaze: blend(GAZE),
+            pitch,
+            up: (tag.state & ASKEW != 0).then(|| blend(UP)),
+        }
+    };
+    let seen = Sighting {
+        frame: FrameId::from_bits(tag.frame),
+        teleports: tag.cut as u32,
+        position,
+        velocity: (metres(&steps) * tick_rate).clamp_length_max(1e5),
+        bearing,
+        state,
+        crouched: tag.state & CROUCHED != 0,
+        ground: tag.ground.checked_sub(1).map(SolidId::from_bits),
+        link: tag.link,
+    };
+    Ok(Some((tick, seen)))
+}

@@ -1,0 +1,101 @@
+use std::time::Duration;
+
+use aboard::{Character, Frame, Input, Pose, Rotator, Solid};
+use aboard_net::{Authority, ClientSettings, Conditions, HostSettings};
+
+use crate::party::*;
+
+#[test]
+fn ones_own_moves_are_those_of_playing_alone_even_with_input_nearly_a_second_late() {
+    for authority in BOTH {
+        let (world, deck) = fast_deck();
+        let mut party = Party::empty(world, HostSettings::default().authority(authority));
+        party.invite_over(
+            party.link.connect(),
+            ClientSettings::default().follows_clock(false),
+            Character::new().on(deck),
+        );
+        party.gather();
+        party.link.set_conditions(
+            Conditions::default().latency(Duration::from_millis(900)).jitter(Duration::from_millis(30)),
+        );
+        let (me, mut alone) = (party.guests[0].me, party.world.clone());
+        alone.character_mut(me).unwrap().set_manual(false);
+        for tick in 0..480 {
+            let input = if tick < 300 { Input::walk([0.6, 0.0, 0.8]).jumping(tick % 100 > 70) } else { Input::new() };
+            party.guests[0].press(input);
+            alone.set_input(me, input).unwrap();
+            party.step();
+            alone.step();
+            assert!(drawn(&alone, me, deck).distance(drawn(&party.guests[0].world, me, deck)) < MM, "{authority:?}");
+        }
+        assert_eq!(party.guests[0].corrections(), 0);
+        assert!(drawn(&alone, me, deck).distance(drawn(&party.world, me, deck)) < 2.0 * MM);
+    }
+}
+
+#[test]
+fn a_shove_by_the_host_moves_a_player_smoothly_and_everyone_agrees() {
+    for authority in BOTH {
+        let (world, deck) = fast_deck();
+        let mut party = Party::new(world, authority, [Character::new().on(deck)]);
+        let me = party.guests[0].me;
+        party.run(60);
+        let mass = party.world.character(me).unwrap().settings().mass;
+        party.world.character_mut(me).unwrap().add_impulse([3.0 * mass, 4.0 * mass, 0.0]).unwrap();
+        for _ in 0..240 {
+            let before = drawn(&party.guests[0].world, me, deck);
+            party.step();
+            let speed = drawn(&party.guests[0].world, me, deck).distance(before) * 60.0;
+            assert!(speed < 12.0, "{authority:?}: {speed} m/s");
+        }
+        let [hosts, own] = [&party.world, &party.guests[0].world].map(|world| drawn(world, me, deck));
+        assert!(own.length() > 2.0 && own.distance(hosts) < 2.0 * MM, "{authority:?}: {own} {hosts}");
+        assert_eq!(party.guests[0].corrections(), usize::from(authority == Authority::Server));
+    }
+}
+
+#[test]
+fn a_client_cannot_go_faster_by_lying_or_by_stepping_more() {
+    let (mut world, deck) = deck(Frame::new());
+    world.add_solid(Solid::cuboid([400.0, 1.0, 10.0]).on(deck).at([0.0, -0.5, 0.0])).unwrap();
+    let mut party = Party::empty(world, HostSettings::default().authority(Authority::Server));
+    party.invite_over(party.link.connect(), ClientSettings::default().follows_clock(false), Character::new().on(deck));
+    party.gather();
+    let me = party.guests[0].me;
+    party.guests[0].world.character_mut(me).unwrap().tune(|settings| settings.walk_speed = 50.0).unwrap();
+    for tick in 1..=300 {
+        let cheat = &mut party.guests[0];
+        if tick % 50 == 0 {
+            cheat
+                .world
+                .character_mut(me)
+                .unwrap()
+                .teleport(deck, Pose::new([150.0, 0.0, 0.0], Rotator::default()))
+                .unwrap();
+        }
+        cheat.press(walk(1.0, 0.0).root_motion([0.0, 0.0, -1.0]));
+        if tick % 3 == 0 {
+            cheat.client.step(&mut cheat.world).unwrap();
+        }
+        party.step();
+        assert!(drawn(&party.world, me, deck).x <= 5.0 * f64::from(tick) / 60.0);
+    }
+    assert!(drawn(&party.world, me, deck).x > 20.0 && party.guests[0].corrections() > 0);
+}
+
+#[test]
+fn nobody_takes_a_clients_word_for_another_character() {
+    for authority in BOTH {
+        let (world, deck) = fast_deck();
+        let mut party = Party::new(world, authority, [0.0, -8.0].map(|z| Character::new().on(deck).at([0.0, 0.0, z])));
+        let other = party.guests[1].me;
+        party.run(30);
+        let mut victim = party.guests[0].world.character_mut(other).unwrap();
+        victim.teleport(deck, Pose::IDENTITY).unwrap();
+        victim.set_parameter("dead", true).unwrap();
+        party.run(90);
+        assert!(party.worlds().all(|world| (drawn(world, other, deck).z + 8.0).abs() < MM));
+        assert_eq!(party.world.character(other).unwrap().parameter("dead"), None);
+    }
+}

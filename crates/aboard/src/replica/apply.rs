@@ -1,0 +1,222 @@
+//! Makes the host's changes in a client's world.
+
+use std::sync::Arc;
+
+use super::control::{obey_host, settle};
+use super::watch::Kind;
+use super::{CatchUp, Change, Edit};
+use crate::arena::Arena;
+use crate::character::Mode;
+use crate::frame::{Drive, FrameNode};
+use crate::id::Id;
+use crate::movement::Footing;
+use crate::zone::{FieldNode, VolumeNode};
+use crate::{CharacterId, CustomState, Error, FrameId, Object, World, check};
+
+/// An id may lie this far past the last slot, which bounds what a damaged one allocates.
+const MAX_GAP: usize = 4096;
+
+/// Sets a block whoever is in the way: the host has decided.
+///
+/// # Errors
+/// If there is no such grid, cell or block.
+pub fn force_block(world: &mut World, Edit { grid, cell, block }: Edit) -> Result<(), Error> {
+    if world.state.stage.solids.nodes.find(grid)?.solid.grid().ok_or(Error::NotVoxels(grid))?.get(cell) != block {
+        Arc::make_mut(&mut world.state.stage.solids).set_block(grid, cell, block)?;
+        world.disturb();
+    }
+    Ok(())
+}
+
+/// Gives a puppet the name and data of a custom state.
+///
+/// # Errors
+/// If the state is damaged.
+pub fn show_custom_state(world: &mut World, id: CharacterId, state: CustomState) -> Result<(), Error> {
+    state.check()?;
+    if world.state.characters.get(id).is_some_and(|node| node.own.puppet) {
+        world.state.vacate(id);
+        world.state.characters[id].own.mode = Mode::Custom(Box::new(state));
+    }
+    Ok(())
+}
+
+/// Makes one tick's changes.
+///
+/// # Errors
+/// If they are damaged or do not fit this world, which is then still sound.
+pub fn apply(world: &mut World, changes: Vec<Change>, catch_up: &mut CatchUp) -> Result<(), Error> {
+    let is_tuning =
+        |it: &Kind| matches!(it, Kind::Tuned(..) | Kind::Custom(..) | Kind::Playhead(..) | Kind::Gravity(_));
+    let (tunings, building): (Vec<_>, Vec<_>) = changes.into_iter().map(|change| change.0).partition(is_tuning);
+    if !building.is_empty() {
+        let before = world.snapshot();
+        build(world, building, catch_up).inspect_err(|_| world.restore(&before))?;
+        // The host tells of whoever was set free by a removal.
+        world.state.pending_events = before.0.pending_events;
+    }
+    for tuning in tunings {
+        match tuning {
+            Kind::Tuned(id, settings, enabled) => {
+                settings.check()?;
+                let mut character = world.character_mut(id)?;
+                character.set_enabled(enabled);
+                if character.tune(|old| *old = *settings).is_err() {
+                    let own = &mut character.node().own;
+                    (own.settings, own.footing) = (*settings, Footing::new(settings.step_height, settings.slope_limit));
+                }
+            }
+            Kind::Custom(id, state) => show_custom_state(world, id, *state)?,
+            Kind::Playhead(id, mark, tick) => catch_up.follow(world, id, mark, tick)?,
+            Kind::Gravity(gravity) => world.set_gravity(gravity)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Result<(), Error> {
+    for change in &changes {
+        make_way(world, change)?;
+    }
+    let scales: Vec<_> = world.state.stage.frames.nodes.iter().map(|(id, node)| (id, node.scale)).collect();
+    let (mut frames, mut solids) = (Vec::new(), Vec::new());
+    for change in changes {
+        let (state, unbaked) = (&mut world.state, glam::DVec3::ONE);
+        match change {
+            Kind::Frame(id, node) => {
+                catch_up.forget(id);
+                frames.push((id, put_frame(&mut state.stage.frames.nodes, id, *node)?));
+            }
+            Kind::Solid(id, solid, owner) => solids.push((id, solid.checked()?, owner)),
+            Kind::Field(id, field) => put(&mut state.stage.fields, id, FieldNode::new(field.checked()?, unbaked))?,
+            Kind::Volume(id, volume) => put(&mut state.stage.volumes, id, VolumeNode::new(volume.checked()?, unbaked))?,
+            // Sightings tell who holds what and sits where.
+            Kind::Seat(id, mut seat) => {
+                seat.occupant = None;
+                put(&mut state.seats, id, *seat)?;
+            }
+            Kind::Crate(id, mut node) => {
+                (node.holder, node.puppet) = (None, true);
+                put(&mut state.crates, id, *node)?;
+            }
+            Kind::Character(id, mut node) => {
+                if matches!(node.own.mode, Mode::Grab(_) | Mode::Pilot(_)) {
+                    node.own.mode = Mode::Idle;
+                }
+                node.own.puppet = true;
+                put(&mut state.characters, id, *node)?;
+            }
+            _ => {}
+        }
+    }
+    list_children(&mut world.state.stage.frames.nodes)?;
+    check_all_but_solids(world)?;
+    for (id, moved) in frames {
+        obey_host(world, id);
+        if moved {
+            settle(world, id);
+        }
+    }
+    world.state.stage.frames.walk(FrameId::WORLD, |frames, id| frames.derive(id));
+    scales.into_iter().for_each(|(id, old)| world.rescale(id, old));
+    let stage = &mut world.state.stage;
+    stage.bake_zones(|_| true);
+    for (id, solid, owner) in solids {
+        let scale = check::scale(stage.frames.nodes.find(solid.placement.frame)?.scale)?;
+        if stage.solids.nodes.at_index(in_bounds(&stage.solids.nodes, id)?.index()).is_none() {
+            Arc::make_mut(&mut stage.solids).insert_at(id, solid, owner, scale);
+        }
+    }
+    world.disturb();
+    Ok(())
+}
+
+/// Removes what the change removes, or whatever the client's own game has put in the slot that it needs.
+fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
+    fn occupant<I: Id, T>(arena: &Arena<I, T>, id: I) -> Option<Object> {
+        arena.at_index(id.index()).map(|(id, _)| id.into())
+    }
+    let (state, stage) = (&world.state, &world.state.stage);
+    let doomed = match *change {
+        Kind::Removed(object) => Some(object),
+        Kind::Frame(id, _) => occupant(&stage.frames.nodes, id).filter(|&other| other != id.into()),
+        Kind::Solid(id, ..) => occupant(&stage.solids.nodes, id),
+        Kind::Field(id, _) => occupant(&stage.fields, id),
+        Kind::Volume(id, _) => occupant(&stage.volumes, id),
+        Kind::Seat(id, _) => occupant(&state.seats, id),
+        Kind::Crate(id, _) => occupant(&state.crates, id),
+        Kind::Character(id, _) => occupant(&state.characters, id),
+        _ => None,
+    };
+    // A removal takes along what is fixed to the thing, so some are gone by their turn.
+    let _ = match doomed {
+        Some(Object::Frame(FrameId::WORLD)) => return Err(Error::Fixed(FrameId::WORLD)),
+        Some(Object::Frame(id)) => remove_one_frame(world, id),
+        Some(Object::Solid(id)) => world.remove_solid(id),
+        Some(Object::Field(id)) => world.remove_field(id),
+        Some(Object::Volume(id)) => world.remove_volume(id),
+        Some(Object::Seat(id)) => world.remove_seat(id),
+        Some(Object::Crate(id)) => {
+            world.state.crates.find(id).map(|it| it.frame).and_then(|it| remove_one_frame(world, it))
+        }
+        Some(Object::Character(id)) => world.remove_character(id),
+        Some(Object::Spawner(_)) | None => Ok(()),
+    };
+    Ok(())
+}
+
+/// Its children stay: the host may have hung them elsewhere first, and if not it removes each of them too.
+fn remove_one_frame(world: &mut World, id: FrameId) -> Result<(), Error> {
+    let frames = &mut world.state.stage.frames;
+    for child in frames.nodes.find(id)?.children.clone() {
+        if !matches!(frames[child].drive, Drive::Crate(_)) {
+            frames.relink(child, FrameId::WORLD);
+            let node = &mut frames[child];
+            node.set_local_pose(node.pose);
+        }
+    }
+    match frames[id].drive {
+        Drive::Crate(owner) => world.remove_crate(owner)?,
+        _ => world.demolish(id),
+    }
+    Ok(())
+}
+
+fn in_bounds<I: Id, T>(arena: &Arena<I, T>, id: I) -> Result<I, Error> {
+    check::count("id", id.index() as usize, 0, arena.slot_count() + MAX_GAP).map(|()| id)
+}
+
+fn put<I: Id, T>(arena: &mut Arena<I, T>, id: I, value: T) -> Result<(), Error> {
+    in_bounds(arena, id).map(|id| arena.insert_at(id, value))
+}
+
+/// Returns whether it must appear at its pose rather than move there.
+fn put_frame(nodes: &mut Arena<FrameId, FrameNode>, id: FrameId, new: FrameNode) -> Result<bool, Error> {
+    if id == FrameId::WORLD {
+        return Err(Error::Fixed(id));
+    }
+    let Some(old) = nodes.get_mut(id) else { return put(nodes, id, new).map(|()| true) };
+    let jumps = old.teleports != new.teleports || old.parent != new.parent || old.local.scale != new.local.scale;
+    (old.absolute, old.socket, old.sockets, old.drive) = (new.absolute, new.socket, new.sockets, new.drive);
+    if old.is_simulated() {
+        return Ok(false);
+    }
+    (old.parent, old.local, old.rotator, old.teleports) = (new.parent, new.local, new.rotator, new.teleports);
+    Ok(jumps)
+}
+
+fn list_children(nodes: &mut Arena<FrameId, FrameNode>) -> Result<(), Error> {
+    nodes.iter_mut().for_each(|(_, node)| node.children.clear());
+    let links: Vec<_> =
+        nodes.iter().filter(|(id, _)| *id != FrameId::WORLD).map(|(id, node)| (id, node.parent)).collect();
+    links.into_iter().try_for_each(|(id, parent)| nodes.find_mut(parent).map(|parent| parent.children.push(id)))
+}
+
+/// The solids are known to be sound, and checking them again would rebuild every one.
+fn check_all_but_solids(world: &mut World) -> Result<(), Error> {
+    let solids = std::mem::take(&mut world.state.stage.solids);
+    let checked = world.state.revive();
+    world.state.stage.solids = solids;
+    checked
+}

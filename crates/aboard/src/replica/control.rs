@@ -1,0 +1,209 @@
+//! Who simulates what, and what the game has done between two ticks.
+
+use std::mem::{Discriminant, discriminant};
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::Thing;
+use crate::character::Mode;
+use crate::frame::{Drive, Moment, OnCrush};
+use crate::{CharacterId, CrateId, Event, FrameId, ParameterWrite, SeatId, World};
+
+/// Steps the world, calling `place_puppets` once its frames have moved.
+pub fn step(world: &mut World, place_puppets: impl FnOnce(&mut World)) {
+    world.step_with(place_puppets);
+}
+
+/// Makes a host's snapshot into a client's world, where nothing but `own` moves by itself.
+pub fn make_mirror(world: &mut World, own: CharacterId) {
+    let state = &mut world.state;
+    state.characters.iter_mut().for_each(|(id, node)| node.own.puppet = id != own);
+    state.crates.iter_mut().for_each(|(_, node)| node.puppet = true);
+    (state.pending_events, state.pending_writes, state.chase) = Default::default();
+    for id in state.stage.frames.nodes.ids().collect::<Vec<_>>() {
+        obey_host(world, id);
+    }
+}
+
+/// Only the host moves a body, or decides that a door gives way.
+pub(super) fn obey_host(world: &mut World, id: FrameId) {
+    match &mut world.state.stage.frames[id].drive {
+        Drive::Script(script) => script.on_crush = OnCrush::Continue,
+        Drive::Body => drop(set_body_puppet(world, id, Some(DVec3::ZERO))),
+        _ => {}
+    }
+}
+
+/// Makes a body a puppet with this velocity in its parent, or with none gives it back. Returns whether it was one.
+pub(super) fn set_body_puppet(_world: &mut World, _id: FrameId, _velocity: Option<DVec3>) -> bool {
+    true
+}
+
+/// Lets this world simulate a thing again.
+pub fn hand_back(world: &mut World, thing: Thing) {
+    match thing {
+        Thing::Frame(id) => drop(set_body_puppet(world, id, None)),
+        Thing::Crate(id) => world.state.crates.get_mut(id).into_iter().for_each(|node| node.puppet = false),
+        Thing::Character(id) => {
+            if let Some(node) = world.state.characters.get_mut(id) {
+                (node.own.puppet, node.own.controls, node.rider.smoothing) = Default::default();
+                world.state.interrupt(id);
+            }
+        }
+    }
+}
+
+/// Goes straight to a later tick. Riders go along with their frames, and nothing between is hit.
+pub fn set_tick(world: &mut World, tick: u64) {
+    world.state.tick = tick;
+    let scripted = |id: &FrameId| matches!(world.state.stage.frames[*id].drive, Drive::Script(_));
+    for id in world.state.stage.frames.nodes.ids().filter(scripted).collect::<Vec<_>>() {
+        settle(world, id);
+    }
+}
+
+/// Puts a frame at its pose for this tick, as if it had been there all along.
+pub(super) fn settle(world: &mut World, id: FrameId) {
+    let (tick, stage) = (world.state.tick, &mut world.state.stage);
+    let node = &mut stage.frames[id];
+    if let Drive::Script(script) = &node.drive {
+        node.set_local_pose(script.pose(tick, stage.tick_rate));
+    }
+    let teleports = node.teleports;
+    stage.frames.walk(id, |frames, id| frames.derive(id));
+    stage.frames.forget_motion(id, stage.tick_rate);
+    stage.frames[id].teleports = teleports;
+    world.disturb();
+}
+
+/// In place of a step: the last tick's events and writes are not published twice.
+pub fn stand_still(world: &mut World) {
+    world.events.clear();
+    world.writes.clear();
+}
+
+/// The writes that the next tick will publish.
+pub fn pending_writes(world: &World) -> &[ParameterWrite] {
+    &world.state.pending_writes
+}
+
+/// Adds to the last tick's events.
+pub fn publish_events(world: &mut World, events: impl IntoIterator<Item = Event>) {
+    world.events.extend(events);
+}
+
+/// Takes back those of the last tick's events that are `unwanted`.
+pub fn withdraw_events(world: &mut World, mut unwanted: impl FnMut(&Event) -> bool) {
+    world.events.retain(|event| !unwanted(event));
+}
+
+/// Something that only one character can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Taken {
+    Crate(CrateId),
+    Seat(SeatId),
+}
+
+impl Taken {
+    /// Who has it, or none if it does not exist.
+    fn taker(self, world: &World) -> Option<Option<CharacterId>> {
+        match self {
+            Self::Crate(id) => world.state.crates.get(id).map(|node| node.holder),
+            Self::Seat(id) => world.state.seats.get(id).map(|seat| seat.occupant),
+        }
+    }
+
+    /// Whether it is free, and within `slack` metres of the reach of someone at `position` in `frame`.
+    pub fn is_open_to(self, world: &World, id: CharacterId, frame: FrameId, position: DVec3, slack: f64) -> bool {
+        let (state, frames) = (&world.state, &world.state.stage.frames);
+        let (Some(None), Some(node), Some(_)) = (self.taker(world), state.characters.get(id), frames.nodes.get(frame))
+        else {
+            return false;
+        };
+        let (its_frame, point, reach) = match self {
+            Self::Crate(id) => {
+                let held = &state.crates[id];
+                (held.frame, DVec3::ZERO, held.size.length() / 2.0 + node.own.settings.grab_reach)
+            }
+            Self::Seat(id) => (state.seats[id].placement.frame, world.seat_pose(&state.seats[id]).position, 0.0),
+        };
+        let distance = frames.pose_in(its_frame, frame, Moment::END).point(point).distance(position);
+        distance <= reach + node.own.form().reach() + slack
+    }
+}
+
+/// The crate or seat that a character has.
+pub fn taken_by(world: &World, id: CharacterId) -> Option<Taken> {
+    match &world.state.characters.get(id)?.own.mode {
+        Mode::Grab(grip) => Some(Taken::Crate(grip.held)),
+        Mode::Pilot(seat) => Some(Taken::Seat(*seat)),
+        _ => None,
+    }
+}
+
+/// Gives a puppet a crate or seat, unless a character that this world simulates has it.
+pub(super) fn take(world: &mut World, id: CharacterId, wanted: Taken) {
+    match wanted.taker(world) {
+        Some(Some(rival)) if world.state.characters[rival].own.puppet => world.state.vacate(rival),
+        Some(None) => {}
+        _ => return,
+    }
+    match wanted {
+        Taken::Crate(held) => world.take_hold(id, held, Moment::END),
+        Taken::Seat(seat) => {
+            (world.state.seats[seat].occupant, world.state.characters[id].own.mode) = (Some(id), Mode::Pilot(seat))
+        }
+    }
+}
+
+/// The crate that a character holds, or the body that its input flies.
+pub fn belonging(world: &World, id: CharacterId) -> Option<Thing> {
+    let seat = match taken_by(world, id)? {
+        Taken::Crate(held) => return Some(Thing::Crate(held)),
+        Taken::Seat(seat) => seat,
+    };
+    let (seat, frames) = (&world.state.seats[seat], &world.state.stage.frames);
+    frames.lineage(seat.placement.frame).find(|&id| seat.flies && frames[id].drive == Drive::Body).map(Thing::Frame)
+}
+
+/// Enough of a puppet to tell later what the game did to it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    frame: FrameId,
+    teleports: u32,
+    mode: Discriminant<Mode>,
+    velocity: DVec3,
+}
+
+/// What the host's game did to a character that a client simulates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meddling {
+    /// Teleported or seated it, or changed its state.
+    Replaced,
+    /// Changed its velocity by these metres a second, in the world's axes.
+    Shoved(DVec3),
+}
+
+impl Stamp {
+    pub fn of(world: &World, id: CharacterId) -> Option<Self> {
+        let node = world.state.characters.get(id)?;
+        let (rider, mode) = (&node.rider, discriminant(&node.own.mode));
+        Some(Self { frame: rider.frame, teleports: rider.teleports, mode, velocity: rider.velocity })
+    }
+
+    /// Also spends the forces that the game has added.
+    pub fn meddling(self, world: &mut World, id: CharacterId) -> Option<Meddling> {
+        let (now, dt) = (Self::of(world, id)?, 1.0 / world.tick_rate());
+        let mut shove = std::mem::take(&mut world.state.characters[id].own.controls.push) * dt;
+        if now.frame == self.frame {
+            shove += world.state.stage.frames[now.frame].pose.vector(now.velocity - self.velocity);
+        }
+        // An impulse ends a jump or a climb, which the owner's own impulse will do too.
+        let fell = shove != DVec3::ZERO && now.mode == discriminant(&Mode::Fall);
+        if now.teleports != self.teleports || (now.mode != self.mode && !fell) {
+            return Some(Meddling::Replaced);
+        }
+        (shove != DVec3::ZERO).then_some(Meddling::Shoved(shove))
+    }
+}

@@ -1,0 +1,247 @@
+//! Places the things that another peer simulates.
+
+use std::collections::BTreeMap;
+
+use aboard_math::{Pose, rotation};
+use glam::{DQuat, DVec3};
+
+use super::control::{Taken, set_body_puppet, take, taken_by};
+use super::glide::{MELT_SECONDS, melt};
+use super::sighting::natural_up;
+use super::{Bearing, Sighting, Thing, exists};
+use crate::character::Mode;
+use crate::frame::Drive;
+use crate::movement::{Place, Rider, Support, level};
+use crate::{CharacterId, CrateId, CustomState, FrameId, Layers, SeatId, State, VolumeId, World, check};
+
+/// Metres and the cosine of an angle within which a sighting is only the rounding of where a resting rider already is.
+const ROUNDING: (f64, f64) = (1e-3, 1.0 - 1e-5);
+
+/// The offsets that hide each puppet's last change of frame or of owner. Each is in its puppet's frame.
+#[derive(Debug, Default)]
+pub struct Puppets {
+    offsets: BTreeMap<Thing, Pose>,
+}
+
+/// What placing a rider needs to know of it.
+struct Build {
+    thing: Thing,
+    /// Metres from its position up to its centre, and down to its ground.
+    rise: f64,
+    drop: f64,
+    layers: Layers,
+    was_puppet: bool,
+}
+
+impl Puppets {
+    /// Forgets the things that are gone.
+    pub fn prune(&mut self, world: &World) {
+        self.offsets.retain(|&thing, _| exists(world, thing));
+    }
+
+    /// Leaves a puppet where it is for this tick.
+    fn hold(world: &mut World, thing: Thing) {
+        let rider = match thing {
+            Thing::Frame(_) => None,
+            Thing::Crate(id) => world.state.crates.get_mut(id).map(|node| &mut node.rider),
+            Thing::Character(id) => world.state.characters.get_mut(id).map(|node| &mut node.rider),
+        };
+        if let Some(rider) = rider {
+            rider.before = rider.now;
+        }
+    }
+
+    /// Makes `thing` a puppet and moves it, during [`step`](super::step). It stays where it is if there is no
+    /// sighting, or its frame is gone or hangs from the thing itself.
+    pub fn place(&mut self, world: &mut World, thing: Thing, seen: Option<&Sighting>) {
+        let Some(seen) = seen else { return Self::hold(world, thing) };
+        let frames = &world.state.stage.frames;
+        let own_frame = match thing {
+            Thing::Frame(id) => Some(id),
+            Thing::Crate(id) => world.state.crates.get(id).map(|node| node.frame),
+            Thing::Character(_) => None,
+        };
+        if !exists(world, thing)
+            || frames.nodes.get(seen.frame).is_none()
+            || own_frame.is_some_and(|own| frames.is_within(seen.frame, own))
+        {
+            return Self::hold(world, thing);
+        }
+        match thing {
+            Thing::Frame(id) => self.place_frame(world, id, seen),
+            Thing::Crate(id) => self.place_crate(world, id, seen),
+            Thing::Character(id) => self.place_character(world, id, seen),
+        }
+    }
+
+    /// `expected` is where the thing would be had nothing jumped, if something has.
+    fn offset(&mut self, thing: Thing, target: Pose, expected: Option<Pose>, seen: &Sighting, dt: f64) -> Pose {
+        let offset = match (expected, self.offsets.remove(&thing)) {
+            (Some(expected), _) => Pose {
+                position: expected.position - target.position,
+                rotation: (expected.rotation * target.rotation.conjugate()).normalize(),
+            },
+            (None, Some(old)) => {
+                let free =
+                    seen.frame == FrameId::WORLD && matches!(seen.state, State::Jump | State::Fall | State::Float);
+                let left = rotation::angle_between(old.rotation, DQuat::IDENTITY);
+                let turn = (left / MELT_SECONDS + 1.0) * dt;
+                Pose {
+                    position: melt(old.position, seen.velocity.length(), free, dt),
+                    rotation: if left <= turn {
+                        DQuat::IDENTITY
+                    } else {
+                        rotation::turn_toward(old.rotation, DQuat::IDENTITY, turn)
+                    },
+                }
+            }
+            (None, None) => return Pose::IDENTITY,
+        };
+        if offset != Pose::IDENTITY {
+            self.offsets.insert(thing, offset);
+        }
+        offset
+    }
+
+    fn place_frame(&mut self, world: &mut World, id: FrameId, seen: &Sighting) {
+        let (thing, dt, node) = (Thing::Frame(id), 1.0 / world.tick_rate(), &world.state.stage.frames[id]);
+        let (is_body, moved_house) = (node.drive == Drive::Body, node.parent != seen.frame);
+        // A frame that is no body changes parent by a change to the world, which is on its way.
+        let (Bearing::Free(rotation), true) = (seen.bearing, is_body || !moved_house) else { return };
+        let handed_over = is_body && !set_body_puppet(world, id, Some(seen.velocity));
+        let (target, stage) = (Pose { position: seen.position, rotation }, &mut world.state.stage);
+        let node = &stage.frames[id];
+        let teleported = node.teleports != seen.teleports;
+        let expected = (handed_over || moved_house).then(|| {
+            let (twist, start) = (node.earlier.0, node.span.from);
+            let rotation = DQuat::from_scaled_axis(twist.angular * dt) * start.rotation;
+            Pose { position: start.position + twist.linear * dt, rotation }
+                .relative_to(stage.frames[seen.frame].span.to)
+        });
+        let offset = self.offset(thing, target, if teleported { Some(target) } else { expected }, seen, dt);
+        let pose =
+            Pose { position: target.position + offset.position, rotation: (offset.rotation * rotation).normalize() };
+        if pose == node.local.pose && !moved_house && !teleported {
+            return;
+        }
+        stage.frames.relink(id, seen.frame);
+        stage.frames[id].set_local_pose(pose);
+        stage.frames.conclude(id, stage.tick_rate);
+        if teleported {
+            stage.frames.forget_motion(id, stage.tick_rate);
+            (stage.frames[id].teleports, stage.disturbed) = (seen.teleports, true);
+        }
+        world.cache.index.follow(stage, id);
+    }
+
+    fn place_crate(&mut self, world: &mut World, id: CrateId, seen: &Sighting) {
+        let node = &mut world.state.crates[id];
+        let was_puppet = std::mem::replace(&mut node.puppet, true);
+        let (was_still, mut rider) = (node.rider.before == node.rider.now, node.rider.clone());
+        let build =
+            Build { thing: Thing::Crate(id), rise: 0.0, drop: node.size.y / 2.0, layers: node.layers, was_puppet };
+        self.place_rider(world, &mut rider, &build, seen);
+        let old = std::mem::replace(&mut world.state.crates[id].rider, rider);
+        let new = &world.state.crates[id].rider;
+        if !was_still || (old.frame, old.now) != (new.frame, new.now) {
+            world.place_crate(id);
+        }
+    }
+
+    fn place_character(&mut self, world: &mut World, id: CharacterId, seen: &Sighting) {
+        let node = &mut world.state.characters[id];
+        let (mut rider, own) = (node.rider.clone(), &mut node.own);
+        own.crouched = seen.crouched;
+        if let Bearing::Upright { pitch, .. } = seen.bearing {
+            own.pitch = [own.pitch[1], pitch.clamp(-90.0, 90.0)];
+        }
+        let was_puppet = std::mem::replace(&mut own.puppet, true);
+        let (rise, drop, layers) = (own.form().rise(), own.settings.radius, own.settings.layers);
+        self.place_rider(
+            world,
+            &mut rider,
+            &Build { thing: Thing::Character(id), rise, drop, layers, was_puppet },
+            seen,
+        );
+        world.state.characters[id].rider = rider;
+        show_state(world, id, seen);
+    }
+
+    fn place_rider(&mut self, world: &World, rider: &mut Rider, build: &Build, seen: &Sighting) {
+        let Bearing::Upright { heading, gaze, up, .. } = seen.bearing else { return };
+        let (dt, frames) = (1.0 / world.tick_rate(), &world.state.stage.frames);
+        let (teleported, changed_frame) = (rider.teleports != seen.teleports, rider.frame != seen.frame);
+        let jumped = changed_frame || !build.was_puppet;
+        rider.now.position += std::mem::take(&mut rider.smoothing)[1];
+        rider.before = rider.now;
+        if jumped {
+            rider.now.position += rider.relative_velocity() * dt;
+        }
+        if changed_frame {
+            rider.change_frame(seen.frame, frames);
+        }
+        let up = up.or_else(|| natural_up(world, seen.frame, seen.position, build.rise, build.layers));
+        let mut place = Place { position: seen.position, up: up.unwrap_or(rider.now.up), heading, gaze };
+        let alike = |a: DVec3, b: DVec3| a.dot(b) > ROUNDING.1;
+        // Keeping the exact pose of a crate at rest lets a client predict a push of it exactly.
+        if seen.velocity == DVec3::ZERO
+            && place.position.distance(rider.now.position) < ROUNDING.0
+            && alike(heading, rider.now.heading)
+            && alike(gaze, rider.now.gaze)
+        {
+            place = Place { up: place.up, ..rider.now };
+        }
+        if teleported || jumped || self.offsets.contains_key(&build.thing) {
+            let expected = if teleported { Some(place.pose()) } else { jumped.then(|| rider.now.pose()) };
+            let offset = self.offset(build.thing, place.pose(), expected, seen, dt);
+            place.position += offset.position;
+            place.turn(offset.rotation);
+        }
+        if teleported {
+            rider.before = place;
+        }
+        // Rounding may have put it a little inside its ground, so it finds room when it is next simulated.
+        rider.placed |= place.position != rider.before.position;
+        let known = rider.ground.filter(|ground| place == rider.before && Some(ground.solid) == seen.ground);
+        let (point, normal) = (place.position - place.up * build.drop, place.up);
+        let guessed = seen.ground.map(|solid| Support { solid, frame: seen.frame, point, normal, surface: normal });
+        let velocity = seen.velocity.clamp_length_max(check::MAX_SPEED);
+        rider.velocity = if guessed.is_some() { level(velocity, place.up) } else { velocity };
+        (rider.now, rider.teleports, rider.ground) = (place, seen.teleports, known.or(guessed));
+        (rider.drift, rider.resting) = (DVec3::ZERO, false);
+        rider.contacts.clear();
+    }
+}
+
+impl Sighting {
+    /// The crate or seat that it claims.
+    pub fn taken(&self) -> Option<Taken> {
+        match self.state {
+            State::Grab => Some(Taken::Crate(CrateId::from_bits(self.link))),
+            State::Pilot => Some(Taken::Seat(SeatId::from_bits(self.link))),
+            _ => None,
+        }
+    }
+}
+
+fn show_state(world: &mut World, id: CharacterId, seen: &Sighting) {
+    let wanted = seen.taken();
+    if taken_by(world, id) != wanted {
+        world.state.vacate(id);
+        wanted.inspect(|&wanted| take(world, id, wanted));
+    }
+    let node = &mut world.state.characters[id];
+    node.own.mode = match seen.state {
+        State::Grab | State::Pilot if matches!(node.own.mode, Mode::Grab(_) | Mode::Pilot(_)) => return,
+        State::Custom if matches!(node.own.mode, Mode::Custom(_)) => return,
+        State::Custom => Mode::Custom(Box::new(CustomState::new(State::Custom.name()))),
+        State::Idle | State::Crouch | State::Grab | State::Pilot => Mode::Idle,
+        State::Walk => Mode::Walk,
+        State::Jump => Mode::Jump { held: false },
+        State::Fall => Mode::Fall,
+        State::Slide => Mode::Slide { normal: node.rider.now.up },
+        State::Climb => Mode::Climb(VolumeId::from_bits(seen.link)),
+        State::Swim => Mode::Swim,
+        State::Float => Mode::Float,
+    };
+}
