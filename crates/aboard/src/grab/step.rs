@@ -22,7 +22,7 @@ impl World {
             .state
             .crates
             .iter()
-            .filter(|(_, it)| !it.puppet && it.holder.is_none_or(|id| !characters[id].own.puppet));
+            .filter(|(_, it)| it.holder.map_or(!it.puppet, |id| !characters[id].own.puppet));
         order.extend(
             own.map(|(id, it)| (frames.lineage(it.frame).count(), it.rider.now.position.dot(it.rider.now.up), id)),
         );

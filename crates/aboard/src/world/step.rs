@@ -13,9 +13,15 @@ const BATCH: usize = 64;
 impl World {
     /// Advances by one tick. Edits have already applied; the rest happens in this order.
     pub fn step(&mut self) {
+        self.step_with(|_| ());
+    }
+
+    /// `place_puppets` moves what another peer simulates.
+    pub(crate) fn step_with(&mut self, place_puppets: impl FnOnce(&mut Self)) {
         self.begin_tick();
         self.move_frames();
         self.move_bodies();
+        place_puppets(self);
         self.steer_chasers();
         self.act_on_buttons();
         self.move_crates();
