@@ -9,4 +9,5 @@ mod saving;
 mod support;
 mod terrain;
 mod vox;
+mod vox_damage;
 mod vox_file;

@@ -1,7 +1,6 @@
 use aboard_voxel::{VoxError, VoxelError, read_vox};
-use proptest::prelude::*;
 
-use crate::support::{seeded, sorted};
+use crate::support::sorted;
 use crate::vox_file::*;
 
 fn dot() -> Vec<u8> {
@@ -17,7 +16,7 @@ fn refusal(chunks: &[Vec<u8>]) -> VoxError {
     read_vox(&file(chunks)).unwrap_err()
 }
 
-fn busy_scene() -> Vec<Vec<u8>> {
+pub fn busy_scene() -> Vec<Vec<u8>> {
     vec![
         dot(),
         model([1, 1, 2], &[[0, 0, 0, 2], [0, 0, 1, 2]]),
@@ -103,21 +102,4 @@ fn scenes_past_the_limits_are_refused() {
 
     let nested = (0..100_000).rev().flat_map(|inner| [b"MAIN".to_vec(), words(&[0, inner * 12])].concat());
     assert!(matches!(refusal(&[nested.collect()]), VoxError::Damaged { .. }));
-}
-
-proptest! {
-    #![proptest_config(seeded(4000))]
-
-    #[test]
-    fn damaged_files_are_refused_or_give_a_sound_grid(
-        damage in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![0..10_u8, any::<u8>()]), 1..4),
-    ) {
-        let mut bytes = file(&busy_scene());
-        for (place, byte) in damage {
-            *place.get_mut(&mut bytes) = byte;
-        }
-        if let Ok(grid) = read_vox(&bytes) {
-            prop_assert!(grid.solid_count() <= 8, "more cells than four instances have");
-        }
-    }
 }
