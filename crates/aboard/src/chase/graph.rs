@@ -12,6 +12,14 @@ use super::lattice::Lattice;
 const MAX_MENDED: usize = 256;
 const MAX_WAYS: usize = 1 << 22;
 
+/// What has been found out about a spot so far.
+#[derive(Default)]
+struct Known {
+    /// Its part of the graph's ways.
+    ways: Option<Range<u32>>,
+    open_sides: Option<[bool; 4]>,
+}
+
 /// Spots are numbered in the order that they were met, which no result may depend on.
 #[derive(Default)]
 pub(super) struct Graph {
@@ -19,8 +27,7 @@ pub(super) struct Graph {
     grid: Grid,
     numbers: HashMap<IVec3, u32>,
     spots: Vec<IVec3>,
-    /// For each spot, its part of `ways` once known.
-    known: Vec<Option<Range<u32>>>,
+    known: Vec<Known>,
     /// A spot that one move leads from, and the cost of that move.
     ways: Vec<(u32, u8)>,
 }
@@ -36,7 +43,7 @@ impl Graph {
         }
         for spot in changed.iter().flat_map(|&(cell, _)| lattice.spots_near(cell)) {
             if let Some(&number) = self.numbers.get(&spot) {
-                self.known[number as usize] = None;
+                self.known[number as usize] = Known::default();
             }
         }
         !changed.is_empty()
@@ -45,7 +52,7 @@ impl Graph {
     pub fn number(&mut self, spot: IVec3) -> u32 {
         *self.numbers.entry(spot).or_insert_with(|| {
             self.spots.push(spot);
-            self.known.push(None);
+            self.known.push(Known::default());
             self.spots.len() as u32 - 1
         })
     }
@@ -54,14 +61,19 @@ impl Graph {
         self.spots[number as usize]
     }
 
+    pub fn open_sides(&mut self, lattice: &Lattice, spot: IVec3) -> [bool; 4] {
+        let number = self.number(spot);
+        *self.known[number as usize].open_sides.get_or_insert_with(|| lattice.open_sides(spot))
+    }
+
     pub fn ways_to(&mut self, lattice: &Lattice, to: u32) -> &[(u32, u8)] {
-        let part = self.known[to as usize].clone().unwrap_or_else(|| {
+        let part = self.known[to as usize].ways.clone().unwrap_or_else(|| {
             let start = self.ways.len() as u32;
             lattice.for_each_way_to(self.spot(to), |from, cost| {
                 let from = self.number(from);
                 self.ways.push((from, cost));
             });
-            self.known[to as usize].insert(start..self.ways.len() as u32).clone()
+            self.known[to as usize].ways.insert(start..self.ways.len() as u32).clone()
         });
         &self.ways[part.start as usize..part.end as usize]
     }

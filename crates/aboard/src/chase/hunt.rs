@@ -5,16 +5,21 @@ use fastrand::Rng;
 use glam::DVec3;
 
 use super::lattice::Lattice;
-use super::search::{ChaseCache, Search};
-use super::{ChaserNode, Spawner};
+use super::leeway::Leeway;
+use super::route::Course;
+use super::search::Search;
+use super::throng::{LAST, Throng};
+use super::{ChaseCache, ChaserNode, Spawner};
 use crate::character::{CharacterNode, Mode};
 use crate::frame::Moment;
+use crate::movement::level;
 use crate::{Event, Input, Space, World};
 
 pub(super) struct Hunt<'a> {
     pub spawner: &'a Spawner,
     pub lattice: Lattice,
     pub search: &'a mut Search,
+    throng: &'a mut Throng,
     pub target: Figure,
     pub random: &'a mut Rng,
     pub dt: f64,
@@ -29,6 +34,8 @@ pub(super) struct Figure {
     pub radius: f64,
     pub height: f64,
     pub grounded: bool,
+    /// Metres that it went in the last tick, across up.
+    moved: f64,
     /// The pose of the character's frame in the grid's frame.
     frame: Pose,
 }
@@ -39,7 +46,8 @@ impl Figure {
         // Frames have moved in this tick, and nobody on them has yet.
         let frame = world.state.stage.frames.pose_in(rider.frame, lattice.frame, Moment::START);
         let feet = lattice.to_cells.transform_point3(frame.point(rider.now.position - rider.now.up * radius));
-        Self { feet, radius, height: node.own.form().reach() + radius, grounded: rider.ground.is_some(), frame }
+        let moved = level(rider.now.position - rider.before.position, rider.now.up).length();
+        Self { feet, radius, moved, height: node.own.form().reach() + radius, grounded: rider.ground.is_some(), frame }
     }
 }
 
@@ -48,36 +56,25 @@ impl<'a> Hunt<'a> {
     pub fn begin(
         world: &World,
         spawner: &'a Spawner,
-        searches: &'a mut ChaseCache,
+        ChaseCache { searches, throng }: &'a mut ChaseCache,
         random: &'a mut Rng,
     ) -> Option<Self> {
         let lattice = Lattice::of(&world.state.stage, spawner).ok()?;
         let target = world.state.characters.get(spawner.target).filter(|node| node.own.enabled)?;
         let target = Figure::of(world, &lattice, target);
         let search = searches.search(spawner, &lattice, lattice.locate(target.feet, target.radius, target.grounded));
-        Some(Self { spawner, lattice, search, target, random, dt: 1.0 / world.tick_rate() })
+        Some(Self { spawner, lattice, search, throng, target, random, dt: 1.0 / world.tick_rate() })
     }
 
     pub fn steer(&mut self, world: &mut World, chaser: &mut ChaserNode) {
         let (character, target) = (chaser.id, self.spawner.target);
         let node = &world.state.characters[character];
-        if !node.own.enabled || node.own.puppet {
-            return;
+        if !node.own.enabled || node.own.puppet || character == target {
+            return world.halt(std::slice::from_mut(chaser));
         }
         let figure = Figure::of(world, &self.lattice, node);
-        let in_reach = character != target && self.is_beside(&figure) && self.is_in_sight(world, &figure);
-        let input = if character == target || in_reach && (figure.grounded || node.own.mode == Mode::Swim) {
-            chaser.jostle = Default::default();
-            Input::new()
-        } else {
-            let mut course = self.course(&figure, node);
-            course.wish = self.direction_for(&figure, course.wish);
-            let is_brink =
-                |way: DVec3| self.lattice.is_brink(figure.feet + Self::cells_along(&self.lattice, &figure, way));
-            let goal = self.search.goal();
-            let wish = chaser.jostle.adjust(world, node, &course, goal, self.random, is_brink);
-            Input::walk(wish).in_space(Space::Frame).jumping(course.jump && wish != DVec3::ZERO)
-        };
+        let in_reach = self.is_within(&figure, self.spawner.reach) && self.is_in_sight(world, &figure);
+        let input = self.input(world, chaser, &figure, in_reach);
         world.set_input(character, input).ok();
 
         chaser.cooldown = (chaser.cooldown - self.dt).max(0.0);
@@ -87,6 +84,34 @@ impl<'a> Hunt<'a> {
         }
     }
 
+    fn input(&mut self, world: &World, chaser: &mut ChaserNode, figure: &Figure, in_reach: bool) -> Input {
+        let (node, jostle) = (&world.state.characters[chaser.id], &mut chaser.jostle);
+        let spot = self.lattice.locate(figure.feet, figure.radius, figure.grounded);
+        let mut course = self.course(figure, spot, node);
+        // It stays well within reach of one who runs, or it would be out of it whenever a blow is due.
+        let keeps_up = self.target.moved > 0.0 && !self.is_within(figure, self.spawner.reach / 2.0);
+        if in_reach && !keeps_up && (figure.grounded || node.own.mode == Mode::Swim) {
+            course = Course { left: course.left.or(Some(0.0)), ..Course::default() };
+        }
+
+        let mut leeway = Leeway::new(&node.own.settings, self.dt);
+        self.throng.hem_in(world, &self.lattice, chaser.id, &mut leeway);
+        if let Some(spot) = spot.filter(|_| leeway.is_crowded() || jostle.is_on_detour()) {
+            self.fence_in(figure, spot, &course, &mut leeway);
+        }
+        let [intent, step] = jostle.adjust(&course, &leeway);
+
+        let speed = node.own.settings.walk_speed;
+        let expected = course.left.is_some() && course.wish != DVec3::ZERO && figure.grounded && !leeway.is_queued();
+        jostle.note_progress(expected, figure.moved / (speed * self.dt), self.dt, self.random);
+        let straight = || LAST + self.way_to(figure, self.target.feet).length();
+        jostle.rank(course.left.unwrap_or_else(straight), in_reach, self.dt);
+        jostle.claim.intent = self.direction_for(figure, intent) * speed;
+
+        let is_free = !figure.grounded || step.dot(course.wish) > 0.5;
+        Input::walk(self.direction_for(figure, step)).in_space(Space::Frame).jumping(course.jump && is_free)
+    }
+
     /// The level way from a figure to a point in cells, in metres along the grid's axes.
     pub fn way_to(&self, figure: &Figure, point: DVec3) -> DVec3 {
         (point - figure.feet).with_y(0.0) * self.lattice.cell
@@ -94,17 +119,13 @@ impl<'a> Hunt<'a> {
 
     /// Turns a direction from the grid's axes to those of the figure's frame.
     fn direction_for(&self, figure: &Figure, direction: DVec3) -> DVec3 {
-        figure.frame.inverse_vector(self.lattice.to_frame.transform_vector3(direction / self.lattice.cell))
+        figure.frame.inverse_vector(self.lattice.axes * direction)
     }
 
-    /// The cells that a step along a direction of the figure's frame would take it.
-    fn cells_along(lattice: &Lattice, figure: &Figure, direction: DVec3) -> DVec3 {
-        lattice.to_cells.transform_vector3(figure.frame.vector(direction * 1.5 * figure.radius))
-    }
-
-    fn is_beside(&self, figure: &Figure) -> bool {
+    /// Whether there are at most `gap` metres between its capsule and the target's.
+    fn is_within(&self, figure: &Figure, gap: f64) -> bool {
         let (target, rise) = (&self.target, (self.target.feet.y - figure.feet.y) * self.lattice.cell.y);
-        let reach = figure.radius + self.spawner.reach + target.radius;
+        let reach = figure.radius + gap + target.radius;
         self.way_to(figure, target.feet).length_squared() <= reach * reach
             && -target.height < rise
             && rise < figure.height

@@ -1,111 +1,81 @@
-//! Getting past other characters: around one who stands, out of a wedge, or else waiting in line.
+//! Getting past others. Whoever has the shortest way left has the right of way, and the rest keep clear of it, so a
+//! crowd at a door becomes a queue and never wedges.
 
 use fastrand::Rng;
-use glam::{DVec3, IVec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::leeway::Leeway;
 use super::route::Course;
-use crate::character::CharacterNode;
-use crate::movement::level;
-use crate::{CharacterId, Error, Object, World, check};
+use super::throng::Claim;
+use crate::{Error, check};
 
+/// The share of its speed below which it would rather stand.
+const CRAWL: f64 = 0.1;
 /// Seconds of getting nowhere after which it steps aside.
-const PATIENCE: f64 = 0.2;
-/// The share of its speed below which it is getting nowhere.
-const CRAWL: f64 = 0.25;
-/// Seconds of trying to get around those who stand, after which it waits behind them.
-const PERSISTENCE: f64 = 2.0;
+const PATIENCE: f64 = 0.6;
+/// Metres a second by which it falls back in rank while it attacks, and regains it otherwise, so that all get a turn.
+const TIRING: f64 = 2.0;
+const RESTING: f64 = 0.2;
+const MAX_FATIGUE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Jostle {
-    plan: Plan,
+    /// What the others go by in the next tick.
+    pub claim: Claim,
+    /// Metres.
+    fatigue: f64,
     /// Seconds for which it has been getting nowhere.
     stuck: f64,
-    /// Seconds that it has lately spent against those who stand.
-    hindered: f64,
+    detour: Option<Detour>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-enum Plan {
-    #[default]
-    Follow,
-    /// Degrees off its course, as their cosine and sine.
-    Aside { turn: [f64; 2], seconds: f64 },
-    /// It goes on when the one ahead or the target moves; if there is a way to the target, also after `seconds`.
-    Queue { behind: CharacterId, goal: Option<IVec3>, seconds: f64 },
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Detour {
+    /// The cosine and sine of its angle off the course.
+    turn: [f64; 2],
+    seconds: f64,
 }
 
 impl Jostle {
-    /// The direction to walk in. All directions are in the chaser's frame.
-    pub fn adjust(
-        &mut self,
-        world: &World,
-        node: &CharacterNode,
-        course: &Course,
-        goal: Option<IVec3>,
-        random: &mut Rng,
-        is_brink: impl Fn(DVec3) -> bool,
-    ) -> DVec3 {
-        let (dt, rider, wish) = (1.0 / world.tick_rate(), &node.rider, course.wish);
-        let stands = |id| {
-            world
-                .state
-                .characters
-                .get(id)
-                .is_some_and(|it| it.own.enabled && it.own.controls.input.direction == DVec3::ZERO)
+    pub fn is_on_detour(&self) -> bool {
+        self.detour.is_some()
+    }
+
+    /// Takes its rank from the metres that it has left to go.
+    pub fn rank(&mut self, left: f64, attacks: bool, dt: f64) {
+        self.fatigue = (self.fatigue + if attacks { TIRING } else { -RESTING } * dt).clamp(0.0, MAX_FATIGUE);
+        self.claim.rank = left + self.fatigue;
+    }
+
+    /// Where it means to go, and where it can. Both are in the grid's axes, as shares of its speed.
+    pub fn adjust(&mut self, course: &Course, leeway: &Leeway) -> [DVec3; 2] {
+        let wish = match self.detour {
+            Some(Detour { turn: [cos, sin], .. }) => course.wish * cos + DVec3::Y.cross(course.wish) * sin,
+            None => course.wish,
         };
-        let safely = |way: DVec3| if is_brink(way.normalize_or_zero()) { DVec3::ZERO } else { way };
-        if wish == DVec3::ZERO {
-            *self = Self::default();
-            return wish;
-        }
-        match &mut self.plan {
-            Plan::Aside { turn: [cos, sin], seconds } if *seconds > 0.0 => {
-                *seconds -= dt;
-                return safely(wish * *cos + rider.now.up.cross(wish) * *sin);
-            }
-            Plan::Queue { behind, goal: was, seconds } if *seconds > 0.0 && *was == goal && stands(*behind) => {
-                *seconds -= if course.arrives { dt } else { 0.0 };
-                return DVec3::ZERO;
-            }
-            plan => *plan = Plan::Follow,
-        }
+        let intent = leeway.give_way(wish);
+        let step = leeway.keep_clear(intent);
+        let yields = leeway.is_pressed();
+        let pointless = course.left.is_none() && !yields && step.dot(wish) < 0.5 * wish.length_squared();
+        let or_stand = |way: DVec3| if pointless || way.length_squared() < CRAWL * CRAWL { DVec3::ZERO } else { way };
+        // With no way to the target, it has no call to make others move.
+        [if course.left.is_some() || yields { intent } else { DVec3::ZERO }, step].map(or_stand)
+    }
 
-        let ahead = rider.contacts.iter().find_map(|contact| match contact.object {
-            Object::Character(id) if contact.normal.dot(wish) < 0.0 => Some((id, level(contact.normal, rider.now.up))),
-            _ => None,
-        });
-        let standing = ahead.filter(|&(id, _)| stands(id));
-        self.hindered = (self.hindered + if standing.is_some() { dt } else { -dt / 4.0 }).max(0.0);
-        if let Some((behind, _)) =
-            standing.filter(|_| rider.ground.is_some() && (self.hindered > PERSISTENCE || !course.arrives))
-        {
-            *self = Self { plan: Plan::Queue { behind, goal, seconds: 1.0 + 2.0 * random.f64() }, ..Self::default() };
-            return DVec3::ZERO;
-        }
-
-        let moved = level(rider.now.position - rider.before.position, rider.now.up).length();
-        let slow = moved < CRAWL * node.own.settings.walk_speed * wish.length() * dt;
-        self.stuck = if slow && rider.ground.is_some() { self.stuck + dt } else { 0.0 };
-        if self.stuck > PATIENCE + node.own.settings.start_time {
-            // Chance parts two who are wedged in a door, where any rule would have both do the same.
-            let cos = -0.9 * random.f64();
+    /// Tries a random way round when it should be getting on and is not, as behind a crate or a bystander.
+    pub fn note_progress(&mut self, expected: bool, pace: f64, dt: f64, random: &mut Rng) {
+        self.detour = self.detour.map(|it| Detour { seconds: it.seconds - dt, ..it }).filter(|it| it.seconds > 0.0);
+        self.stuck = if expected && pace < 2.0 * CRAWL { self.stuck + dt } else { 0.0 };
+        if self.stuck > PATIENCE {
+            let cos = -0.7 * random.f64();
             let sin = (1.0 - cos * cos).sqrt() * if random.bool() { 1.0 } else { -1.0 };
-            (self.plan, self.stuck) = (Plan::Aside { turn: [cos, sin], seconds: 0.1 + 0.3 * random.f64() }, 0.0);
+            (self.detour, self.stuck) = (Some(Detour { turn: [cos, sin], seconds: 0.1 + 0.5 * random.f64() }), 0.0);
         }
-        let Some((_, normal)) = standing else { return wish };
-        let along = rider.now.up.cross(normal).normalize_or_zero();
-        // It keeps to the side that it is already going round by.
-        let along = along * wish.length().copysign(along.dot(wish + rider.velocity));
-        if is_brink(along.normalize_or_zero()) { wish } else { (along + wish * 0.5).clamp_length_max(wish.length()) }
     }
 
     pub fn check(&self) -> Result<(), Error> {
-        let plan = match self.plan {
-            Plan::Follow => DVec3::ZERO,
-            Plan::Aside { turn: [cos, sin], seconds } => DVec3::new(cos, sin, seconds),
-            Plan::Queue { seconds, .. } => DVec3::splat(seconds),
-        };
-        check::stored("chaser", &[plan, DVec3::new(self.stuck, self.hindered, 0.0)])
+        let detour = self.detour.map_or(DVec3::ZERO, |Detour { turn: [cos, sin], seconds }| (cos, sin, seconds).into());
+        check::stored("chaser", &[detour, self.claim.intent, DVec3::new(self.claim.rank, self.fatigue, self.stuck)])
     }
 }

@@ -3,7 +3,7 @@
 //! A spot is a box of cells as large as the chaser. Its Y is that of the lowest cells; its X and Z count strides.
 
 use aboard_voxel::Grid;
-use glam::{DAffine3, DVec3, IVec3, Vec3Swizzles};
+use glam::{DAffine3, DMat3, DVec3, IVec3, Vec3Swizzles};
 
 use super::Spawner;
 use crate::collision::Geometry;
@@ -23,6 +23,8 @@ pub(super) struct Build {
     size: IVec3,
     /// Between neighbouring spots. It is more than 1 only among small cells, to keep the search short.
     stride: IVec3,
+    /// What it walks up, and what it gets up with a jump.
+    step: i32,
     climb: i32,
     drop: i32,
     /// How deep it lies in water.
@@ -38,6 +40,8 @@ pub(super) struct Lattice {
     /// From cells to the frame's metres, and back.
     pub to_frame: DAffine3,
     pub to_cells: DAffine3,
+    /// The directions of its axes in the frame.
+    pub axes: DMat3,
     /// Metres along each edge of a cell.
     pub cell: DVec3,
 }
@@ -60,11 +64,28 @@ impl Lattice {
         let build = Build {
             size,
             stride: ((size + 1) / 2).with_y(1),
+            step: cells(settings.step_height),
             climb: jump.max(cells(settings.step_height)),
             drop: cells(spawner.max_drop).max(1),
             draught: cells(settings.draught * settings.height).max(1),
         };
-        Ok(Self { grid: grid.clone(), build, frame: node.frame(), to_frame, to_cells: to_own, cell })
+        let axes = to_frame.matrix3 * DMat3::from_diagonal(cell.recip());
+        Ok(Self { grid: grid.clone(), build, frame: node.frame(), to_frame, to_cells: to_own, axes, cell })
+    }
+
+    /// Turns a vector from the frame's axes to the grid's.
+    pub fn to_grid_axes(&self, vector: DVec3) -> DVec3 {
+        self.axes.transpose() * vector
+    }
+
+    /// Half the size of a spot, in metres.
+    pub fn half_spot(&self) -> DVec3 {
+        self.build.size.as_dvec3() * self.cell / 2.0
+    }
+
+    /// The length of a straight way that has this cost.
+    pub fn metres_for(&self, cost: u32) -> f64 {
+        f64::from(cost) / f64::from(STRAIGHT) * f64::from(self.build.stride.x) * self.cell.x
     }
 
     /// Where the feet are, in cells, when it stands in the middle of a spot.
@@ -163,17 +184,16 @@ impl Lattice {
         self.settle(entered, self.build.climb + entered.y - from.y)
     }
 
-    /// Whether a chaser that went on to a point in cells would fall further than it can climb.
-    pub fn is_brink(&self, point: DVec3) -> bool {
-        let spot = self.spot_around(point + DVec3::Y * 0.5);
-        self.has_room(spot) && self.settle(spot, self.build.climb).is_none()
+    /// For each of [`SIDES`], whether a chaser can walk off that way without a jump, and come back.
+    pub fn open_sides(&self, spot: IVec3) -> [bool; 4] {
+        SIDES.map(|side| self.safe_step(spot, side).is_some_and(|to| to.y <= spot.y + self.build.step))
     }
 
     /// The spots whose moves may depend on a cell.
     pub fn spots_near(&self, cell: IVec3) -> impl Iterator<Item = IVec3> + use<> {
-        let Build { size, stride, climb, drop, draught } = self.build;
+        let Build { size, stride, climb, drop, draught, .. } = self.build;
         let (low, high) = ((cell - size).div_euclid(stride).xz() - 1, cell.div_euclid(stride).xz() + 1);
-        let heights = cell.y - size.y.max(draught) - drop..=cell.y + climb + 1;
+        let heights = cell.y - size.y.max(draught) - drop.max(climb)..=cell.y + climb + 1;
         heights
             .flat_map(move |y| (low.x..=high.x).flat_map(move |x| (low.y..=high.y).map(move |z| IVec3::new(x, y, z))))
     }

@@ -6,9 +6,11 @@ mod graph;
 mod hunt;
 mod jostle;
 mod lattice;
+mod leeway;
 mod route;
 mod search;
 mod spawner;
+mod throng;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
@@ -16,14 +18,21 @@ use serde::{Deserialize, Serialize};
 pub use self::chaser::Chaser;
 use self::chaser::ChaserNode;
 use self::hunt::Hunt;
-pub(crate) use self::search::ChaseCache;
+use self::search::Searches;
 pub use self::spawner::Spawner;
+use self::throng::Throng;
 use crate::arena::Arena;
 use crate::{CharacterId, Error, Input, SpawnerId, World, check};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chase {
     spawners: Arena<SpawnerId, SpawnerNode>,
+}
+
+#[derive(Default)]
+pub(crate) struct ChaseCache {
+    searches: Searches,
+    throng: Throng,
 }
 
 /// Its grid, its target and its chasers may all be removed under it, so it looks each up before use.
@@ -75,8 +84,8 @@ impl World {
     /// # Errors
     /// [`Error::Stale`].
     pub fn remove_spawner(&mut self, id: SpawnerId) -> Result<(), Error> {
-        let node = self.state.chase.spawners.remove(id)?;
-        self.halt(&node.chasers);
+        let mut node = self.state.chase.spawners.remove(id)?;
+        self.halt(&mut node.chasers);
         Ok(())
     }
 
@@ -95,12 +104,13 @@ impl World {
         if self.state.chase.spawners.is_empty() {
             return;
         }
-        let (mut chase, mut searches) = (std::mem::take(&mut self.state.chase), std::mem::take(&mut self.cache.chase));
+        let (mut chase, mut cache) = (std::mem::take(&mut self.state.chase), std::mem::take(&mut self.cache.chase));
+        cache.throng.muster(self, &chase);
         for (id, node) in chase.spawners.iter_mut() {
             node.chasers.retain(|chaser| self.state.characters.get(chaser.id).is_some());
             let mut random = Rng::with_seed(node.random);
-            let Some(mut hunt) = Hunt::begin(self, &node.spawner, &mut searches, &mut random) else {
-                self.halt(&node.chasers);
+            let Some(mut hunt) = Hunt::begin(self, &node.spawner, &mut cache, &mut random) else {
+                self.halt(&mut node.chasers);
                 continue;
             };
             for _ in 0..node.spawner.due(&mut node.elapsed, self.tick_rate()) {
@@ -115,12 +125,13 @@ impl World {
             node.chasers.iter_mut().for_each(|chaser| hunt.steer(self, chaser));
             node.random = random.get_seed();
         }
-        searches.forget_unused();
-        (self.state.chase, self.cache.chase) = (chase, searches);
+        cache.searches.forget_unused();
+        (self.state.chase, self.cache.chase) = (chase, cache);
     }
 
-    fn halt(&mut self, chasers: &[ChaserNode]) {
+    fn halt(&mut self, chasers: &mut [ChaserNode]) {
         for chaser in chasers {
+            chaser.jostle = Default::default();
             self.set_input(chaser.id, Input::new()).ok();
         }
     }

@@ -4,6 +4,7 @@ use glam::{DVec3, IVec3};
 
 use super::hunt::{Figure, Hunt};
 use super::lattice::SIDES;
+use super::leeway::Leeway;
 use crate::character::{CharacterNode, Mode};
 
 /// The share of its speed at which it walks off a ledge. At full speed it would skip over a hole.
@@ -14,21 +15,24 @@ const ARRIVED: f64 = 0.15;
 /// What a chaser would do if it were alone.
 #[derive(Default)]
 pub(super) struct Course {
-    /// No longer than 1.
+    /// In the grid's axes; no longer than 1.
     pub wish: DVec3,
     pub jump: bool,
-    /// Whether it leads to the target, rather than merely toward it.
-    pub arrives: bool,
+    /// About how many metres are left, if it leads to the target rather than merely toward it.
+    pub left: Option<f64>,
+    /// From its spot to the next.
+    pub step: IVec3,
 }
 
 impl Hunt<'_> {
-    /// The wish is in the grid's axes.
-    pub(super) fn course(&mut self, figure: &Figure, node: &CharacterNode) -> Course {
-        let Some(spot) = self.lattice.locate(figure.feet, figure.radius, figure.grounded) else {
+    pub(super) fn course(&mut self, figure: &Figure, spot: Option<IVec3>, node: &CharacterNode) -> Course {
+        let Some(spot) = spot else {
             return self.course_off_the_grid(figure);
         };
         let routed = self.search.next(&self.lattice, spot);
-        let Some(next) = routed.or_else(|| self.step_nearer(spot)) else { return Course::default() };
+        let Some(next) = routed.map(|(next, _)| next).or_else(|| self.step_nearer(spot)) else {
+            return Course::default();
+        };
         let metres_above_feet = |spot: IVec3| (f64::from(spot.y) - figure.feet.y) * self.lattice.cell.y;
         let (rise, falling) = (metres_above_feet(next), !figure.grounded && next.y <= spot.y);
 
@@ -49,7 +53,19 @@ impl Hunt<'_> {
             Mode::Jump { .. } => rise > 0.0,
             _ => figure.grounded && !node.own.controls.input.jump && self.must_jump(figure, node, rise, distance),
         };
-        Course { wish: direction * pace, jump, arrives: routed.is_some() }
+        let left = routed.map(|(_, cost)| self.lattice.metres_for(cost) + distance);
+        Course { wish: direction * pace, jump, left, step: next - spot }
+    }
+
+    /// Keeps it from dodging into a wall or over a brink.
+    pub(super) fn fence_in(&mut self, figure: &Figure, spot: IVec3, course: &Course, leeway: &mut Leeway) {
+        let (middle, open) =
+            (self.way_to(figure, self.lattice.middle(spot)), self.search.open_sides(&self.lattice, spot));
+        let play = self.lattice.half_spot() - figure.radius;
+        for (side, _) in SIDES.into_iter().zip(open).filter(|&(side, open)| !open && side != course.step.with_y(0)) {
+            let side = side.as_dvec3();
+            leeway.fence(-side, middle.dot(side) + play.dot(side.abs()));
+        }
     }
 
     fn must_jump(&self, figure: &Figure, node: &CharacterNode, rise: f64, distance: f64) -> bool {

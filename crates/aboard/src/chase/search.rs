@@ -16,7 +16,7 @@ use crate::{CharacterId, SolidId};
 const MAX_SETTLED: usize = 1 << 16;
 
 #[derive(Default)]
-pub(crate) struct ChaseCache {
+pub(super) struct Searches {
     searches: Vec<Shared>,
 }
 
@@ -26,8 +26,8 @@ struct Shared {
     search: Search,
 }
 
-impl ChaseCache {
-    pub(super) fn search(&mut self, spawner: &Spawner, lattice: &Lattice, goal: Option<IVec3>) -> &mut Search {
+impl Searches {
+    pub fn search(&mut self, spawner: &Spawner, lattice: &Lattice, goal: Option<IVec3>) -> &mut Search {
         let key = (spawner.voxels, spawner.target, lattice.build);
         let index = self.searches.iter().position(|shared| shared.key == key).unwrap_or_else(|| {
             self.searches.push(Shared { key, used: true, search: Search::default() });
@@ -41,7 +41,7 @@ impl ChaseCache {
         search
     }
 
-    pub(super) fn forget_unused(&mut self) {
+    pub fn forget_unused(&mut self) {
         self.searches.retain_mut(|shared| std::mem::take(&mut shared.used));
     }
 }
@@ -72,8 +72,8 @@ impl Search {
         self.goal
     }
 
-    /// The next spot on the cheapest way from `from`, which at the goal is the goal.
-    pub fn next(&mut self, lattice: &Lattice, from: IVec3) -> Option<IVec3> {
+    /// The next spot on the cheapest way from `from`, which at the goal is the goal, and the cost from there on.
+    pub fn next(&mut self, lattice: &Lattice, from: IVec3) -> Option<(IVec3, u32)> {
         let from = self.graph.number(from);
         while self.label(from).cost > self.cost {
             if self.settled >= MAX_SETTLED || self.queues.iter().all(VecDeque::is_empty) {
@@ -82,7 +82,12 @@ impl Search {
             self.settle_cheapest(lattice);
         }
         let next = self.label(from).next;
-        Some(self.graph.spot(next))
+        Some((self.graph.spot(next), self.label(next).cost))
+    }
+
+    /// See [`Lattice::open_sides`].
+    pub fn open_sides(&mut self, lattice: &Lattice, spot: IVec3) -> [bool; 4] {
+        self.graph.open_sides(lattice, spot)
     }
 
     fn restart(&mut self, goal: Option<IVec3>) {

@@ -22,6 +22,7 @@ pub(crate) use self::crowd::{Crowd, Member};
 pub(crate) use self::footing::{Footing, Support};
 pub use self::mover::Mover;
 pub(crate) use self::nearby::Nearby;
+pub(crate) use self::planes::Planes;
 pub(crate) use self::ride::{Ride, Traits};
 pub use self::rider::{Contact, Ground};
 pub(crate) use self::rider::{Form, Place, Rider};

@@ -63,7 +63,8 @@ impl Turn<'_> {
             let above = sweep.reach(position, up * (depth + settings.bank_height));
             let over = sweep.reach(above, ahead);
             let rise = (sweep.settle(over, settings.bank_height + depth)?.0 - position).dot(up);
-            (rise > settings.step_height).then_some(rise + CLEARANCE)
+            // It slides over anything lower, but cannot step while afloat.
+            (rise > settings.radius).then_some(rise + CLEARANCE)
         });
         let speed = bank.flatten().map(|rise| (2.0 * self.ride.gravity().length() * rise).sqrt());
         let speed = speed.or(wants_jump.then_some(settings.jump_speed))?;
