@@ -1,1 +1,10 @@
-//! aboard side by side with its peers.
+//! What the benchmarks share: scenes, the two sides that play them, and timing.
+
+pub mod ours;
+pub mod rapier;
+pub mod scene;
+pub mod timing;
+pub mod wander;
+
+/// Any failure ends a benchmark with its message.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;

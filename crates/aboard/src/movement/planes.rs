@@ -7,12 +7,16 @@ const CAPACITY: usize = 12;
 const TOLERANCE: f64 = 1e-10;
 /// Planes nearer to parallel than this (the squared sine) have no crease worth following.
 const PARALLEL: f64 = 1e-10;
+/// A wedge may send a mover this many times as far as it presses, or as fast. Past that it is a crush.
+pub(super) const LEVERAGE: f64 = 4.0;
 
 /// Allows the vectors whose part along `normal` is at least `least`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plane {
     pub normal: DVec3,
     pub least: f64,
+    /// It only keeps a mover from riding up a steep slope, and gives way rather than crush it.
+    pub yields: bool,
 }
 
 impl Plane {
@@ -26,12 +30,20 @@ impl Plane {
 pub(crate) struct Planes(ArrayVec<Plane, CAPACITY>);
 
 impl Planes {
-    /// When it is full the oldest plane goes: it will be met again if it still matters.
     pub fn add(&mut self, normal: DVec3, least: f64) {
+        self.push(Plane { normal, least, yields: false });
+    }
+
+    pub fn add_yielding(&mut self, normal: DVec3, least: f64) {
+        self.push(Plane { normal, least, yields: true });
+    }
+
+    /// When it is full the oldest plane goes: it will be met again if it still matters.
+    fn push(&mut self, plane: Plane) {
         if self.0.is_full() {
             self.0.remove(0);
         }
-        self.0.push(Plane { normal, least });
+        self.0.push(plane);
     }
 
     pub fn clear(&mut self) {
@@ -41,6 +53,21 @@ impl Planes {
     /// The most that any one plane asks for.
     pub fn greatest_demand(&self) -> f64 {
         self.0.iter().fold(0.0, |most, plane| plane.least.max(most))
+    }
+
+    /// The allowed velocity nearest to `wish`; none if they close in, or would shoot the mover out of a wedge. Planes
+    /// that all allow `along`, as the walls of one room allow its own velocity, never close in.
+    pub fn way_out(&mut self, wish: DVec3, along: DVec3) -> Option<DVec3> {
+        let gentle = |planes: &Self| {
+            planes.solve(wish).filter(|way| {
+                way.length() <= wish.length() + LEVERAGE * planes.greatest_demand() + 1e-9
+                    || planes.0.iter().all(|plane| plane.shortfall(along) <= TOLERANCE)
+            })
+        };
+        gentle(self).or_else(|| {
+            self.0.retain(|plane| !plane.yields);
+            gentle(self)
+        })
     }
 
     /// The allowed vector nearest to `wish`, exactly; none if the planes leave no room.

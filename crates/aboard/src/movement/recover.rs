@@ -3,13 +3,11 @@
 use glam::DVec3;
 
 use super::Sweep;
-use super::planes::Planes;
+use super::planes::{LEVERAGE, Planes};
 use crate::FrameId;
 use crate::collision::{Bounds, SLOP};
 
 const MAX_ROUNDS: usize = 12;
-/// A wedge may send a mover this many times as far as it presses, or as fast. Past that it is a crush.
-pub(super) const LEVERAGE: f64 = 4.0;
 /// Metres that a buried mover looks around for room.
 const ESCAPE_RANGE: f64 = 64.0;
 

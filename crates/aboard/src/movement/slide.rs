@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::cast::Impact;
 use super::gather::MARGIN;
 use super::planes::Planes;
-use super::recover::{LEVERAGE, Stuck};
+use super::recover::Stuck;
 use super::sweep::{Source, Window};
 use super::{Contact, Sweep, along_slope, level, onto_slope};
 use crate::FrameId;
@@ -51,6 +51,8 @@ pub(crate) struct Slide {
     aim: DVec3,
     /// What is left of the velocity that it will keep, in metres a tick.
     pub kept: DVec3,
+    /// All of that velocity.
+    brought: DVec3,
     stance: Stance,
     /// Whether a solid that cannot be walked up was in the way.
     pub barred: bool,
@@ -81,6 +83,7 @@ impl Slide {
             position,
             aim,
             kept,
+            brought: kept,
             stance,
             barred: false,
             landing: None,
@@ -116,6 +119,10 @@ impl Sweep<'_> {
             }
             self.collect(region);
             let stuck = self.come_free(slide, share, caught);
+            if stuck.is_some() {
+                // What it is caught in would drag it along.
+                self.freeze();
+            }
             disturbed = self.slide(slide, share, 1.0 - end) || stuck.is_some();
             disturbed |= self.scratch.neighbours.iter().any(|other| other.velocity != DVec3::ZERO);
         }
@@ -161,8 +168,7 @@ impl Sweep<'_> {
             }
             self.note(slide, &impact, left);
             self.respond(slide, &impact, left + later, &mut planes, &mut walls);
-            let limit = slide.aim.length() + LEVERAGE * planes.greatest_demand() + 1e-9;
-            velocity = planes.solve(slide.aim).filter(|solved| solved.length() <= limit).unwrap_or_else(|| {
+            velocity = planes.way_out(slide.aim, impact.velocity).unwrap_or_else(|| {
                 // No way out. The rest is spent as if all stood still, so the mover enters nothing by its own move.
                 if planes.greatest_demand() > 0.0 {
                     let (by, against) =
@@ -213,8 +219,13 @@ impl Sweep<'_> {
             }
             Stance::Walking(_) | Stance::Pushing => {
                 slide.barred |= solid;
+                // Taking one wall after another would leave it rocking in a corner.
+                slide.kept = slide.brought;
                 if rise > 1e-9 && flat != DVec3::ZERO {
-                    planes.add(flat, flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal)));
+                    planes.add_yielding(
+                        flat,
+                        flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal)),
+                    );
                 }
                 if rise.abs() < 0.99 {
                     // A wall that comes on pushes it, but does not throw it.
@@ -241,14 +252,13 @@ impl Sweep<'_> {
                 if solid && rise > SHEER && !walkable && !ledge {
                     slide.steep = Some(normal);
                     let least = flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal));
-                    planes.add(flat, least);
-                    walls.add(flat, least);
+                    planes.add_yielding(flat, least);
+                    walls.add_yielding(flat, least);
                 }
                 walls.add(normal, normal.dot(impact.velocity));
             }
             Stance::Free => walls.add(normal, normal.dot(impact.velocity)),
         }
-        let limit = slide.kept.length() + LEVERAGE * walls.greatest_demand() + 1e-9;
-        slide.kept = walls.solve(slide.kept).filter(|kept| kept.length() <= limit).unwrap_or(DVec3::ZERO);
+        slide.kept = walls.way_out(slide.kept, impact.velocity).unwrap_or(DVec3::ZERO);
     }
 }

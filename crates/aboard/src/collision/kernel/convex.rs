@@ -24,10 +24,18 @@ pub(in crate::collision) fn convex(core: &Primitive, position: DVec3, other: &Pr
     let contact = contact_support_map_support_map(&Pose::IDENTITY, &own, &seen, f64::MAX);
     match contact.filter(|contact| contact.dist.is_finite() && contact.normal1.is_normalized()) {
         Some(contact) => {
-            Separation { distance: contact.dist, normal: -contact.normal1, point: position + contact.point2 }
+            let normal = -contact.normal1;
+            // EPA's depth may fall short of the way out.
+            let distance = if contact.dist < 0.0 { along(normal, &own, &seen).distance } else { contact.dist };
+            Separation { distance, normal, point: position + contact.point2 }
         }
         None => overlap_along_best_guess(&own, &seen),
     }
+}
+
+fn along(normal: DVec3, own: &Seen, seen: &Seen) -> Separation {
+    let point = seen.local_support_point(normal);
+    Separation { distance: normal.dot(own.local_support_point(-normal) - point), normal, point: point + seen.from }
 }
 
 /// EPA gives up on flat overlaps. Any direction is a true, if long, way out; take the best of a few.
@@ -37,10 +45,7 @@ fn overlap_along_best_guess(own: &Seen, seen: &Seen) -> Separation {
         Primitive::Triangle([a, b, c]) => (b - a).cross(c - a).normalize_or(DVec3::Y),
         _ => DVec3::Y,
     };
-    let along = |normal: DVec3| {
-        let point = seen.local_support_point(normal);
-        Separation { distance: normal.dot(own.local_support_point(-normal) - point), normal, point: point + seen.from }
-    };
+    let along = |normal| along(normal, own, seen);
     let ways = DVec3::AXES.into_iter().flat_map(|way| [way, -way]).chain([-face]);
     ways.map(along).fold(along(face), |best, next| if next.distance > best.distance { next } else { best })
 }
