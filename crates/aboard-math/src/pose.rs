@@ -37,6 +37,12 @@ impl Pose {
         Self { position: position.into_vector(), rotation: rotation.into_rotation() }
     }
 
+    /// At a position, and not turned.
+    #[inline]
+    pub fn at(position: impl IntoVector) -> Self {
+        Self::new(position, DQuat::IDENTITY)
+    }
+
     /// The pose that undoes this one.
     #[inline]
     #[must_use]

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::{CharacterNode, CharacterSettings, CustomState, Mode, Parameter, ParameterWrite};
 use crate::frame::Moment;
-use crate::movement::{Footing, Ride};
+use crate::movement::{Footing, Ride, Sees, along_slope, level};
 use crate::placement::Placement;
 use crate::{CharacterId, Error, FrameId, World, check};
 
@@ -13,6 +13,7 @@ use crate::{CharacterId, Error, FrameId, World, check};
 ///
 /// # Errors
 /// A value that is not finite or in range is [`Error::Invalid`], which names it.
+#[derive(Debug)]
 pub struct CharacterMut<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) id: CharacterId,
@@ -71,17 +72,20 @@ impl CharacterMut<'_> {
         Ok(())
     }
 
-    /// A disabled character stays where it is in its frame. It takes no input, blocks nobody, and neither queries nor
+    /// A disabled character stops where it is in its frame. It takes no input, blocks nobody, and neither queries nor
     /// triggers notice it.
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled != self.node().own.enabled {
             self.world.state.interrupt(self.id);
             let node = self.node();
             (node.own.enabled, node.rider.resting, node.rider.placed) = (enabled, false, enabled);
+            if !enabled {
+                (node.rider.velocity, node.rider.drift, node.own.mode) = (DVec3::ZERO, DVec3::ZERO, node.plain_mode());
+            }
         }
     }
 
-    /// Adds an impulse, in newton seconds and the world's axes. One with any upward part lifts it off the ground.
+    /// Adds an impulse, in newton seconds and the world's axes. One that points up and away from the ground lifts it.
     pub fn add_impulse(&mut self, impulse: impl IntoVector) -> Result<(), Error> {
         let mass = self.node().own.settings.mass;
         let change = check::vector("impulse", impulse.into_vector(), check::MAX_SPEED * mass)? / mass;
@@ -92,7 +96,8 @@ impl CharacterMut<'_> {
     /// Sets its [`velocity`](crate::CharacterRef::velocity), in metres a second and the world's axes.
     pub fn set_velocity(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
         let velocity = check::vector("velocity", velocity.into_vector(), check::MAX_SPEED)?;
-        self.change_velocity(velocity - self.world.character(self.id)?.velocity());
+        self.node().rider.velocity = DVec3::ZERO;
+        self.change_velocity(velocity);
         Ok(())
     }
 
@@ -140,11 +145,15 @@ impl CharacterMut<'_> {
         }
         let change = self.world.state.stage.frames[node.rider.frame].pose.inverse_vector(change);
         self.with_ride(&mut node, |ride| {
-            if ride.rider.ground.is_some() && change.dot(ride.sweep.up) > 1e-6 * change.length() {
+            let (up, graze) = (ride.sweep.up, 1e-6 * change.length());
+            if ride.rider.ground.is_some_and(|ground| change.dot(up).min(change.dot(ground.surface)) > graze) {
                 ride.leave_ground();
             }
-            let change =
-                if ride.rider.ground.is_some() { crate::movement::level(change, ride.sweep.up) } else { change };
+            // On the ground a velocity is kept level, and as long as the speed along the slope.
+            let change = ride.rider.ground.map_or(change, |ground| {
+                let way = level(change, up).normalize_or_zero();
+                way * change.dot(along_slope(way, ground.surface, up)).max(0.0)
+            });
             ride.rider.velocity = (ride.rider.velocity + change).clamp_length_max(check::MAX_SPEED);
         });
         node.rider.resting = false;
@@ -158,7 +167,10 @@ impl CharacterMut<'_> {
     fn with_ride<T>(&mut self, node: &mut CharacterNode, act: impl FnOnce(&mut Ride) -> T) -> T {
         self.world.refresh_index();
         let (scene, buffers) = self.world.cache.spare(&self.world.state.stage);
-        let mut ride = Ride::new(scene, buffers, &mut node.rider, node.own.traits(self.id));
+        let mut traits = node.own.traits(self.id);
+        // The crowd is as the last tick saw it, and may name frames that are gone.
+        traits.filter.characters = Sees::Nobody;
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
         ride.sweep.hold_at(Moment::Now);
         act(&mut ride)
     }

@@ -17,12 +17,16 @@ impl CharacterRef<'_> {
     /// Its whole state: place, velocity, input, timers, settings and parameters.
     pub fn snapshot(self) -> CharacterSnapshot {
         let held = self.held_crate().and_then(|id| self.world.state.crates.get(id)).map(|held| held.rider.clone());
-        CharacterSnapshot { node: self.node.clone(), held }
+        let mut node = self.node.clone();
+        // Neither who steps it nor a shortcut that it took may make two peers' snapshots differ.
+        (node.own.puppet, node.rider.resting) = (false, false);
+        CharacterSnapshot { node, held }
     }
 }
 
 impl CharacterMut<'_> {
-    /// Returns it to a snapshot, with the crate that it held. Another who has that crate or its seat loses it.
+    /// Returns it to a snapshot, with the crate that it held. Another who has that crate or its seat loses it. The
+    /// snapshot may be another character's: this one keeps its own handle and user id.
     ///
     /// # Errors
     /// [`Error::Stale`] if the snapshot's frame, crate or seat is gone; [`Error::Invalid`] if it was damaged.
@@ -48,9 +52,9 @@ impl CharacterMut<'_> {
         }
         state.vacate(id);
         let node = &mut state.characters[id];
-        let puppet = node.own.puppet;
+        let own = (node.own.puppet, node.own.user_id);
         node.clone_from(&snapshot.node);
-        (node.own.puppet, node.rider.resting) = (puppet, false);
+        ((node.own.puppet, node.own.user_id), node.rider.resting) = (own, false);
         match (&snapshot.node.own.mode, &snapshot.held) {
             (Mode::Grab(grip), Some(rider)) => {
                 (state.crates[grip.held].holder, state.crates[grip.held].rider) = (Some(id), rider.clone());
@@ -76,7 +80,8 @@ impl World {
     /// # Errors
     /// [`Error::Stale`].
     pub fn step_character(&mut self, id: CharacterId) -> Result<(), Error> {
-        self.state.characters.find(id)?;
+        // The tick that took its floor away has passed without it.
+        self.state.characters.find_mut(id)?.rider.resting = false;
         self.refresh_index();
         self.update_seat(id);
         self.update_grip(id);
@@ -84,7 +89,7 @@ impl World {
         if let Some(held) = self.state.characters[id].own.grip().map(|grip| grip.held) {
             self.step_crate(held);
         }
-        let (scene, (scratch, nearby)) = self.cache.spare(&self.state.stage);
+        let (scene, (scratch, nearby)) = self.cache.buffers_of(id, &self.state.stage);
         super::step(id, &mut self.state.characters[id], scene, scratch, nearby);
         self.cache.publish(&mut self.events);
         self.part_characters(Some(id));

@@ -59,7 +59,7 @@ impl<'a> CharacterRef<'a> {
     }
 
     /// The rotation of its eyes in the world, for drawing: -Z is where it looks.
-    pub fn look_at(self, alpha: f64) -> DQuat {
+    pub fn gaze_at(self, alpha: f64) -> DQuat {
         let [before, now] = self.node.own.pitch;
         let pitch =
             if let Moment::Tick(fraction) = Moment::drawn(alpha) { before + (now - before) * fraction } else { now };
@@ -129,6 +129,11 @@ impl<'a> CharacterRef<'a> {
         self.node.own.enabled
     }
 
+    /// Whether the game steps it. See [`set_manual`](crate::CharacterMut::set_manual).
+    pub fn is_manual(self) -> bool {
+        self.node.own.puppet
+    }
+
     /// The crate that it holds.
     pub fn held_crate(self) -> Option<CrateId> {
         self.node.own.grip().map(|grip| grip.held)
@@ -166,5 +171,12 @@ impl<'a> CharacterRef<'a> {
     fn drawn(self, alpha: f64, pose: impl Fn(&Place) -> Pose) -> Pose {
         let moment = Moment::drawn(alpha);
         self.world.state.stage.frames.pose_at(self.frame(), moment) * self.node.rider.local_pose_at(moment, pose)
+    }
+}
+
+impl std::fmt::Debug for CharacterRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut summary = f.debug_struct("CharacterRef");
+        summary.field("id", &self.id).field("state", &self.state()).field("pose", &self.pose()).finish_non_exhaustive()
     }
 }

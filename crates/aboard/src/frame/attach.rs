@@ -62,7 +62,7 @@ impl FrameMut<'_> {
 
     fn hang(&mut self, parent: FrameId, socket: Option<Arc<str>>, keep: Keep) -> Result<(), Error> {
         let frames = &self.world.state.stage.frames;
-        frames.nodes.find(parent)?.find_socket(socket.as_deref())?;
+        let mount = frames.nodes.find(parent)?.mount(socket.as_deref())?;
         self.check_movable()?;
         if frames.is_within(parent, self.id) {
             return Err(Error::Cycle { frame: self.id, parent });
@@ -77,12 +77,10 @@ impl FrameMut<'_> {
         if keep == Keep::World {
             return self.change_in_place(link);
         }
-        let (carrier, snap) = (frames[parent].clone(), keep == Keep::Nothing);
         self.restructure(|node| {
             link(node);
-            if snap {
-                let socket = super::Transform::rigid(carrier.find_socket(node.socket.as_deref()).unwrap_or_default());
-                node.set_local_pose(node.with_absolute_parts(Pose::IDENTITY, carrier.world().child(socket).pose));
+            if keep == Keep::Nothing {
+                node.set_local_pose(node.with_absolute_parts(Pose::IDENTITY, mount.pose));
             }
         })?;
         self.forget_motion();

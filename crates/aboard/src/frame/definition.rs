@@ -42,6 +42,7 @@ pub struct Frame {
     socket: Option<Arc<str>>,
     sockets: Vec<(Arc<str>, Pose)>,
     mobility: Mobility,
+    paused: bool,
     on_crush: OnCrush,
 }
 
@@ -62,6 +63,7 @@ impl Default for Frame {
             socket: None,
             sockets: Vec::new(),
             mobility: Mobility::Driven,
+            paused: false,
             on_crush: OnCrush::Continue,
         }
     }
@@ -132,7 +134,14 @@ impl Frame {
         self.moving(motion.spin(spin))
     }
 
-    /// What its motion does when it would crush someone.
+    /// Makes its motion wait at time 0 until it is [played](crate::FrameMut::play): a door, or a lift to be called.
+    #[must_use]
+    pub fn paused(mut self) -> Self {
+        self.paused = true;
+        self
+    }
+
+    /// What it does when it would crush someone.
     #[must_use]
     pub fn on_crush(mut self, on_crush: OnCrush) -> Self {
         self.on_crush = on_crush;
@@ -154,7 +163,8 @@ impl World {
             Mobility::Driven => {}
             Mobility::Scripted(motion) => {
                 motion.check()?;
-                let script = Script { on_crush: frame.on_crush, ..Script::new(motion, pose, tick) };
+                let mut script = Script::new(motion, pose, tick);
+                script.mark.playing = !frame.paused;
                 node.local.pose = script.pose(tick, stage.tick_rate);
                 node.drive = Drive::Script(Box::new(script));
             }
@@ -163,10 +173,10 @@ impl World {
             check::text("socket", &name)?;
             node.sockets.insert(name, check::pose(pose)?);
         }
-        node.rotator = frame.rotator.filter(|_| node.local.pose.rotation == pose.rotation);
+        (node.rotator, node.on_crush) = (frame.rotator, frame.on_crush);
         (node.absolute, node.socket, node.user_id) = (frame.absolute, frame.socket, user_id);
         let carrier = stage.frames.nodes.find(parent)?;
-        carrier.find_socket(node.socket.as_deref())?;
+        carrier.mount(node.socket.as_deref())?;
         check::scale(node.derived(carrier).scale)?;
         Ok(stage.frames.insert(node))
     }

@@ -1,9 +1,9 @@
 //! Moving a frame.
 
-use aboard_math::{IntoRotation, IntoVector, Pose};
-use glam::DVec3;
+use aboard_math::{IntoRotation, IntoVector, Pose, Rotator};
+use glam::{DQuat, DVec3};
 
-use super::{Drive, FrameNode, Transform};
+use super::{Drive, FrameNode, OnCrush, Transform};
 use crate::{Error, FrameId, Hit, World, check};
 
 /// A frame, for changing. From [`World::frame_mut`].
@@ -15,6 +15,7 @@ use crate::{Error, FrameId, Hit, World, check};
 /// # Errors
 /// Whatever moves it fails with [`Error::Fixed`] for a fixed frame, [`Error::Simulated`] for a crate's or a body's,
 /// and [`Error::Invalid`] for a number that is not finite or in range, a zero quaternion or a zero scale.
+#[derive(Debug)]
 pub struct FrameMut<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) id: FrameId,
@@ -43,13 +44,12 @@ impl FrameMut<'_> {
         self.set_pose(Pose { position: position.into_vector(), ..self.node().pose })
     }
 
-    /// Turns it to a rotation in the world.
+    /// Turns it to a rotation in the world. A [`Rotator`] reads back exactly as given.
     pub fn set_rotation(&mut self, rotation: impl IntoRotation) -> Result<(), Error> {
-        let node = self.node();
-        if node.absolute.rotation || (node.parent == FrameId::WORLD && node.socket.is_none()) {
-            return self.set_local_rotation(rotation);
-        }
-        self.set_pose(Pose { rotation: rotation.into_rotation(), ..node.pose })
+        let (rotator, pose) = (rotation.as_rotator(), self.node().pose);
+        self.set_pose(Pose { rotation: self.unless_shown(rotation, pose.rotation), ..pose })?;
+        self.remember(rotator);
+        Ok(())
     }
 
     /// Moves it to a pose in its parent.
@@ -67,13 +67,11 @@ impl FrameMut<'_> {
         self.set_local_pose(Pose { position: position.into_vector(), ..self.node().local.pose })
     }
 
-    /// Turns it to a rotation in its parent. A [`Rotator`](crate::Rotator) reads back exactly as given.
+    /// Turns it to a rotation in its parent. A [`Rotator`] reads back exactly as given.
     pub fn set_local_rotation(&mut self, rotation: impl IntoRotation) -> Result<(), Error> {
-        let rotator = rotation.as_rotator();
-        self.set_local_pose(Pose { rotation: rotation.into_rotation(), ..self.node().local.pose })?;
-        if rotator.is_some() {
-            self.node_mut().rotator = rotator;
-        }
+        let (rotator, pose) = (rotation.as_rotator(), self.node().local.pose);
+        self.set_local_pose(Pose { rotation: self.unless_shown(rotation, pose.rotation), ..pose })?;
+        self.remember(rotator);
         Ok(())
     }
 
@@ -113,7 +111,8 @@ impl FrameMut<'_> {
         if self.node().drive != Drive::Body {
             self.check_movable()?;
         }
-        if local != self.node().local.pose {
+        let node = self.node();
+        if local != node.local.pose || node.relative != node.relative_span.to {
             self.put(local);
             self.forget_motion();
         }
@@ -126,8 +125,14 @@ impl FrameMut<'_> {
         let (target, start) = (check::position("position", position.into_vector())?, self.node().pose.position);
         self.check_movable()?;
         let hit = self.world.sweep_frame(self.id, target - start);
-        self.set_position(hit.as_ref().map_or(target, |hit| start.move_towards(target, hit.distance)))?;
+        let heading = (target - start).normalize_or_zero();
+        self.set_position(hit.as_ref().map_or(target, |hit| start + heading * hit.distance))?;
         Ok(hit)
+    }
+
+    /// Sets what it does when it would crush someone.
+    pub fn set_on_crush(&mut self, on_crush: OnCrush) -> Result<(), Error> {
+        self.check_movable().map(|()| self.node_mut().on_crush = on_crush)
     }
 
     pub(crate) fn node(&self) -> &FrameNode {
@@ -148,6 +153,16 @@ impl FrameMut<'_> {
             Drive::Crate(_) | Drive::Body => Err(Error::Simulated(self.id.into())),
             Drive::Game | Drive::Script(_) => Ok(()),
         }
+    }
+
+    /// An inspector writes back the angles that it shows, and their rounding must not turn the frame.
+    fn unless_shown(&self, new: impl IntoRotation, present: DQuat) -> DQuat {
+        let shown = new.as_rotator().is_some_and(|angles| angles == self.node().angles_of(present));
+        if shown { present } else { new.into_rotation() }
+    }
+
+    fn remember(&mut self, rotator: Option<Rotator>) {
+        self.node_mut().rotator = rotator.or(self.node().rotator);
     }
 
     /// The local pose for a world pose. A part that does not change keeps its bits.
@@ -184,19 +199,21 @@ impl FrameMut<'_> {
     pub(super) fn forget_motion(&mut self) {
         let stage = &mut self.world.state.stage;
         stage.frames.forget_motion(self.id, stage.tick_rate);
-        self.world.disturb();
+        self.world.cache.index.follow(stage, self.id);
+        // It may have landed on anyone, or left anyone behind.
+        stage.disturbed = true;
     }
 
     /// Makes a change to the node that may alter scales below it, unless one would then be out of range.
     pub(super) fn restructure(&mut self, change: impl FnOnce(&mut FrameNode)) -> Result<(), Error> {
         let mut changed = self.node().clone();
         change(&mut changed);
-        let frames = &mut self.world.state.stage.frames;
-        let before: Vec<(FrameId, DVec3)> =
-            frames.subtree(self.id).into_iter().map(|id| (id, frames[id].scale)).collect();
+        let (tick_rate, frames) = (self.world.tick_rate(), &mut self.world.state.stage.frames);
+        let before: Vec<(FrameId, DVec3, Pose)> =
+            frames.subtree(self.id).into_iter().map(|id| (id, frames[id].scale, frames[id].relative)).collect();
         let original = std::mem::replace(&mut frames[self.id], changed);
         frames.walk(self.id, |frames, id| frames.derive(id));
-        let mut scales = before.iter().flat_map(|&(id, _)| [frames[id].scale, frames[id].local.scale]);
+        let mut scales = before.iter().flat_map(|&(id, ..)| [frames[id].scale, frames[id].local.scale]);
         if let Some(error) = scales.find_map(|scale| check::scale(scale).err()) {
             frames[self.id] = original;
             frames.walk(self.id, |frames, id| frames.derive(id));
@@ -204,11 +221,13 @@ impl FrameMut<'_> {
         }
         let parent = std::mem::replace(&mut frames[self.id].parent, original.parent);
         frames.relink(self.id, parent);
-        self.rebase_script();
-        for (id, scale) in before {
-            self.world.rescale(id, scale);
+        if before.iter().any(|&(id, scale, _)| frames[id].scale != scale) {
+            before[1..].iter().for_each(|&(id, _, relative)| frames.absorb_shift(id, relative, tick_rate));
+            self.world.disturb();
+            before.into_iter().for_each(|(id, scale, _)| self.world.rescale(id, scale));
         }
-        self.world.disturb();
+        self.rebase_script();
+        self.world.cache.index.note_moved_frame();
         Ok(())
     }
 }

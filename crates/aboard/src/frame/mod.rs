@@ -8,6 +8,7 @@ mod motion;
 mod node;
 mod playback;
 mod script;
+mod span;
 mod transform;
 mod tree;
 mod view;

@@ -85,7 +85,8 @@ impl Motion {
     }
 
     /// Poses at rising times in seconds, blended evenly between. Each adds its position to the frame's and turns it
-    /// about the parent's axes, so on an unplaced frame they are its poses in the parent.
+    /// about the parent's axes, so on an unplaced frame they are its poses in the parent. Two poses at one time
+    /// teleport it.
     #[must_use]
     pub fn keyframes(mut self, keys: impl IntoIterator<Item = (f64, Pose)>, ends: Ends) -> Self {
         let unit = |(time, pose): (f64, Pose)| (time, check::pose(pose).unwrap_or(pose));
@@ -104,7 +105,7 @@ impl Motion {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        for (name, value) in [("spin", self.spin), ("spin", self.local_spin), ("velocity", self.velocity)] {
+        for (name, value) in [("spin", self.spin), ("local_spin", self.local_spin), ("velocity", self.velocity)] {
             check::vector(name, value, check::MAX_SPEED)?;
         }
         if let Some(sway) = self.sway {
@@ -115,9 +116,20 @@ impl Motion {
         self.keyframes.as_ref().map_or(Ok(()), |keys| keys.check("keyframes"))
     }
 
-    /// Whether a playhead's time means the same place along both.
-    pub(super) fn has_the_route_of(&self, other: &Self) -> bool {
-        self.path == other.path && self.keyframes == other.keyframes
+    /// The time at which it is as far along as `old` is at `time`, if both have the same route.
+    pub(super) fn time_matching(&self, old: &Self, time: f64) -> Option<f64> {
+        match (&self.path, &old.path) {
+            _ if self.keyframes != old.keyframes => None,
+            (new, old) if new == old => Some(time),
+            (Some(new), Some(old)) if new.points == old.points && new.speed > 0.0 && self.keyframes.is_none() => {
+                Some(time * old.speed / new.speed).filter(|time| time.abs() <= check::MAX_SECONDS)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys(&self) -> Option<&Keyframes> {
+        self.keyframes.as_deref()
     }
 
     pub(super) fn pose(&self, base: Pose, time: f64) -> Pose {
@@ -128,7 +140,7 @@ impl Motion {
     /// The base from which it is at `pose` at `time`.
     pub(super) fn base_for(&self, pose: Pose, time: f64) -> Pose {
         let Effect { offset, outer, inner } = self.effect(time);
-        let rotation = (outer.conjugate() * pose.rotation * inner.conjugate()).normalize();
+        let rotation = rotation::compose(outer.conjugate() * pose.rotation, inner.conjugate());
         Pose { position: pose.position - offset, rotation }
     }
 

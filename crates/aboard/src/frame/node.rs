@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aboard_math::{Pose, Rotator, rotation};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::script::Script;
-use super::{Absolute, Transform};
+use super::{Absolute, OnCrush, Transform};
 use crate::{CrateId, Error, FrameId, check};
+
+/// Degrees. Above the rounding of a trip into a parent's axes and back.
+const SAME_ANGLE: f64 = 1e-11;
 
 /// Who decides where a frame is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,12 +110,13 @@ pub(crate) struct FrameNode {
     pub parent: FrameId,
     pub children: Vec<FrameId>,
     pub local: Transform,
-    /// The angles that `local` was last given, until it turns.
+    /// The angles that it was last given, in its parent or in the world, until it turns.
     pub rotator: Option<Rotator>,
     pub absolute: Absolute,
     pub socket: Option<Arc<str>>,
     pub sockets: BTreeMap<Arc<str>, Pose>,
     pub drive: Drive,
+    pub on_crush: OnCrush,
     pub user_id: u64,
     /// Counts teleports, so that a peer knows not to blend.
     pub teleports: u32,
@@ -159,6 +163,7 @@ impl FrameNode {
             socket: None,
             sockets: BTreeMap::new(),
             drive,
+            on_crush: OnCrush::Continue,
             user_id: 0,
             teleports: 0,
         }
@@ -188,9 +193,17 @@ impl FrameNode {
         Transform { pose: self.pose, scale: self.scale }
     }
 
-    pub fn find_socket(&self, name: Option<&str>) -> Result<Pose, Error> {
-        let find = |name: &str| self.sockets.get(name).copied().ok_or_else(|| Error::UnknownSocket(name.into()));
-        name.map_or(Ok(Pose::IDENTITY), find)
+    /// The world transform of a socket, or with none of the frame itself.
+    pub fn mount(&self, socket: Option<&str>) -> Result<Transform, Error> {
+        let Some(name) = socket else { return Ok(self.world()) };
+        let pose = self.sockets.get(name).ok_or_else(|| Error::UnknownSocket(name.into()))?;
+        Ok(self.world().child(Transform::rigid(*pose)))
+    }
+
+    /// The angles of its local or world rotation: those that were set, if they still describe it.
+    pub fn angles_of(&self, rotation: DQuat) -> Rotator {
+        let set = self.rotator.filter(|&set| rotation::angle_between(set, rotation) < SAME_ANGLE);
+        set.unwrap_or_else(|| Rotator::from_rotation(rotation))
     }
 
     pub fn set_local_pose(&mut self, pose: Pose) {
@@ -217,12 +230,12 @@ impl FrameNode {
 
     #[inline]
     pub fn derived(&self, parent: &Self) -> Derived {
-        let local = match self.socket.as_ref().and_then(|name| parent.sockets.get(name)) {
-            Some(&socket) => Transform::rigid(socket).child(self.local),
-            None => self.local,
+        let socket = self.socket.as_ref().and_then(|name| parent.sockets.get(name));
+        let Transform { pose: mut relative, scale } = match socket {
+            _ if self.is_simulated() => self.local,
+            Some(&socket) => Transform::rigid(socket).under_scale(parent.scale).child(self.local),
+            None => self.local.under_scale(parent.scale),
         };
-        let Transform { pose: mut relative, scale } =
-            if self.is_simulated() { local } else { local.under_scale(parent.scale) };
         let mut pose = parent.pose * relative;
         if self.has_absolute_pose() {
             pose = self.with_absolute_parts(pose, self.local.pose);
@@ -236,8 +249,7 @@ impl FrameNode {
         if self.is_simulated() {
             return Transform::rigid(parent.pose).local_of(world);
         }
-        let socket = parent.find_socket(self.socket.as_deref()).unwrap_or_default();
-        let local = parent.world().child(Transform::rigid(socket)).local_of(world);
+        let local = parent.mount(self.socket.as_deref()).unwrap_or(parent.world()).local_of(world);
         let scale = if self.absolute.scale { world.scale } else { local.scale };
         Transform { pose: self.with_absolute_parts(local.pose, world.pose), scale }
     }

@@ -1,13 +1,13 @@
 //! Driving a frame's scripted motion.
 
 use super::script::{MAX_PLAY_SPEED, Script};
-use super::{Drive, FrameMut, Motion, OnCrush, Playhead};
+use super::{Drive, FrameMut, Motion, Playhead};
 use crate::{Error, check};
 
 /// All but [`set_motion`](Self::set_motion) fail with [`Error::NotScripted`] on a frame that has no motion.
 impl FrameMut<'_> {
-    /// Gives it another motion, or none, which carries on from its present pose. The playhead's time returns to 0 if
-    /// the path or the keyframes differ.
+    /// Gives it another motion, or none, which carries on from its present pose. On the same path, at any speed,
+    /// it stays as far along; other points or keyframes start where it is, from time 0. A paused frame stays paused.
     pub fn set_motion(&mut self, motion: impl Into<Option<Motion>>) -> Result<(), Error> {
         let motion = motion.into();
         motion.as_ref().map_or(Ok(()), Motion::check)?;
@@ -16,11 +16,12 @@ impl FrameMut<'_> {
         match (&mut node.drive, motion) {
             (Drive::Script(script), Some(motion)) if script.motion == motion => return Ok(()),
             (Drive::Script(script), Some(motion)) => {
-                let same_route = script.motion.has_the_route_of(&motion);
-                let head = script.mark_at(tick, tick_rate);
-                if !same_route {
-                    (head.time, head.until) = (0.0, None);
-                }
+                let Playhead { time, until, .. } = *script.mark_at(tick, tick_rate);
+                let matching = |time| motion.time_matching(&script.motion, time);
+                script.mark = match matching(time) {
+                    Some(time) => Playhead { time, until: until.and_then(matching), ..script.mark },
+                    None => Playhead { time: 0.0, until: None, speed: script.mark.speed.abs(), ..script.mark },
+                };
                 script.motion = motion;
             }
             (drive, Some(motion)) => *drive = Drive::Script(Box::new(Script::new(motion, node.local.pose, tick))),
@@ -30,7 +31,7 @@ impl FrameMut<'_> {
         Ok(())
     }
 
-    /// Plays on, at the present speed.
+    /// Plays on, at the speed and in the direction that it last had.
     pub fn play(&mut self) -> Result<(), Error> {
         self.playhead().map(|head| head.playing = true)
     }
@@ -53,12 +54,12 @@ impl FrameMut<'_> {
         Ok(())
     }
 
-    /// Sets the seconds of motion in a second of play; negative is backward.
-    pub fn set_speed(&mut self, speed: f64) -> Result<(), Error> {
+    /// Sets the seconds of motion in a second of play, up to 1,000; negative is backward. On its way to a time it
+    /// keeps heading there, whatever the sign.
+    pub fn set_play_speed(&mut self, speed: f64) -> Result<(), Error> {
         check::range("speed", speed, -MAX_PLAY_SPEED, MAX_PLAY_SPEED)?;
         let head = self.playhead()?;
-        head.until = head.until.filter(|until| (until - head.time) * speed >= 0.0);
-        head.speed = speed;
+        head.speed = head.until.map_or(speed, |until| speed.copysign(until - head.time));
         Ok(())
     }
 
@@ -75,11 +76,6 @@ impl FrameMut<'_> {
             self.forget_motion();
         }
         Ok(())
-    }
-
-    /// Sets what it does when it would crush someone.
-    pub fn set_on_crush(&mut self, on_crush: OnCrush) -> Result<(), Error> {
-        self.script().map(|script| script.on_crush = on_crush)
     }
 
     fn checked_time(&mut self, time: f64) -> Result<f64, Error> {

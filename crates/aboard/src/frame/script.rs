@@ -8,7 +8,7 @@ use crate::{Error, check};
 
 pub(super) const MAX_PLAY_SPEED: f64 = 1e3;
 
-/// What a scripted frame does when it would crush a character or a crate.
+/// What a frame does when it would crush a character or a crate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum OnCrush {
@@ -17,7 +17,7 @@ pub enum OnCrush {
     Continue,
     /// Waits, and goes on when the way is clear.
     Stop,
-    /// Turns back.
+    /// Plays its motion the other way. A frame that the game moves only waits.
     Reverse,
 }
 
@@ -29,7 +29,7 @@ pub struct Playhead {
     pub time: f64,
     /// Seconds of motion in a second of play; negative is backward.
     pub speed: f64,
-    /// False while paused.
+    /// False while paused, and once [`play_to`](crate::FrameMut::play_to) has arrived.
     pub playing: bool,
     /// The time at which it will stop, set by [`play_to`](crate::FrameMut::play_to).
     pub until: Option<f64>,
@@ -39,7 +39,6 @@ pub struct Playhead {
 pub(crate) struct Script {
     pub motion: Motion,
     pub base: Pose,
-    pub on_crush: OnCrush,
     /// The playhead as it was at `tick`. Later times are computed from it, so nothing changes while it plays.
     pub mark: Playhead,
     pub tick: u64,
@@ -48,7 +47,7 @@ pub(crate) struct Script {
 impl Script {
     pub fn new(motion: Motion, base: Pose, tick: u64) -> Self {
         let mark = Playhead { time: 0.0, speed: 1.0, playing: true, until: None };
-        Self { motion, base, on_crush: OnCrush::Continue, mark, tick }
+        Self { motion, base, mark, tick }
     }
 
     pub fn playhead(&self, tick: u64, tick_rate: f64) -> Playhead {
@@ -69,6 +68,12 @@ impl Script {
         self.motion.pose(self.base, self.playhead(tick, tick_rate).time)
     }
 
+    /// Whether the step to `tick` passes a jump in the keyframes.
+    pub fn cuts_at(&self, tick: u64, tick_rate: f64) -> bool {
+        let time = |tick| self.playhead(tick, tick_rate).time;
+        self.motion.keys().is_some_and(|keys| keys.jump_between(time(tick.wrapping_sub(1)), time(tick)))
+    }
+
     /// The playhead at `tick`, to be changed from there on.
     pub fn mark_at(&mut self, tick: u64, tick_rate: f64) -> &mut Playhead {
         (self.mark, self.tick) = (self.playhead(tick, tick_rate), tick);
@@ -80,9 +85,11 @@ impl Script {
         self.base = self.motion.base_for(pose, self.playhead(tick, tick_rate).time);
     }
 
-    /// Takes back the step to `tick`, as its `on_crush` asks.
-    pub fn give_way(&mut self, tick: u64, tick_rate: f64) {
-        let reverse = self.on_crush == OnCrush::Reverse;
+    /// Takes back the step to `tick`, unless that was done already.
+    pub fn give_way(&mut self, tick: u64, tick_rate: f64, reverse: bool) {
+        if self.tick == tick {
+            return;
+        }
         let head = self.mark_at(tick.wrapping_sub(1), tick_rate);
         if reverse {
             (head.speed, head.until) = (-head.speed, None);

@@ -3,7 +3,7 @@
 use aboard_math::{IntoVector, Pose, Rotator, rotation};
 use glam::{DQuat, DVec3};
 
-use super::{Absolute, Drive, FrameNode, Moment, Motion, Playhead};
+use super::{Absolute, Drive, FrameNode, Moment, Motion, OnCrush, Playhead};
 use crate::{Error, FrameId, SolidId, World};
 
 /// A frame, for reading. From [`World::frame`].
@@ -78,9 +78,14 @@ impl<'a> FrameRef<'a> {
         self.node.local.scale
     }
 
-    /// Its local rotation as angles. Angles that were set read back exactly, until the frame turns.
+    /// Its rotation in the world as angles. Angles that were set read back exactly, until the frame turns.
+    pub fn rotator(self) -> Rotator {
+        self.node.angles_of(self.node.pose.rotation)
+    }
+
+    /// The same in its parent or socket.
     pub fn local_rotator(self) -> Rotator {
-        self.node.rotator.unwrap_or_else(|| Rotator::from_rotation(self.node.local.pose.rotation))
+        self.node.angles_of(self.node.local.pose.rotation)
     }
 
     /// Which parts of its transform ignore its parent.
@@ -93,7 +98,12 @@ impl<'a> FrameRef<'a> {
     /// # Errors
     /// [`Error::UnknownSocket`].
     pub fn socket(self, name: &str) -> Result<Pose, Error> {
-        Ok(self.node.world().child(super::Transform::rigid(self.node.find_socket(Some(name))?)).pose)
+        Ok(self.node.mount(Some(name))?.pose)
+    }
+
+    /// What it does when it would crush someone.
+    pub fn on_crush(self) -> OnCrush {
+        self.node.on_crush
     }
 
     /// Its scripted motion, if it has one.
@@ -109,28 +119,40 @@ impl<'a> FrameRef<'a> {
 
     /// How far, in metres, it carried the point of the world that was at `point` when the tick began.
     pub fn carried(self, point: impl IntoVector) -> DVec3 {
-        let (point, span) = (point.into_vector(), self.node.span);
-        if self.node.moved() { span.to.point(span.from.inverse_point(point)) - point } else { DVec3::ZERO }
+        let point = point.into_vector();
+        self.moving().map_or(DVec3::ZERO, |node| node.span.to.point(node.span.from.inverse_point(point)) - point)
     }
 
     /// The rotation that it made.
     pub fn turned(self) -> DQuat {
-        let span = self.node.span;
-        if self.node.moved() { span.to.rotation * span.from.rotation.conjugate() } else { DQuat::IDENTITY }
+        let turn = |node: &FrameNode| {
+            rotation::relative(node.span.to.rotation.conjugate(), node.span.from.rotation.conjugate())
+        };
+        self.moving().map_or(DQuat::IDENTITY, turn)
     }
 
-    /// The degrees that it turned about the unit vector `up`, positive to the left.
+    /// The degrees that it turned about `up`, positive to the left.
     pub fn turned_about(self, up: impl IntoVector) -> f64 {
-        rotation::twist_angle(self.turned(), up)
+        up.into_vector().try_normalize().map_or(0.0, |up| rotation::twist_angle(self.turned(), up))
     }
 
     /// Metres a second of its point that is at `point` in the world.
     pub fn velocity_at(self, point: impl IntoVector) -> DVec3 {
-        self.node.twist.at(point.into_vector() - self.node.span.to.position)
+        self.moving().map_or(DVec3::ZERO, |node| node.twist.at(point.into_vector() - node.span.to.position))
     }
 
     /// Degrees a second about each axis.
     pub fn angular_velocity(self) -> DVec3 {
-        self.node.twist.angular * 1.0_f64.to_degrees()
+        self.moving().map_or(DVec3::ZERO, |node| node.twist.angular * 1.0_f64.to_degrees())
+    }
+
+    fn moving(self) -> Option<&'a FrameNode> {
+        (self.node.age > 0 && self.node.moved()).then_some(self.node)
+    }
+}
+
+impl std::fmt::Debug for FrameRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("FrameRef").field("id", &self.id).field("pose", &self.pose()).finish_non_exhaustive()
     }
 }

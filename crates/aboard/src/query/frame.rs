@@ -1,9 +1,9 @@
 //! Sweeps all the solids that a frame carries.
 
+use aboard_math::Pose;
 use glam::DVec3;
 
 use super::Hit;
-use crate::frame::Drive;
 use crate::{FrameId, Object, World};
 
 impl World {
@@ -13,14 +13,10 @@ impl World {
         let not_a_character = |object| !matches!(object, Object::Character(_));
         let query = self.query().ignoring(root).only(&not_a_character);
         let mut first: Option<Hit> = None;
-        let rides = |id| {
-            stage
-                .frames
-                .lineage(id)
-                .take_while(|&id| id != root)
-                .any(|id| matches!(stage.frames[id].drive, Drive::Crate(_)))
-        };
-        for frame in stage.frames.subtree(root).into_iter().filter(|&id| !rides(id)) {
+        let carried = |&id: &FrameId| !stage.frames[id].is_simulated() && !stage.frames[id].absolute.position;
+        let mut frames = vec![root];
+        while let Some(frame) = frames.pop() {
+            frames.extend(stage.frames[frame].children.iter().copied().filter(carried));
             for node in stage.solids.members(frame).iter().map(|&id| &stage.solids.nodes[id]) {
                 let mut parts = Vec::new();
                 node.parts_in(&node.measure(), |part| parts.push(part));
@@ -28,7 +24,7 @@ impl World {
                 for part in parts {
                     let shape = node.primitive(part).placed(&stage.frames[frame].pose);
                     let centre = shape.bounds().center();
-                    let shape = shape.placed(&aboard_math::Pose { position: -centre, ..Default::default() });
+                    let shape = shape.placed(&Pose::at(-centre));
                     let hit = query.first_along(&shape, centre, travel);
                     first = first.take().into_iter().chain(hit).min_by(|a, b| a.distance.total_cmp(&b.distance));
                 }

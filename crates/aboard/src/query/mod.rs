@@ -58,7 +58,7 @@ impl<'a> Query<'a> {
         Self { mask, ..self }
     }
 
-    /// Leaves out a solid, a crate or a character; or, for a frame, the solids on it and below it.
+    /// Leaves out a solid, a crate or a character; or, for a frame, the solids and crates on it and below it.
     pub fn ignoring(mut self, object: impl Into<Object>) -> Self {
         self.ignored.push(object.into());
         self
@@ -76,10 +76,11 @@ impl<'a> Query<'a> {
 
     /// Asks about the world as it is drawn: `alpha` runs from 0 at the start of the last tick to 1 at its end.
     pub fn as_drawn(self, alpha: f64) -> Self {
-        Self { moment: Moment::drawn(alpha), ..self }
+        Self { moment: Moment::Tick(alpha.clamp(0.0, 1.0)), ..self }
     }
 
     /// The first thing within `max_distance` metres along a ray. One that starts inside something hits it at 0.
+    /// It reaches 10,000 km at most.
     ///
     /// # Errors
     /// [`Error::Invalid`] for a number that is not finite or in range, or a zero direction.
@@ -89,6 +90,7 @@ impl<'a> Query<'a> {
         direction: impl IntoVector,
         max_distance: f64,
     ) -> Result<Option<Hit>, Error> {
+        self.check()?;
         let origin = check::position("origin", origin.into_vector())?;
         let direction = check::direction("direction", direction.into_vector())?;
         let length = check::range("max_distance", max_distance, 0.0, f64::INFINITY)?.min(MAX_DISTANCE);
@@ -114,6 +116,7 @@ impl<'a> Query<'a> {
     /// # Errors
     /// [`Error::Invalid`] naming the value.
     pub fn sweep(&self, shape: &Shape, pose: Pose, travel: impl IntoVector) -> Result<Option<Hit>, Error> {
+        self.check()?;
         let travel = check::vector("travel", travel.into_vector(), MAX_DISTANCE)?;
         Ok(self.first_along(&about_origin(shape, pose)?, pose.position, travel))
     }
@@ -124,7 +127,12 @@ impl<'a> Query<'a> {
     /// # Errors
     /// [`Error::Invalid`] naming the value.
     pub fn overlap(&self, shape: &Shape, pose: Pose) -> Result<Vec<Hit>, Error> {
+        self.check()?;
         Ok(self.all_at(&about_origin(shape, pose)?, pose.position))
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if let Moment::Tick(alpha) = self.moment { check::range("alpha", alpha, 0.0, 1.0).map(drop) } else { Ok(()) }
     }
 }
 

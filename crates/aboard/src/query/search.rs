@@ -133,7 +133,9 @@ impl Query<'_> {
             let (rider, form) = (&node.rider, node.own.form());
             let pose = state.stage.frames.pose_at(rider.frame, self.moment);
             let near = pose.point(rider.now.position);
-            let slack = rider.now.position.distance(rider.before.position) + rider.smoothing[0].length();
+            let slack = rider.now.position.distance(rider.before.position)
+                + rider.smoothing[0].length()
+                + rider.smoothing[1].length();
             if corridor.touches(&Aabb::new(near, near).padded(form.reach() + slack))
                 && node.own.settings.layers.meets(self.mask)
                 && self.admits(id.into())

@@ -43,7 +43,10 @@ impl World {
 
     fn move_frames(&mut self) {
         let stage = &mut self.state.stage;
-        stage.frames.advance(self.state.tick, stage.tick_rate);
+        if stage.frames.advance(self.state.tick, stage.tick_rate) {
+            stage.disturbed = true;
+            self.cache.index.note_new_things();
+        }
         self.cache.index.advance(stage);
         self.hold_back_crushers();
     }

@@ -237,7 +237,7 @@ fn looking_is_spent_once_and_pitch_is_clamped() {
         (0..2).for_each(|_| world.set_input(who, Input::new().looking(45.0, 60.0)).unwrap());
         let ahead = end(&walk(&mut world, who, deck, Input::walk([0.0, 0.0, -1.0]).in_space(Space::Look), 1.0));
         assert_at(ahead.normalize(), DVec3::NEG_X, 1e-9);
-        let eyes = Rotator::from_rotation(world.character(who).unwrap().look_at(1.0));
+        let eyes = Rotator::from_rotation(world.character(who).unwrap().gaze_at(1.0));
         assert_at(DVec3::new(eyes.yaw, eyes.pitch, eyes.roll), [90.0, 89.0, 0.0], 1e-6);
         assert_near(Rotator::from_rotation(pose_in(&world, who, deck).rotation).yaw, body_yaw, 1e-6);
     }
