@@ -104,7 +104,7 @@ fn look_heading_state_and_events_reach_the_others() {
         let bearings = |world: &World| {
             let (it, deck) = (world.character(me).unwrap(), world.frame(deck).unwrap().pose().rotation);
             assert!(it.state() == State::Crouch && it.is_grounded() && it.height() < 1.7);
-            [it.look_at(1.0), it.pose().rotation].map(|rotation| deck.conjugate() * rotation)
+            [it.gaze_at(1.0), it.pose().rotation].map(|rotation| deck.conjugate() * rotation)
         };
         for (own, seen) in bearings(&party.guests[0].world).into_iter().zip(bearings(&party.guests[1].world)) {
             assert!(rotation::angle_between(own, seen) < 0.25, "{authority:?}");

@@ -28,10 +28,9 @@ pub fn make_mirror(world: &mut World, own: CharacterId) {
 
 /// Only the host moves a body, or decides that a door gives way.
 pub(super) fn obey_host(world: &mut World, id: FrameId) {
-    match &mut world.state.stage.frames[id].drive {
-        Drive::Script(script) => script.on_crush = OnCrush::Continue,
-        Drive::Body => drop(set_body_puppet(world, id, Some(DVec3::ZERO))),
-        _ => {}
+    world.state.stage.frames[id].on_crush = OnCrush::Continue;
+    if world.state.stage.frames[id].drive == Drive::Body {
+        set_body_puppet(world, id, Some(DVec3::ZERO));
     }
 }
 
