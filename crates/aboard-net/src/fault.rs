@@ -35,6 +35,17 @@ pub(crate) fn decode<'a, T: serde::Deserialize<'a>>(bytes: &'a [u8]) -> Result<T
     }
 }
 
+/// Reads values until `bytes` end.
+pub(crate) fn decode_all<T: serde::de::DeserializeOwned>(mut bytes: &[u8]) -> Result<Vec<T>, Fault> {
+    let mut values = Vec::new();
+    while !bytes.is_empty() {
+        let value;
+        (value, bytes) = postcard::take_from_bytes(bytes).map_err(Fault::malformed)?;
+        values.push(value);
+    }
+    Ok(values)
+}
+
 /// Adds a value to the end of `bytes`.
 pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl serde::Serialize) {
     bytes.extend(encode(value));

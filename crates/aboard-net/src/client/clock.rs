@@ -29,6 +29,10 @@ impl Clock {
         Self { error: 0.0, second: second as f64, newest_heard: start, knows_round_trip: false, is_waiting: false }
     }
 
+    pub fn is_set(&self) -> bool {
+        self.knows_round_trip
+    }
+
     pub fn pace(&self) -> f64 {
         1.0 + (self.error / self.second).clamp(-MAX_SLEW, MAX_SLEW)
     }

@@ -22,6 +22,10 @@ impl Mirror {
         self.belonging
     }
 
+    pub fn stop_smoothing(&mut self) {
+        self.puppets = Puppets::default();
+    }
+
     pub fn place(&mut self, world: &mut World, own: CharacterId, connection: &Connection) -> Result<(), Fault> {
         let is_loose = |thing: Thing| matches!(thing, Thing::Crate(id) if world.crate_ref(id).is_ok_and(|it| it.holder().is_none()));
         self.lingering.retain(|&thing, until| world.tick() < *until && is_loose(thing));

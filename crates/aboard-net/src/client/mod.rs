@@ -5,6 +5,7 @@ mod edits;
 mod mirror;
 mod prediction;
 mod session;
+mod settling;
 
 use std::fmt;
 use std::time::Duration;
@@ -13,6 +14,7 @@ use aboard::glam::IVec3;
 use aboard::{CharacterId, SolidId, World};
 
 use self::session::Session;
+use self::settling::Settling;
 use crate::fault::decode;
 use crate::protocol::{Hello, Up, check_length};
 use crate::settings::Ticks;
@@ -50,6 +52,7 @@ pub enum ClientEvent {
 enum Stage {
     Connecting,
     Loading(Channel),
+    Settling(Box<Settling>),
     Playing(Box<Session>),
     Ended(Disconnect),
 }
@@ -86,6 +89,7 @@ impl Client {
     /// [`pace`](Self::pace).
     ///
     /// Until it has [joined](ClientEvent::Joined) the world is left alone; then it is replaced by the host's.
+    /// It also stands still while the host [is paused](crate::Host::poll).
     ///
     /// # Errors
     /// Why the connection has ended, on this and every later call. The world stays as it was last seen.
@@ -93,7 +97,7 @@ impl Client {
         self.exchange(world, true)
     }
 
-    /// Joins and keeps the connection alive without stepping the world: for a lobby, or while the host is paused.
+    /// Joins, keeps the connection alive and passes messages, without stepping the world: for a lobby.
     ///
     /// # Errors
     /// As for [`step`](Self::step).
@@ -160,11 +164,10 @@ impl Client {
     }
 
     fn try_exchange(&mut self, world: &mut World, steps: bool) -> Result<(), Disconnect> {
-        let was_playing = self.session().is_some();
         while let Some(event) = self.transport.poll() {
             match event {
                 TransportEvent::Connected(host) => self.say_hello(host),
-                TransportEvent::Message(_, delivery, bytes) => self.hear(delivery, bytes, world)?,
+                TransportEvent::Message(_, delivery, bytes) => self.hear(delivery, bytes)?,
                 TransportEvent::Disconnected(_, reason) => return Err(Disconnect::Closed(reason)),
             }
         }
@@ -174,9 +177,19 @@ impl Client {
                 self.transport.send(channel.peer, Delivery::Unreliable, &[]);
                 channel.flush(&mut *self.transport, ticks.second, ticks.timeout)?;
             }
+            Stage::Settling(settling) => {
+                let is_settled = settling.step(&self.settings)?;
+                settling.session.send(&mut *self.transport, &settling.world)?;
+                if is_settled && let Stage::Settling(settled) = std::mem::replace(&mut self.stage, Stage::Connecting) {
+                    (*world, self.events) = (settled.world, settled.events);
+                    self.stage = Stage::Playing(settled.session.into());
+                }
+            }
             Stage::Playing(session) => {
-                if steps && was_playing {
+                if steps {
                     session.step(world, &self.settings, &mut self.events)?;
+                } else {
+                    session.rest(world, &mut self.events)?;
                 }
                 session.send(&mut *self.transport, world)?;
             }
@@ -191,17 +204,18 @@ impl Client {
         (self.host, self.stage) = (Some(host), Stage::Loading(channel));
     }
 
-    fn hear(&mut self, delivery: Delivery, bytes: Vec<u8>, world: &mut World) -> Result<(), Disconnect> {
+    fn hear(&mut self, delivery: Delivery, bytes: Vec<u8>) -> Result<(), Disconnect> {
         match &mut self.stage {
+            Stage::Settling(settling) => settling.session.receive(delivery, bytes)?,
             Stage::Playing(session) => session.receive(delivery, bytes)?,
             Stage::Loading(channel) => {
                 // Poses that overtake the world are dropped, and so are sent again.
                 if let Some(welcome) = channel.receive(delivery, bytes)?.filter(|_| delivery == Delivery::Reliable)
                     && let Stage::Loading(channel) = std::mem::replace(&mut self.stage, Stage::Connecting)
                 {
-                    let session = Session::new(channel, decode(&welcome)?, world, &self.settings)?;
-                    self.events.push(ClientEvent::Joined { character: session.character });
-                    self.stage = Stage::Playing(session.into());
+                    let mut world = World::default();
+                    let session = Session::new(channel, decode(&welcome)?, &mut world, &self.settings)?;
+                    self.stage = Stage::Settling(Settling::new(session, world).into());
                 }
             }
             Stage::Connecting | Stage::Ended(_) => {}

@@ -95,6 +95,9 @@ impl Session {
         settings: &ClientSettings,
         events: &mut Vec<ClientEvent>,
     ) -> Result<(), Fault> {
+        if settings.follows_clock && self.connection.peer_is_paused() {
+            return self.rest(world, events);
+        }
         if settings.follows_clock && !self.keep_time(world) {
             return Ok(());
         }
@@ -122,6 +125,23 @@ impl Session {
         replica::publish_events(world, deferred.events);
         self.connection.write_notes(world.tick(), std::mem::take(&mut self.notes));
         Ok(())
+    }
+
+    /// In place of a step: only the game's messages move.
+    pub fn rest(&mut self, world: &mut World, events: &mut Vec<ClientEvent>) -> Result<(), Fault> {
+        replica::stand_still(world);
+        self.connection.write_notes(world.tick(), std::mem::take(&mut self.notes));
+        self.connection.sift_notes(|note| {
+            let Down::Message(bytes) = note else { return Ok(Some(note)) };
+            events.push(ClientEvent::Message { bytes });
+            Ok(None)
+        })
+    }
+
+    /// Puts everything that is easing toward its place there at once.
+    pub fn stop_smoothing(&mut self, world: &mut World) {
+        self.mirror.stop_smoothing();
+        self.catch_up.finish(world);
     }
 
     /// Returns whether to step.

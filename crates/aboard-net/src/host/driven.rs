@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use aboard::glam::DVec3;
-use aboard::replica::{Check, Command, Correction, History, Smoother};
+use aboard::replica::{Check, Command, Correction, History, Lateness};
 use aboard::{CharacterId, World};
 
 use crate::Fault;
@@ -24,13 +23,13 @@ pub(super) struct Driven {
     command: Command,
     prediction: Option<Check>,
     is_being_corrected: bool,
-    drawn_offset: DVec3,
+    lateness: Lateness,
 }
 
 impl Driven {
     pub fn new(character: CharacterId) -> Self {
-        let (waiting, command, prediction, drawn_offset) = Default::default();
-        Self { character, moved_to: 0, waiting, command, prediction, is_being_corrected: false, drawn_offset }
+        let ((waiting, command, prediction), lateness) = (Default::default(), Lateness::new(character));
+        Self { character, moved_to: 0, waiting, command, prediction, is_being_corrected: false, lateness }
     }
 
     pub fn start_after(&mut self, tick: u64) {
@@ -83,6 +82,7 @@ impl Driver<'_> {
         // It fails only if the game has removed the character.
         drop(world.step_character(driven.character));
         driven.moved_to = tick;
+        driven.lateness.note_move(world);
         if tick.is_multiple_of(CHECK_TICKS)
             && !driven.is_being_corrected
             && driven
@@ -99,21 +99,22 @@ impl Driver<'_> {
 
 /// Makes every move that is due, the oldest tick first, so that frames are rewound once for each tick.
 pub(super) fn run<'a>(world: &mut World, history: &mut History, drivers: impl Iterator<Item = Driver<'a>>) {
-    let mut drivers: Vec<_> =
-        drivers.map(|it| (Smoother::of(world, it.driven.character), it.driven.moved_to, it)).collect();
+    let mut drivers: Vec<_> = drivers.map(|it| (it.driven.moved_to, it)).collect();
     let mut moves = Vec::new();
-    for (place, (_, from, driver)) in drivers.iter().enumerate() {
+    for (place, (from, driver)) in drivers.iter_mut().enumerate() {
+        let from = *from;
+        driver.driven.lateness.begin(world);
         let due = (driver.connection.time().ceil() as u64).min(from + MAX_MOVES_PER_TICK);
         moves.extend((from + 1..=due).map(|tick| (tick, place)));
     }
     moves.sort_unstable();
     for same_tick in moves.chunk_by(|a, b| a.0 == b.0) {
         history.rewind(world, same_tick[0].0);
-        same_tick.iter().for_each(|&(tick, place)| drivers[place].2.make_move(world, tick));
+        same_tick.iter().for_each(|&(tick, place)| drivers[place].1.make_move(world, tick));
     }
     history.restore(world);
-    for (smoother, from, Driver { driven, connection, .. }) in drivers {
+    for (from, Driver { driven, connection, .. }) in drivers {
         let lead = (driven.moved_to as f64 - connection.time()).clamp(0.0, 1.0);
-        smoother.inspect(|it| it.hide_lateness(world, driven.moved_to > from, lead, &mut driven.drawn_offset));
+        driven.lateness.hide(world, driven.moved_to > from, lead);
     }
 }

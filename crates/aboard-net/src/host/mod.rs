@@ -139,9 +139,11 @@ impl Host {
         self.publish(world, true);
     }
 
-    /// Keeps connections alive and lets clients join without stepping the world: for a lobby or a pause.
+    /// Keeps connections alive, lets clients join and passes messages, without stepping the world: for a lobby or a
+    /// pause. Call it at the world's tick rate.
     pub fn poll(&mut self, world: &mut World) {
         self.receive(world);
+        for_each(&mut self.players, &mut self.leaving, |id, player| player.pass_messages(id, &mut self.events));
         self.publish(world, false);
     }
 
@@ -201,6 +203,14 @@ impl Host {
     /// Whose character it is, if any client's.
     pub fn player_of(&self, character: CharacterId) -> Option<PlayerId> {
         self.players().find(|player| player.1 == character).map(|player| player.0)
+    }
+
+    /// A copy of the world as it would be if every client had just left. Save this: in the world itself their
+    /// characters, crates and ships wait for their owners to move them.
+    pub fn world_to_save(&self, world: &World) -> World {
+        let mut copy = World::from(world.snapshot());
+        self.players.values().for_each(|player| player.hand_back(&mut copy));
+        copy
     }
 
     /// What has been sent to a player since it joined.
@@ -287,7 +297,7 @@ impl Host {
     }
 
     fn drop_client(&mut self, world: &mut World, player: PlayerId, reason: Disconnect) {
-        let character = self.players.remove(&player).map(|gone| gone.leave(world));
+        let character = self.players.remove(&player).inspect(|gone| gone.hand_back(world)).map(|gone| gone.character);
         if character.is_some() || self.guests.remove(&player).is_some() {
             self.transport.disconnect(player.peer(), &reason.to_string());
             self.events.retain(|event| !matches!(event, HostEvent::Joining { player: asker, .. } if *asker == player));

@@ -142,7 +142,7 @@ impl Owned {
         connection.tracks.forget_stale(connection.time() as u64, |key| kept.contains(&Some(key)));
     }
 
-    pub fn leave(self, world: &mut World) {
+    pub fn hand_back(&self, world: &mut World) {
         self.belonging.into_iter().for_each(|thing| replica::hand_back(world, thing));
     }
 }

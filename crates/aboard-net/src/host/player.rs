@@ -90,10 +90,7 @@ impl Player {
                         let accepted = self.edits.try_edit(world, self.character, edit, settings.edit_reach);
                         self.tell(&Down::Edited { accepted });
                     }
-                    (Up::Message(bytes), _) => {
-                        check_length(&bytes).map_err(|_| Fault::Oversized(MAX_MESSAGE_BYTES))?;
-                        events.push(HostEvent::Message { player: id, bytes });
-                    }
+                    (Up::Message(bytes), _) => events.push(message(id, bytes)?),
                     (note, Role::Owned(owned)) => owned.hear(world, tick, note)?,
                     (note, Role::Driven(driven)) => driven.hear(tick, note)?,
                 }
@@ -101,6 +98,15 @@ impl Player {
         }
         self.own_writes = first_write..replica::pending_writes(world).len();
         Ok(())
+    }
+
+    /// The same while the host is paused, for the game's messages alone.
+    pub fn pass_messages(&mut self, id: PlayerId, events: &mut Vec<HostEvent>) -> Result<(), Fault> {
+        self.connection.sift_notes(|note| {
+            let Up::Message(bytes) = note else { return Ok(Some(note)) };
+            events.push(message(id, bytes)?);
+            Ok(None)
+        })
     }
 
     pub fn place_belongings(&mut self, world: &mut World, puppets: &mut Puppets) -> Result<(), Fault> {
@@ -166,13 +172,17 @@ impl Player {
     }
 
     /// Gives all that it had back to the host's world.
-    pub fn leave(self, world: &mut World) -> CharacterId {
-        if let Role::Owned(owned) = self.role {
-            owned.leave(world);
+    pub fn hand_back(&self, world: &mut World) {
+        if let Role::Owned(owned) = &self.role {
+            owned.hand_back(world);
         }
         replica::hand_back(world, Thing::Character(self.character));
-        self.character
     }
+}
+
+fn message(player: PlayerId, bytes: Vec<u8>) -> Result<HostEvent, Fault> {
+    check_length(&bytes).map_err(|_| Fault::Oversized(MAX_MESSAGE_BYTES))?;
+    Ok(HostEvent::Message { player, bytes })
 }
 
 fn write(world: &mut World, character: CharacterId, name: &str, value: Parameter) -> Result<(), Fault> {

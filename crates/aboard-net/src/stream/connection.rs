@@ -9,8 +9,9 @@ use super::channel::Channel;
 use super::codec::{self, Encoder, Run};
 use super::journal::{Batch, Journal};
 use super::playhead::Playhead;
+use super::receipt::Receipt;
 use super::track::{Key, Tracks};
-use crate::fault::{decode, encode};
+use crate::fault::{append, decode, decode_all, encode};
 use crate::{Delivery, Fault, MAX_UNRELIABLE_BYTES, Transport};
 
 /// A batch goes once by the reliable channel. If it is small it also rides in this many packets, so that a loss does not
@@ -36,36 +37,6 @@ struct Packet<'a> {
     batches: Vec<Batch>,
     runs: u16,
     poses: &'a [u8],
-}
-
-/// Which packets have arrived.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Receipt {
-    newest: u64,
-    /// Bit `n` is set if packet `newest - 1 - n` is missing, so that a good link sends zero.
-    missing: u32,
-    /// Ticks since the newest came, which are no part of the round trip.
-    held: u16,
-}
-
-impl Receipt {
-    fn add(&mut self, sequence: u64) {
-        if sequence > self.newest {
-            let skipped = (sequence - self.newest - 1).min(32);
-            let missing = (u64::from(self.missing) << (skipped + 1) | ((1 << skipped) - 1)) as u32;
-            *self = Self { newest: sequence, missing, held: 0 };
-        } else if let age @ 1..=32 = self.newest - sequence {
-            self.missing &= !(1 << (age - 1));
-        }
-    }
-
-    fn covers(&self, sequence: u64) -> bool {
-        match self.newest.checked_sub(sequence) {
-            Some(0) => true,
-            Some(age @ 1..=32) => self.missing & 1 << (age - 1) == 0,
-            _ => false,
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -106,11 +77,14 @@ pub(crate) struct Connection {
     acknowledged: BTreeMap<Key, u64>,
     next_turn: Key,
     batches_written: u64,
-    riding: VecDeque<Batch>,
+    /// Each with the clock at which it was written.
+    riding: VecDeque<(u64, Batch)>,
     round_trip: Option<f64>,
 
     receipt: Receipt,
     newest_tick: u64,
+    /// The clock when the newest tick was first heard of, and when last.
+    newest_heard: [u64; 2],
     journal: Journal,
     playhead: Playhead,
 }
@@ -133,6 +107,7 @@ impl Connection {
             round_trip: None,
             receipt: Receipt::default(),
             newest_tick: start,
+            newest_heard: [0; 2],
             journal: Journal::new(start),
             playhead: Playhead::new(start, second),
         }
@@ -152,6 +127,11 @@ impl Connection {
     /// The latest tick that the peer is known to have reached.
     pub fn newest_tick(&self) -> u64 {
         self.newest_tick
+    }
+
+    /// Whether the peer is heard and yet stays at one tick, which no outage explains.
+    pub fn peer_is_paused(&self) -> bool {
+        self.newest_heard[1] - self.newest_heard[0] > self.tracks.second / 4
     }
 
     /// Every note up to this tick has arrived.
@@ -186,7 +166,11 @@ impl Connection {
             self.journal.insert(batch, limits.pending_bytes)?;
         }
         self.journal.claim(packet.batches_written, packet.tick);
-        self.newest_tick = self.newest_tick.max(packet.tick);
+        if packet.tick > self.newest_tick {
+            (self.newest_tick, self.newest_heard) = (packet.tick, [self.clock; 2]);
+        } else if packet.sequence > self.receipt.newest {
+            self.newest_heard[1] = self.clock;
+        }
         self.receipt.add(packet.sequence);
         self.take_receipt(packet.receipt);
         Ok(())
@@ -205,6 +189,11 @@ impl Connection {
         }
     }
 
+    /// Moves play straight on to `tick`, unless it is past that.
+    pub fn skip_to(&mut self, tick: u64) {
+        self.playhead.skip_to(tick);
+    }
+
     /// Moves play on by a tick, to no later than `limit` and no earlier than `floor`.
     pub fn advance(&mut self, limit: u64, floor: u64) {
         // Poses wait for the notes that belong to them, but no longer than a second.
@@ -214,14 +203,21 @@ impl Connection {
 
     /// The notes of the next batch written at or before `tick`, with the tick of that batch.
     pub fn take_notes<N: DeserializeOwned>(&mut self, tick: u64) -> Result<Option<(u64, Vec<N>)>, Fault> {
-        let Some(batch) = self.journal.take_due(tick) else { return Ok(None) };
-        let (mut rest, mut notes) = (&batch.notes[..], Vec::new());
-        while !rest.is_empty() {
-            let note;
-            (note, rest) = postcard::take_from_bytes(rest).map_err(Fault::malformed)?;
-            notes.push(note);
-        }
-        Ok(Some((batch.tick, notes)))
+        self.journal.take_due(tick).map(|batch| Ok((batch.tick, decode_all(&batch.notes)?))).transpose()
+    }
+
+    /// While play stands still: offers each note that has arrived to `take`. Those that it gives back wait for their tick.
+    pub fn sift_notes<N: Serialize + DeserializeOwned>(
+        &mut self,
+        mut take: impl FnMut(N) -> Result<Option<N>, Fault>,
+    ) -> Result<(), Fault> {
+        self.journal.sift(|notes| {
+            let mut kept = Vec::new();
+            for note in decode_all(notes)? {
+                take(note)?.inspect(|note| append(&mut kept, note));
+            }
+            Ok(kept)
+        })
     }
 
     /// Adds encoded notes to the timeline at `tick`.
@@ -233,7 +229,7 @@ impl Connection {
         self.batches_written += 1;
         self.channel.queue(encode(&batch));
         if batch.notes.len() + MAX_BATCH_HEADER_BYTES <= MAX_RIDING_BYTES {
-            self.riding.push_back(batch);
+            self.riding.push_back((self.clock, batch));
         }
     }
 
@@ -254,7 +250,7 @@ impl Connection {
                 None => Run::after(self.start, key, track, tick, tracks.second).map(Run::without_baseline),
             })
             .collect();
-        let (mut unsent, mut batches) = (&runs[..], self.riding_batches(tick));
+        let (mut unsent, mut batches) = (&runs[..], self.riding_batches());
         for _ in 0..MAX_PACKETS_PER_TICK {
             unsent = &unsent[self.send_packet(transport, tick, std::mem::take(&mut batches), unsent)..];
             if unsent.is_empty() {
@@ -270,10 +266,10 @@ impl Connection {
     }
 
     /// The newest recent batches that fit a packet.
-    fn riding_batches(&mut self, tick: u64) -> Vec<Batch> {
-        self.riding.retain(|batch| batch.tick + BATCH_REPEATS > tick);
+    fn riding_batches(&mut self) -> Vec<Batch> {
+        self.riding.retain(|(written, _)| written + BATCH_REPEATS > self.clock);
         let mut bytes = 0;
-        let fitting = self.riding.iter().rev().take_while(|batch| {
+        let fitting = self.riding.iter().rev().map(|it| &it.1).take_while(|batch| {
             bytes += batch.notes.len() + MAX_BATCH_HEADER_BYTES;
             bytes <= MAX_RIDING_BYTES
         });

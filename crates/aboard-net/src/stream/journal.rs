@@ -22,6 +22,8 @@ pub(super) struct Batch {
 pub(super) struct Journal {
     in_order: VecDeque<Batch>,
     early: BTreeMap<u64, Batch>,
+    /// How many of `in_order` have been sifted.
+    sifted: usize,
     next_index: u64,
     pending_bytes: usize,
     /// From a number of batches to the latest tick by which the sender had written no more than that.
@@ -32,7 +34,7 @@ pub(super) struct Journal {
 impl Journal {
     pub fn new(start: u64) -> Self {
         let (early, claims) = Default::default();
-        Self { in_order: VecDeque::new(), early, next_index: 0, pending_bytes: 0, claims, complete: start }
+        Self { in_order: VecDeque::new(), early, sifted: 0, next_index: 0, pending_bytes: 0, claims, complete: start }
     }
 
     /// Every note up to this tick has arrived.
@@ -76,6 +78,23 @@ impl Journal {
     pub fn take_due(&mut self, tick: u64) -> Option<Batch> {
         let batch = self.in_order.pop_front_if(|batch| batch.tick <= tick)?;
         self.pending_bytes -= batch.notes.len() + OVERHEAD_BYTES;
+        self.sifted = self.sifted.saturating_sub(1);
         Some(batch)
+    }
+
+    /// Lets `sift` replace the notes of each waiting batch, once.
+    pub fn sift(&mut self, mut sift: impl FnMut(&[u8]) -> Result<Vec<u8>, Fault>) -> Result<(), Fault> {
+        while let Some(batch) = self.in_order.get_mut(self.sifted) {
+            let kept = sift(&batch.notes)?;
+            self.pending_bytes = self.pending_bytes + kept.len() - batch.notes.len();
+            batch.notes = kept;
+            if batch.notes.is_empty() {
+                self.in_order.remove(self.sifted);
+                self.pending_bytes -= OVERHEAD_BYTES;
+            } else {
+                self.sifted += 1;
+            }
+        }
+        Ok(())
     }
 }

@@ -9,6 +9,7 @@ mod codec;
 mod connection;
 mod journal;
 mod playhead;
+mod receipt;
 mod track;
 
 pub(crate) use channel::{Channel, Limits};

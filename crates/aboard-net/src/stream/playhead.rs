@@ -29,6 +29,10 @@ impl Playhead {
         self.time
     }
 
+    pub fn skip_to(&mut self, tick: u64) {
+        self.time = self.time.max(tick as f64);
+    }
+
     /// Lets one local tick pass. Play never passes `limit`, and is never left behind `floor`.
     pub fn advance(&mut self, newest: u64, limit: u64, floor: u64) {
         self.arrivals.truncate((MEMORY_SECONDS * self.second) as usize);

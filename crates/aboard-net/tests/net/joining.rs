@@ -1,6 +1,8 @@
 use aboard::voxel::{Block, Grid};
 use aboard::{Character, Ends, Frame, FrameId, Motion, Parameter, Solid};
-use aboard_net::{Authority, ClientSettings, Delivery, HostSettings, NetError, Transport, TransportEvent};
+use aboard_net::{
+    Authority, ClientEvent, ClientSettings, Delivery, HostEvent, HostSettings, NetError, Transport, TransportEvent,
+};
 
 use crate::blocks::building_site;
 use crate::party::*;
@@ -130,4 +132,42 @@ fn a_wrong_level_or_version_and_a_full_game_are_refused_with_the_reason() {
     party.host.disconnect(player, "bedtime");
     party.gather();
     assert_eq!(party.guests[1].ended.as_ref().unwrap().to_string(), "bedtime");
+}
+
+#[test]
+fn a_paused_host_holds_its_clients_and_still_passes_messages() {
+    for authority in BOTH {
+        let (world, deck) = fast_deck();
+        let mut party = Party::new(world, authority, [Character::new().on(deck)]);
+        party.guests[0].press(walk(1.0, 0.0));
+        party.run(60);
+        for tick in 0..900 {
+            if tick == 100 {
+                party.guests[0].client.send(b"ready").unwrap();
+                party.host.broadcast(b"wait").unwrap();
+            }
+            party.pause();
+        }
+        assert!(party.guests[0].world.tick() < party.world.tick() + 60);
+        assert!(matches!(party.events.last(), Some(HostEvent::Message { bytes, .. }) if bytes == b"ready"));
+        assert!(matches!(party.guests[0].events.last(), Some(ClientEvent::Message { bytes, .. }) if bytes == b"wait"));
+        party.guests[0].press(walk(0.0, 0.0));
+        party.run(240);
+        let [hosts, own] = [&party.world, &party.guests[0].world].map(|world| drawn(world, party.guests[0].me, deck));
+        assert!(own.distance(hosts) < 2.0 * MM && party.guests[0].corrections() == 0, "{authority:?}");
+        assert!(party.guests[0].world.tick().abs_diff(party.world.tick()) <= 15);
+    }
+}
+
+#[test]
+fn a_hosts_save_plays_on_without_its_clients() {
+    for authority in BOTH {
+        let (world, deck) = fast_deck();
+        let mut party = Party::new(world, authority, [Character::new().on(deck)]);
+        party.run(30);
+        let (me, mut saved) = (party.guests[0].me, party.host.world_to_save(&party.world));
+        saved.set_input(me, walk(1.0, 0.0)).unwrap();
+        (0..60).for_each(|_| saved.step());
+        assert!(drawn(&saved, me, deck).x > 4.0);
+    }
 }

@@ -116,6 +116,12 @@ impl Party {
         self.link.advance(TICK);
     }
 
+    /// A tick in which the host's game is paused, and the clients' games do not know it.
+    pub fn pause(&mut self) {
+        self.exchange(Host::poll, Client::step);
+        self.link.advance(TICK);
+    }
+
     pub fn run(&mut self, ticks: u32) {
         (0..ticks).for_each(|_| self.step());
     }

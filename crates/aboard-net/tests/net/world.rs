@@ -64,7 +64,9 @@ fn whatever_the_hosts_game_adds_changes_and_removes_reaches_its_clients() {
     for (seed, authority) in (0..6).zip(BOTH.into_iter().cycle()) {
         let ((world, deck), mut random) = (deck(Frame::new()), fastrand::Rng::with_seed(seed));
         let mut party = Party::new(world, authority, [Character::new().on(deck)]);
+        let mut most_frames = 0;
         for tick in 0..300 {
+            most_frames = party.world.frames().count().max(most_frames);
             (0..random.u8(..3)).for_each(|_| meddle(&mut party.world, &mut random, &[deck]));
             if tick == 150 {
                 party.invite(Character::new().on(deck).at([0.0, 0.0, -5.0]));
@@ -75,7 +77,7 @@ fn whatever_the_hosts_game_adds_changes_and_removes_reaches_its_clients() {
             party.world.frame_mut(id).unwrap().pause().ok();
         }
         party.run(400);
-        assert!(party.world.frames().count() > 5);
+        assert!(most_frames > 5);
         for guest in &party.guests {
             assert_eq!(guest.ended, None, "seed {seed}");
             assert_alike(&party.world, &guest.world);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::control::{obey_host, settle};
-use super::watch::Kind;
+use super::watch::{Age, Kind};
 use super::{CatchUp, Change, Edit};
 use crate::arena::Arena;
 use crate::character::Mode;
@@ -84,7 +84,7 @@ fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Resul
     for change in changes {
         let (state, unbaked) = (&mut world.state, glam::DVec3::ONE);
         match change {
-            Kind::Frame(id, node) => {
+            Kind::Frame(id, node, _) => {
                 catch_up.forget(id);
                 frames.push((id, put_frame(&mut state.stage.frames.nodes, id, *node)?));
             }
@@ -140,7 +140,7 @@ fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
     let (state, stage) = (&world.state, &world.state.stage);
     let doomed = match *change {
         Kind::Removed(object) => Some(object),
-        Kind::Frame(id, _) => occupant(&stage.frames.nodes, id).filter(|&other| other != id.into()),
+        Kind::Frame(id, _, age) => occupant(&stage.frames.nodes, id).filter(|&it| age == Age::New || it != id.into()),
         Kind::Solid(id, ..) => occupant(&stage.solids.nodes, id),
         Kind::Field(id, _) => occupant(&stage.fields, id),
         Kind::Volume(id, _) => occupant(&stage.volumes, id),

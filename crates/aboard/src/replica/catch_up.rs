@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::control::settle;
 use crate::frame::Drive;
 use crate::{Error, FrameId, Playhead, World};
 
@@ -28,6 +29,16 @@ impl CatchUp {
 
     pub(super) fn forget(&mut self, id: FrameId) {
         self.marks.remove(&id);
+    }
+
+    /// Puts every frame that is behind where it should be, for a world that nobody has seen yet.
+    pub fn finish(&mut self, world: &mut World) {
+        for (id, (mark, tick)) in std::mem::take(&mut self.marks) {
+            if let Some(Drive::Script(script)) = world.state.stage.frames.nodes.get_mut(id).map(|it| &mut it.drive) {
+                (script.mark, script.tick) = (mark, tick);
+                settle(world, id);
+            }
+        }
     }
 
     /// Sets the playheads for the tick about to be stepped.

@@ -9,8 +9,10 @@ mod control;
 mod correction;
 mod glide;
 mod history;
+mod lateness;
 mod puppets;
 mod sighting;
+mod smoother;
 mod watch;
 
 pub use self::apply::{apply, force_block, show_custom_state};
@@ -20,8 +22,10 @@ pub use self::control::{
     Meddling, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick, stand_still,
     step, taken_by, withdraw_events,
 };
-pub use self::correction::{Check, Correction, Smoother};
+pub use self::correction::{Check, Correction};
 pub use self::history::History;
+pub use self::lateness::Lateness;
 pub use self::puppets::Puppets;
 pub use self::sighting::{Bearing, Sighting, Thing, exists, moving_things, sight};
+pub use self::smoother::Smoother;
 pub use self::watch::{BlockWatcher, Change, Edit, Watcher, custom_state};

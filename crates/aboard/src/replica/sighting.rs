@@ -10,7 +10,7 @@ use crate::zone::Spot;
 use crate::{CharacterId, CrateId, FrameId, Layers, SolidId, State, World};
 
 /// Ups whose cosine is above this are the same: about a tenth of a degree.
-const SAME_UP: f64 = 1.0 - 2e-6;
+pub(super) const SAME_UP: f64 = 1.0 - 2e-6;
 
 /// Something whose pose cannot be computed from the tick. They are placed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -24,7 +24,7 @@ pub struct Change(pub(super) Kind);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Kind {
     Removed(Object),
-    Frame(FrameId, Box<FrameNode>),
+    Frame(FrameId, Box<FrameNode>, Age),
     Solid(SolidId, Box<Solid>, Option<CrateId>),
     Field(FieldId, Box<Field>),
     Volume(VolumeId, Box<Volume>),
@@ -35,6 +35,13 @@ pub(super) enum Kind {
     Custom(CharacterId, Box<CustomState>),
     Playhead(FrameId, Playhead, u64),
     Gravity(DVec3),
+}
+
+/// A client's own game may have made a frame with the same id as a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Age {
+    New,
+    Known,
 }
 
 /// A block that has changed.
@@ -139,9 +146,10 @@ impl Watcher {
         let nodes = &world.state.stage.frames.nodes;
         gone(&mut self.frames, nodes, found);
         for (id, node) in nodes.iter().filter(|(id, _)| *id != FrameId::WORLD) {
+            let age = if self.frames.get(id).is_some() { Age::Known } else { Age::New };
             let Some(known) = self.frames.get_mut(id).filter(|known| is_built_alike(known, node)) else {
                 self.frames.insert_at(id, node.clone());
-                found.push(Kind::Frame(id, node.clone().into()));
+                found.push(Kind::Frame(id, node.clone().into(), age));
                 continue;
             };
             if let (Drive::Script(known), Drive::Script(script)) = (&mut known.drive, &node.drive)
