@@ -1,0 +1,54 @@
+//! The `aboard` command: plays levels without a display, and reports on model files.
+
+mod inspect;
+mod record;
+mod run;
+mod tour;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Plays levels of characters in worlds that move. With no command, plays the built-in tour.
+#[derive(Parser)]
+#[command(name = "aboard", version)]
+struct Call {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a level and report what its characters did
+    Run(run::RunArgs),
+    /// Count what is in a glTF or MagicaVoxel file
+    Inspect(inspect::InspectArgs),
+    /// Play the built-in tour
+    Tour(tour::TourArgs),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Call::parse().command {
+        Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Inspect(args)) => inspect::inspect(&args),
+        Some(Command::Tour(args)) => tour::tour(&args),
+        None => tour::tour(&tour::TourArgs::default()),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if reader_left(&error) => ExitCode::SUCCESS,
+        Err(error) => match error.downcast::<clap::Error>() {
+            Ok(bad_call) => bad_call.exit(),
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                ExitCode::FAILURE
+            }
+        },
+    }
+}
+
+/// `aboard | head` is no failure.
+fn reader_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,67 @@
+//! Events, in plain words.
+
+use std::borrow::Cow;
+
+use aboard::{Error, Event, Object, Release, World};
+use aboard_level::{Cue, Names, Refusal};
+
+#[derive(Clone, Debug)]
+pub struct Happening<'a> {
+    pub name: Cow<'a, str>,
+    pub event: &'static str,
+    pub other: Cow<'a, str>,
+    /// Why a grip ended, how fast a landing was, and the like.
+    pub detail: Cow<'a, str>,
+}
+
+impl<'a> Happening<'a> {
+    pub fn of(event: &Event, world: &World, names: &'a Names) -> Option<Self> {
+        let (who, word, other): (Object, _, Option<Object>) = match *event {
+            Event::Jumped { character, .. } => (character.into(), "jumped", None),
+            Event::Landed { who, solid, .. } => {
+                // Most solids have no name, and then their frame says more than a number.
+                let frame = world.solid(solid).ok().map(|solid| solid.frame().into());
+                (who, "landed", names.name(solid).map(|_| solid.into()).or(frame))
+            }
+            Event::Crushed { who, by, .. } => (who, "crushed", Some(by.into())),
+            Event::Blocked { frame, by, .. } => (frame.into(), "blocked", Some(by)),
+            Event::ChangedFrame { who, to, .. } => (who, "changed_frame", Some(to.into())),
+            Event::Grabbed { character, held, .. } => (character.into(), "grabbed", Some(held.into())),
+            Event::Released { character, held, .. } => (character.into(), "released", Some(held.into())),
+            Event::Entered { who, volume, .. } => (who, "entered", Some(volume.into())),
+            Event::Exited { who, volume, .. } => (who, "exited", Some(volume.into())),
+            Event::Seated { character, seat, .. } => (character.into(), "seated", Some(seat.into())),
+            Event::Unseated { character, seat, .. } => (character.into(), "unseated", Some(seat.into())),
+            Event::Spawned { character, spawner, .. } => (character.into(), "spawned", Some(spawner.into())),
+            Event::Attacked { character, target, .. } => (character.into(), "attacked", Some(target.into())),
+            _ => return None,
+        };
+        let detail = match *event {
+            Event::Landed { speed, .. } => format!("{:.3}", speed.max(0.0)).into(),
+            Event::ChangedFrame { from, .. } => names.label(world, from),
+            Event::Released { reason, .. } => why(reason).into(),
+            _ => "".into(),
+        };
+        let other = other.map(|other| names.label(world, other)).unwrap_or_default();
+        Some(Self { name: names.label(world, who), event: word, other, detail })
+    }
+
+    pub fn refused(Refusal { cue, error, .. }: &Refusal, world: &World, names: &'a Names) -> Self {
+        let event = if matches!(cue, Cue::Edit { .. }) { "edit_refused" } else { "refused" };
+        let (other, detail) = match *error {
+            Error::Occupied { by, cell, .. } => (names.label(world, by), cell.to_string()),
+            _ => ("".into(), error.to_string()),
+        };
+        Self { name: names.label(world, cue.object()), event, other, detail: detail.into() }
+    }
+}
+
+fn why(reason: Release) -> &'static str {
+    match reason {
+        Release::LetGo => "let_go",
+        Release::CrateFell => "crate_fell",
+        Release::HolderFell => "holder_fell",
+        Release::OutOfReach => "out_of_reach",
+        _ => "interrupted",
+    }
+}

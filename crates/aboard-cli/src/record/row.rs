@@ -1,0 +1,68 @@
+//! What is recorded of one tick, in plain names and numbers.
+
+use std::borrow::Cow;
+
+use aboard::glam::DVec3;
+use aboard::{Pose, World};
+use aboard_level::Names;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Frame,
+    Character,
+    Crate,
+}
+
+/// One frame, character or crate at the end of a tick.
+#[derive(Clone, Debug)]
+pub struct Row<'a> {
+    pub kind: Kind,
+    pub name: Cow<'a, str>,
+    /// The frame that it is in.
+    pub frame: Cow<'a, str>,
+    pub state: &'a str,
+    pub grounded: bool,
+    /// In the world.
+    pub pose: Pose,
+    /// Its position in the coordinates of `frame`.
+    pub local: DVec3,
+}
+
+/// Every frame but the world and those that crates are.
+pub fn frames<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Row<'a>> {
+    let mut of_crates: Vec<_> = world.crates().map(|it| it.own_frame()).collect();
+    of_crates.sort_unstable();
+    world.frames().filter(move |it| of_crates.binary_search(&it.id()).is_err()).filter_map(|it| {
+        Some(Row {
+            kind: Kind::Frame,
+            name: names.label(world, it.id()),
+            frame: names.label(world, it.parent()?),
+            state: "",
+            grounded: false,
+            pose: it.pose(),
+            local: it.local_pose().position,
+        })
+    })
+}
+
+/// The characters, then the crates.
+pub fn riders<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Row<'a>> {
+    let characters = world.characters().map(|it| Row {
+        kind: Kind::Character,
+        name: names.label(world, it.id()),
+        frame: names.label(world, it.frame()),
+        state: it.state().name(),
+        grounded: it.is_grounded(),
+        pose: it.pose(),
+        local: it.local_pose().position,
+    });
+    characters.chain(world.crates().map(|it| Row {
+        kind: Kind::Crate,
+        name: names.label(world, it.id()),
+        frame: names.label(world, it.frame()),
+        state: "",
+        grounded: it.is_grounded(),
+        pose: it.pose(),
+        local: it.local_pose().position,
+    }))
+}
