@@ -57,7 +57,7 @@ pub enum Playback {
     /// Plays to these seconds into the motion, and pauses.
     PlayTo(f64),
     /// Sets the seconds of motion in a second of play.
-    SetSpeed(f64),
+    SetPlaySpeed(f64),
 }
 
 /// A cue that the world refused, such as a block inside a character.
@@ -115,7 +115,7 @@ impl Cue {
                     Playback::Reverse => frame.reverse(),
                     Playback::Seek(time) => frame.seek(time),
                     Playback::PlayTo(time) => frame.play_to(time),
-                    Playback::SetSpeed(speed) => frame.set_speed(speed),
+                    Playback::SetPlaySpeed(speed) => frame.set_play_speed(speed),
                 }
             }
         }

@@ -121,7 +121,7 @@ fn input(table: &Table, held: &mut Input) -> Result<Input> {
 fn playbacks(table: &Table) -> Result<Vec<Playback>> {
     let playbacks = [
         table.get("seek")?.map(Playback::Seek),
-        table.get("speed")?.map(Playback::SetSpeed),
+        table.get("speed")?.map(Playback::SetPlaySpeed),
         table.or("reverse", false)?.then_some(Playback::Reverse),
         table.get("play_to")?.map(Playback::PlayTo),
         table.get("playing")?.map(|playing| if playing { Playback::Play } else { Playback::Pause }),
