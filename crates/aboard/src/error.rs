@@ -59,6 +59,12 @@ pub enum Error {
         /// Who is in the way.
         by: Object,
     },
+    /// The frame is not a rigid body.
+    #[error("{} is not a rigid body", Object::from(*.0))]
+    NotBody(FrameId),
+    /// A rigid body would have no solid, or only empty grids, and so no mass.
+    #[error("{} would be a body with no solid, and so no mass", Object::from(*.0))]
+    Massless(FrameId),
     /// The grid refused an edit.
     #[error(transparent)]
     Voxel(#[from] VoxelError),

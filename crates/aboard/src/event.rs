@@ -118,6 +118,16 @@ pub enum Event {
         /// Whom it struck.
         target: CharacterId,
     },
+    /// A rigid body ran into something. Of two bodies, it is told for one.
+    #[non_exhaustive]
+    Struck {
+        /// The body.
+        body: FrameId,
+        /// A solid, a crate or a character.
+        other: Object,
+        /// Metres a second at which they closed.
+        speed: f64,
+    },
 }
 
 /// Why a grip ended.

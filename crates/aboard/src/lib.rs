@@ -22,6 +22,7 @@
 //! `f32` or `f64` arrays alike. A call that is refused returns an [`Error`] and changes nothing.
 
 mod arena;
+#[cfg_attr(not(feature = "bodies"), path = "bodies/absent.rs")]
 mod bodies;
 mod character;
 mod chase;
@@ -46,11 +47,11 @@ pub use aboard_math::{Engine, IntoRotation, IntoVector, Pose, Rotator, rotation}
 pub use aboard_voxel as voxel;
 pub use glam;
 
-#[allow(unused_imports)]
-pub use self::bodies::*;
+#[cfg(feature = "bodies")]
+pub use self::bodies::{Assist, Body, BodyMut, BodyRef, Ship};
 pub use self::character::{
     Character, CharacterMut, CharacterRef, CharacterSettings, CharacterSnapshot, CustomState, Facing, Input, Parameter,
-    ParameterWrite, Seat, Space, State,
+    ParameterWrite, Seat, SeatRef, Space, State,
 };
 #[allow(unused_imports)]
 pub use self::chase::*;

@@ -1,32 +1,29 @@
 //! Rigid bodies and ships.
+//!
+//! A body is a frame that physics moves within its parent, which is its *space*. All that one tick hands to the next
+//! is in [`BodyNode`]. Rapier is given the contacts of one space, solves them and is dropped, so it has no history
+//! that a snapshot could miss.
 
-use std::collections::BTreeSet;
+mod build;
+mod convex;
+mod definition;
+mod edit;
+mod mass;
+mod member;
+mod node;
+mod patch;
+mod rest;
+mod riders;
+mod search;
+mod ship;
+mod solver;
+mod space;
+mod tick;
+mod view;
 
-use serde::{Deserialize, Serialize};
-
-use crate::world::Stage;
-use crate::{Error, FrameId, World};
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Bodies {}
-
-#[derive(Default)]
-pub(crate) struct BodyCache {}
-
-impl Bodies {
-    pub fn revive(&mut self, _stage: &Stage) -> Result<(), Error> {
-        Ok(())
-    }
-}
-
-impl BodyCache {
-    pub fn forget(&mut self) {}
-}
-
-impl World {
-    pub(crate) fn move_bodies(&mut self) {}
-
-    pub(crate) fn press_on_bodies(&mut self) {}
-
-    pub(crate) fn free_bodies(&mut self, _doomed: &mut BTreeSet<FrameId>, _root: FrameId) {}
-}
+pub use self::definition::Body;
+pub use self::edit::BodyMut;
+pub(crate) use self::node::Bodies;
+pub use self::ship::{Assist, Ship};
+pub(crate) use self::tick::BodyCache;
+pub use self::view::BodyRef;

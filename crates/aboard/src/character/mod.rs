@@ -23,7 +23,7 @@ pub use self::node::State;
 pub(crate) use self::node::{CharacterNode, Mode};
 pub use self::parameters::{Parameter, ParameterWrite};
 pub use self::rollback::CharacterSnapshot;
-pub use self::seat::Seat;
+pub use self::seat::{Seat, SeatRef};
 pub(crate) use self::settings::check_capsule;
 pub use self::settings::{CharacterSettings, Facing};
 pub(crate) use self::step::step;

@@ -83,6 +83,7 @@ impl World {
         // The tick that took its floor away has passed without it.
         self.state.characters.find_mut(id)?.rider.resting = false;
         self.refresh_index();
+        let first_event = self.events.len();
         self.update_seat(id);
         self.update_grip(id);
         self.gather_crowd();
@@ -94,6 +95,7 @@ impl World {
         self.cache.publish(&mut self.events);
         self.part_characters(Some(id));
         self.check_grip(id);
+        self.press_on_bodies(Some(id), first_event);
         Ok(())
     }
 }

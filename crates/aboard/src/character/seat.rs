@@ -5,9 +5,9 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{CharacterMut, CharacterNode, Mode};
-use crate::frame::Moment;
+use crate::frame::{Frames, Moment};
 use crate::placement::{Placement, placement_methods};
-use crate::{CharacterId, Error, Event, SeatId, World, check};
+use crate::{CharacterId, Error, Event, FrameId, SeatId, World, check};
 
 /// A place where a character sits, locked to a frame. Its position is the sitter's feet.
 ///
@@ -48,9 +48,49 @@ impl Seat {
         Self { flies, ..self }
     }
 
+    /// In the rigid coordinates of its frame.
+    pub(crate) fn pose(&self, frames: &Frames) -> Pose {
+        self.placement.baked(frames[self.placement.frame].scale, DVec3::ONE).pose
+    }
+
     pub(crate) fn checked(self) -> Result<Self, Error> {
         check::range("reach", self.reach, 0.0, 1e3)?;
         Ok(Self { placement: self.placement.checked()?, ..self })
+    }
+}
+
+/// A seat, for reading and drawing. From [`World::seat`].
+#[derive(Clone, Copy)]
+pub struct SeatRef<'a> {
+    frames: &'a Frames,
+    id: SeatId,
+    seat: &'a Seat,
+}
+
+impl SeatRef<'_> {
+    /// Its handle.
+    pub fn id(self) -> SeatId {
+        self.id
+    }
+
+    /// The frame that it is on.
+    pub fn frame(self) -> FrameId {
+        self.seat.placement.frame
+    }
+
+    /// Its pose in that frame, in metres whatever the frame's scale.
+    pub fn local_pose(self) -> Pose {
+        self.seat.pose(self.frames)
+    }
+
+    /// Its [reach](Seat::reach), in metres.
+    pub fn reach(self) -> f64 {
+        self.seat.reach
+    }
+
+    /// Whether its sitter [flies](Seat::flies) the ship.
+    pub fn flies(self) -> bool {
+        self.seat.flies
     }
 }
 
@@ -100,9 +140,21 @@ impl World {
         Ok(self.state.seats.find(seat)?.occupant)
     }
 
-    /// In the rigid coordinates of its frame.
+    /// A seat, for reading and drawing.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn seat(&self, id: SeatId) -> Result<SeatRef<'_>, Error> {
+        Ok(SeatRef { frames: &self.state.stage.frames, id, seat: self.state.seats.find(id)? })
+    }
+
+    /// Every seat, in order of id.
+    pub fn seats(&self) -> impl Iterator<Item = SeatRef<'_>> {
+        self.state.seats.iter().map(|(id, seat)| SeatRef { frames: &self.state.stage.frames, id, seat })
+    }
+
     pub(crate) fn seat_pose(&self, seat: &Seat) -> Pose {
-        seat.placement.baked(self.state.stage.frames[seat.placement.frame].scale, DVec3::ONE).pose
+        seat.pose(&self.state.stage.frames)
     }
 
     /// Acts on a press of the button for seats.

@@ -41,7 +41,7 @@ impl Span {
     }
 
     /// Radians, about the axes that the span is given in.
-    fn turn(&self) -> DVec3 {
+    pub fn turn(&self) -> DVec3 {
         if self.from.rotation == self.to.rotation {
             return DVec3::ZERO;
         }
@@ -76,6 +76,12 @@ pub(crate) struct Twist {
 }
 
 impl Twist {
+    /// The same motion, as seen at the end of `arm`.
+    #[cfg(feature = "bodies")]
+    pub fn shifted(self, arm: DVec3) -> Self {
+        Self { linear: self.at(arm), ..self }
+    }
+
     #[inline]
     pub fn at(&self, arm: DVec3) -> DVec3 {
         self.linear + self.angular.cross(arm)

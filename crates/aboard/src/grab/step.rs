@@ -18,11 +18,8 @@ impl World {
     pub(crate) fn step_crates(&mut self) {
         let mut order = std::mem::take(&mut self.cache.crate_order);
         let (frames, characters) = (&self.state.stage.frames, &self.state.characters);
-        let own = self
-            .state
-            .crates
-            .iter()
-            .filter(|(_, it)| it.holder.map_or(!it.puppet, |id| !characters[id].own.puppet));
+        let own =
+            self.state.crates.iter().filter(|(_, it)| it.holder.map_or(!it.puppet, |id| !characters[id].own.puppet));
         order.extend(
             own.map(|(id, it)| (frames.lineage(it.frame).count(), it.rider.now.position.dot(it.rider.now.up), id)),
         );

@@ -96,14 +96,7 @@ impl<'a> Ride<'a> {
     /// What its interior lets through of the frame's own acceleration.
     #[inline]
     pub fn lurch(&self) -> DVec3 {
-        let stage = self.sweep.scene.stage;
-        let share = self.rider.interior.and_then(|id| stage.volumes.get(id)).map(|node| &node.volume);
-        share.filter(|volume| volume.felt > 0.0).map_or(DVec3::ZERO, |volume| {
-            let ship = volume.placement.frame;
-            let change =
-                stage.frames[ship].velocity_change_at(self.sweep.scene.spot_in(&self.spot(0.0, Moment::END), ship));
-            stage.frames[self.rider.frame].span.to.inverse_vector(change) * (-volume.felt * stage.tick_rate)
-        })
+        self.rider.interior.map_or(DVec3::ZERO, |id| self.sweep.scene.lurch_in(id, &self.spot(0.0, Moment::END)))
     }
 
     /// How well its ground lets it start and stop.

@@ -10,20 +10,23 @@ use crate::movement::Rider;
 use crate::{Event, FrameId, Object, World};
 
 impl World {
-    /// Removes a frame and all that is fixed to it. Riders pass to the world, and those on a freed crate stay on it.
+    /// Removes a frame and all that is fixed to it. Riders and bodies pass to the world with all that they carry.
     pub(crate) fn demolish(&mut self, root: FrameId) {
         let (mut doomed, mut stack, mut freed) = (BTreeSet::new(), vec![root], Vec::new());
+        let mut loose = Vec::new();
         while let Some(id) = stack.pop() {
             let node = &self.state.stage.frames[id];
             match node.drive {
                 Drive::Crate(owner) if id != root => freed.push(owner),
+                Drive::Body if id != root => loose.push(id),
                 _ => {
                     doomed.insert(id);
                     stack.extend(&node.children);
                 }
             }
         }
-        self.free_bodies(&mut doomed, root);
+        loose.into_iter().for_each(|id| self.free_body(id));
+        self.state.bodies.nodes.remove(&root);
         let seats: Vec<_> =
             self.state.seats.iter().filter(|(_, it)| doomed.contains(&it.placement.frame)).map(|it| it.0).collect();
         for seat in seats {

@@ -47,9 +47,9 @@ impl World {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if !Arc::ptr_eq(&self.state.stage.solids, &snapshot.0.stage.solids) {
             self.cache.forget_gathered();
+            self.cache.bodies.forget();
         }
         self.cache.index.note_new_things();
-        self.cache.bodies.forget();
         self.cache.chase = Default::default();
         self.state.clone_from(&snapshot.0);
         self.events.clear();

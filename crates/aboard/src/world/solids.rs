@@ -84,11 +84,12 @@ impl World {
     /// Removes a solid. Whoever stood on it falls.
     ///
     /// # Errors
-    /// [`Error::Stale`], or [`Error::Simulated`] for a crate's own.
+    /// [`Error::Stale`], [`Error::Simulated`] for a crate's own, or [`Error::Massless`] for the last of a body.
     pub fn remove_solid(&mut self, id: SolidId) -> Result<(), Error> {
         if self.state.stage.solids.nodes.find(id)?.owner.is_some() {
             return Err(Error::Simulated(id.into()));
         }
+        self.keep_massive(id)?;
         Arc::make_mut(&mut self.state.stage.solids).remove(id)?;
         self.disturb();
         Ok(())
@@ -110,7 +111,8 @@ impl World {
     /// Changes one block of a grid, and returns the block that was there. It holds from this moment on.
     ///
     /// # Errors
-    /// [`Error::Occupied`] if a solid block would overlap a character or a crate; [`Error::NotVoxels`];
+    /// [`Error::Occupied`] if a solid block would overlap a character, a crate or another body;
+    /// [`Error::Massless`] for the last block of a body; [`Error::NotVoxels`];
     /// [`Error::Voxel`] for an unknown block or a cell out of range; [`Error::Stale`].
     pub fn set_block(&mut self, grid: SolidId, cell: impl Into<IVec3>, block: Block) -> Result<Block, Error> {
         let (cell, node) = (cell.into(), self.state.stage.solids.nodes.find(grid)?);
@@ -125,9 +127,32 @@ impl World {
         {
             return Err(Error::Occupied { cell, by });
         }
+        if blocks.block_is_solid(old)
+            && !blocks.block_is_solid(block)
+            && self.is_body(node.frame())
+            && blocks.solid_count() == 1
+        {
+            self.keep_massive(grid)?;
+        }
         Arc::make_mut(&mut self.state.stage.solids).set_block(grid, cell, block)?;
         self.disturb();
         Ok(old)
+    }
+
+    fn is_body(&self, frame: FrameId) -> bool {
+        self.state.bodies.nodes.contains_key(&frame)
+    }
+
+    /// Refuses to let a solid go if it is all that a body has.
+    fn keep_massive(&self, going: SolidId) -> Result<(), Error> {
+        let solids = &self.state.stage.solids;
+        let frame = solids.nodes[going].frame();
+        let weighs = |&id: &SolidId| id != going && solids.nodes[id].solid.grid().is_none_or(|it| it.solid_count() > 0);
+        if self.is_body(frame) && !solids.members(frame).iter().any(weighs) {
+            Err(Error::Massless(frame))
+        } else {
+            Ok(())
+        }
     }
 
     fn occupant_of(&self, grid: &SolidNode, cell: IVec3) -> Option<Object> {
@@ -136,6 +161,6 @@ impl World {
             let block = block.placed(&frames.pose_in(grid.frame(), rider.frame, Moment::Now));
             form.body(&rider.now).separation(rider.now.position, &block).distance < -GRAZE
         });
-        inside.map(|(who, ..)| who)
+        inside.map(|(who, ..)| who).or_else(|| self.body_in(grid.frame(), &block).map(Object::from))
     }
 }

@@ -28,7 +28,7 @@ impl World {
         self.move_characters();
         self.part_characters(None);
         self.check_grips();
-        self.press_on_bodies();
+        self.press_on_bodies(None, 0);
         self.update_triggers();
         self.state.stage.disturbed = false;
     }

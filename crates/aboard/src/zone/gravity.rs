@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{FieldNode, Spot};
 use crate::frame::Moment;
 use crate::world::{Scene, Zone};
-use crate::{FieldId, FrameId};
+use crate::{FieldId, FrameId, VolumeId};
 
 /// Gravity at a place, in the axes that its frame has at the end of the tick.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +20,20 @@ impl Scene<'_> {
     /// The field is chosen at `spot`, and read at `offset` from it. `held` is the gravity of the last ground touched.
     #[inline]
     pub fn pull_at(&self, spot: &Spot, offset: DVec3, held: Option<FieldId>) -> Pull {
+        self.pull_among(spot, offset, held, |_| true)
+    }
+
+    /// The same, from the fields whose frames are `felt`: a ship's own gravity does not pull the ship.
+    #[inline]
+    pub fn pull_among(
+        &self,
+        spot: &Spot,
+        offset: DVec3,
+        held: Option<FieldId>,
+        felt: impl Fn(FrameId) -> bool,
+    ) -> Pull {
         let frames = &self.stage.frames;
-        let Some(node) = (!self.stage.fields.is_empty()).then(|| self.field_at(spot, held)).flatten() else {
+        let Some(node) = (!self.stage.fields.is_empty()).then(|| self.field_at(spot, held, felt)).flatten() else {
             let acceleration = frames[spot.frame].span.to.inverse_vector(self.stage.gravity);
             return Pull { acceleration, source: FrameId::WORLD, curved: false };
         };
@@ -31,14 +43,24 @@ impl Scene<'_> {
         Pull { acceleration, source, curved: node.is_curved() }
     }
 
-    fn field_at(&self, spot: &Spot, held: Option<FieldId>) -> Option<&FieldNode> {
+    /// What an interior lets through of its frame's own acceleration, in the axes of the spot's frame.
+    pub fn lurch_in(&self, interior: VolumeId, spot: &Spot) -> DVec3 {
+        let (stage, node) = (self.stage, self.stage.volumes.get(interior));
+        node.map(|node| &node.volume).filter(|volume| volume.felt > 0.0).map_or(DVec3::ZERO, |volume| {
+            let ship = volume.placement.frame;
+            let change = stage.frames[ship].velocity_change_at(self.spot_in(spot, ship));
+            stage.frames[spot.frame].span.to.inverse_vector(change) * (-volume.felt * stage.tick_rate)
+        })
+    }
+
+    fn field_at(&self, spot: &Spot, held: Option<FieldId>, felt: impl Fn(FrameId) -> bool) -> Option<&FieldNode> {
         let fields = &self.stage.fields;
         let bounded =
             self.zones_near(spot, 0.0).filter_map(|zone| if let Zone::Field(id) = zone { Some(id) } else { None });
         let loose =
             bounded.chain(self.index.boundless_fields().iter().copied()).filter(|&id| !fields[id].field.on_touch);
         let ranked = loose.chain(held).filter_map(|id| {
-            let node = fields.get(id)?;
+            let node = fields.get(id).filter(|node| felt(node.field.placement.frame))?;
             let point = self.spot_in(spot, node.field.placement.frame);
             let distance = point.distance_squared(node.region.pose.position);
             node.region.holds(point, 0.0).then_some(((node.field.priority, node.field.on_touch), distance, id))

@@ -1,0 +1,44 @@
+//! What stands in for bodies without their feature.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::collision::Primitive;
+use crate::frame::Drive;
+use crate::world::Stage;
+use crate::{CharacterId, Error, FrameId, World};
+
+/// It is serialised as a world with no bodies is with the feature.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Bodies {
+    pub nodes: BTreeMap<FrameId, ()>,
+}
+
+#[derive(Default)]
+pub(crate) struct BodyCache {}
+
+impl Bodies {
+    pub fn revive(&mut self, stage: &Stage) -> Result<(), Error> {
+        if self.nodes.is_empty() && stage.frames.nodes.iter().all(|(_, node)| node.drive != Drive::Body) {
+            return Ok(());
+        }
+        Err(Error::invalid("snapshot", "of a world with bodies", "read with the feature `bodies`"))
+    }
+}
+
+impl BodyCache {
+    pub fn forget(&mut self) {}
+}
+
+impl World {
+    pub(crate) fn move_bodies(&mut self) {}
+
+    pub(crate) fn press_on_bodies(&mut self, _only: Option<CharacterId>, _first_event: usize) {}
+
+    pub(crate) fn body_in(&self, _frame: FrameId, _block: &Primitive) -> Option<FrameId> {
+        None
+    }
+
+    pub(crate) fn free_body(&mut self, _id: FrameId) {}
+}

@@ -1,0 +1,132 @@
+//! Convex pieces of solids, as Parry's contact generators take them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use aboard_math::{Pose, rotation};
+use glam::{DQuat, DVec3};
+use parry3d_f64::query::{self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions};
+use parry3d_f64::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, Shape, Triangle};
+
+use crate::collision::Primitive;
+use crate::shape::Hull;
+
+/// The cosine of the angle within which a contact's normal is taken to be that of a flat face.
+const FLUSH: f64 = 0.99995;
+
+pub(super) type Manifold = ContactManifold<(), ()>;
+
+#[derive(Clone)]
+enum Kind {
+    Ball(Ball),
+    Capsule(Capsule),
+    Cuboid(Cuboid),
+    Cylinder(Cylinder),
+    Triangle(Triangle),
+    Hull(Arc<ConvexPolyhedron>),
+}
+
+#[derive(Clone)]
+pub(super) struct Convex {
+    kind: Kind,
+    pub pose: Pose,
+}
+
+/// Hulls with their faces worked out, by the address of the hull, which is kept alive so that none other gets it.
+#[derive(Default)]
+pub(super) struct Polyhedra(BTreeMap<usize, (Arc<Hull>, Option<Arc<ConvexPolyhedron>>)>);
+
+impl Polyhedra {
+    fn of(&mut self, hull: &Arc<Hull>) -> Option<Arc<ConvexPolyhedron>> {
+        let address = Arc::as_ptr(hull).addr();
+        if !self.0.contains_key(&address) {
+            self.0.retain(|_, (hull, _)| Arc::strong_count(hull) > 1);
+            self.0.insert(address, (hull.clone(), ConvexPolyhedron::from_convex_hull(hull.points()).map(Arc::new)));
+        }
+        self.0.get(&address)?.1.clone()
+    }
+}
+
+fn for_parry(pose: Pose) -> parry3d_f64::math::Pose {
+    parry3d_f64::math::Pose::from_parts(pose.position, pose.rotation)
+}
+
+impl Convex {
+    /// None for a triangle or a hull with no extent.
+    pub fn new(primitive: &Primitive, polyhedra: &mut Polyhedra) -> Option<Self> {
+        let (kind, position, rotation) = match *primitive {
+            Primitive::Triangle([a, b, c]) => {
+                (b - a).cross(c - a).try_normalize()?;
+                (Kind::Triangle(Triangle::new(DVec3::ZERO, b - a, c - a)), a, DQuat::IDENTITY)
+            }
+            Primitive::Cuboid { centre, axes, half } => {
+                (Kind::Cuboid(Cuboid::new(half)), centre, DQuat::from_mat3(&axes))
+            }
+            Primitive::Round { start, axis: DVec3::ZERO, radius } => {
+                (Kind::Ball(Ball::new(radius)), start, DQuat::IDENTITY)
+            }
+            Primitive::Round { start, axis, radius } => {
+                (Kind::Capsule(Capsule::new(DVec3::ZERO, axis, radius)), start, DQuat::IDENTITY)
+            }
+            Primitive::Cylinder { centre, axis, half_height, radius } => {
+                (Kind::Cylinder(Cylinder::new(half_height, radius)), centre, rotation::between(DVec3::Y, axis))
+            }
+            Primitive::Hull { pose, ref hull } => (Kind::Hull(polyhedra.of(hull)?), pose.position, pose.rotation),
+        };
+        Some(Self { kind, pose: Pose { position, rotation } })
+    }
+
+    pub fn placed(&self, by: Pose) -> Self {
+        Self { kind: self.kind.clone(), pose: by * self.pose }
+    }
+
+    fn shape(&self) -> &dyn Shape {
+        match &self.kind {
+            Kind::Ball(shape) => shape,
+            Kind::Capsule(shape) => shape,
+            Kind::Cuboid(shape) => shape,
+            Kind::Cylinder(shape) => shape,
+            Kind::Triangle(shape) => shape,
+            Kind::Hull(shape) => &**shape,
+        }
+    }
+
+    /// How far it reaches along the unit vector `direction`, from the origin of its coordinates.
+    pub fn extent(&self, direction: DVec3) -> f64 {
+        let own = self.pose.inverse_vector(direction);
+        let farthest = self.shape().as_support_map().map_or(DVec3::ZERO, |shape| shape.local_support_point(own));
+        self.pose.position.dot(direction) + farthest.dot(own)
+    }
+
+    /// The normal of its flat face that is all but `normal`, or else `normal`. A floor then holds things up along
+    /// its own normal, however they rock on it.
+    pub fn flush(&self, normal: DVec3) -> DVec3 {
+        let own = self.pose.inverse_vector(normal);
+        let face = match &self.kind {
+            Kind::Cuboid(_) => DVec3::AXES[own.abs().max_position()],
+            Kind::Cylinder(_) => DVec3::Y,
+            Kind::Triangle(triangle) => triangle.b.cross(triangle.c).normalize(),
+            _ => return normal,
+        };
+        if face.dot(own).abs() > FLUSH { self.pose.vector(face * face.dot(own).signum()) } else { normal }
+    }
+
+    /// Fills `manifold` with where the two are within `margin`, itself being the first, and says if there is any.
+    pub fn touch(&self, other: &Self, margin: f64, manifold: &mut Manifold) -> bool {
+        // Parry would start from what the last pair left here.
+        manifold.clear();
+        manifold.local_n1 = DVec3::ZERO;
+        let (between, first, second) = (for_parry(other.pose.relative_to(self.pose)), self.shape(), other.shape());
+        let found = DefaultQueryDispatcher
+            .contact_manifold_convex_convex(&between, first, second, None, None, margin, manifold);
+        found.is_ok() && manifold.local_n1.is_normalized() && manifold.points.iter().any(|point| point.dist <= margin)
+    }
+
+    /// The share of `travel` after which it is `gap` from `other`.
+    pub fn cast(&self, travel: DVec3, other: &Self, gap: f64) -> Option<f64> {
+        let options = ShapeCastOptions { target_distance: gap, ..ShapeCastOptions::with_max_time_of_impact(1.0) };
+        let (from, to) = (for_parry(self.pose), for_parry(other.pose));
+        let hit = query::cast_shapes(&from, travel, self.shape(), &to, DVec3::ZERO, other.shape(), options);
+        Some(hit.ok()??.time_of_impact)
+    }
+}
