@@ -7,9 +7,11 @@ use glam::{DQuat, DVec3, IVec3};
 use super::hunt::Hunt;
 use super::lattice::{CLIMB, SIDES};
 use crate::character::CharacterNode;
+use crate::frame::Moment;
 use crate::movement::Rider;
 use crate::placement::Placement;
-use crate::{Character, CharacterId, Event, Shape, SpawnerId, World};
+use crate::zone::Spot;
+use crate::{Character, CharacterId, Event, Layers, Shape, SpawnerId, World};
 
 /// Columns that one birth tries.
 const TRIES: usize = 64;
@@ -22,7 +24,9 @@ impl Hunt<'_> {
     pub(super) fn give_birth(&mut self, world: &mut World, spawner: SpawnerId) -> Option<CharacterId> {
         let feet = self.free_place(world)?;
         let mut character = self.spawner.character.clone().unwrap_or_else(|| {
-            let needed = (2.0 * world.gravity().length() * (self.lattice.cell.y.max(CLIMB) + CLEARANCE)).sqrt();
+            let spot = Spot { frame: self.lattice.frame, point: feet.point(DVec3::Y), moment: Moment::END, layers: Layers::FIRST };
+            let gravity = world.scene().pull_at(&spot, DVec3::ZERO, None).acceleration.length();
+            let needed = (2.0 * gravity * (self.lattice.cell.y.max(CLIMB) + CLEARANCE)).sqrt();
             Character::new().tuned(|settings| settings.jump_speed = needed.clamp(settings.jump_speed, 1e3))
         });
         // A placement is measured before the frame's scale, and these feet after it.

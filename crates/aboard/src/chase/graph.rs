@@ -8,7 +8,7 @@ use glam::IVec3;
 
 use super::lattice::Lattice;
 
-/// Past this many changed cells, or kept moves, it is cheaper to begin again.
+/// Past this many changed cells it is cheaper to begin again, and past this many moves it does so to free memory.
 const MAX_MENDED: usize = 256;
 const MAX_WAYS: usize = 1 << 22;
 
@@ -37,7 +37,7 @@ impl Graph {
     pub fn follow(&mut self, lattice: &Lattice) -> bool {
         let old = std::mem::replace(&mut self.grid, lattice.grid.clone());
         let changed = Vec::from_iter(lattice.grid.changed_cells(&old).take(MAX_MENDED + 1));
-        if changed.len() > MAX_MENDED || self.ways.len() > MAX_WAYS {
+        if changed.len() > MAX_MENDED || self.ways.len() > MAX_WAYS || old.registry() != lattice.grid.registry() {
             *self = Self { grid: lattice.grid.clone(), ..Self::default() };
             return true;
         }

@@ -12,8 +12,8 @@ use super::graph::Graph;
 use super::lattice::{Build, DEAREST, Lattice};
 use crate::{CharacterId, SolidId};
 
-/// The spots nearest to the target that a search covers: on open ground, some 140 strides in every direction.
-const MAX_SETTLED: usize = 1 << 16;
+/// The spots nearest to the target that a search covers: on open ground, some 280 strides in every direction.
+const MAX_SETTLED: usize = 1 << 18;
 
 #[derive(Default)]
 pub(super) struct Searches {

@@ -102,7 +102,7 @@ impl Spawner {
 
     /// The settings and the user id of each chaser; its placement is ignored. Its jump should clear a block and a
     /// metre, or be 0 for a chaser that takes only steps. Unless this is called they have the default settings, with
-    /// a stronger jump if the world's gravity or the size of the blocks needs it.
+    /// a stronger jump if the gravity where they are born or the size of the blocks needs it.
     pub fn character(self, character: Character) -> Self {
         Self { character: Some(character), ..self }
     }

@@ -50,7 +50,6 @@ impl World {
             self.cache.bodies.forget();
         }
         self.cache.index.note_new_things();
-        self.cache.chase = Default::default();
         self.state.clone_from(&snapshot.0);
         self.events.clear();
         self.writes.clear();

@@ -58,3 +58,16 @@ fn path_to_attack(land: &mut Land, chaser: CharacterId, seconds: f64) -> Vec<DVe
     }
     path
 }
+
+/// Plays, disabling each chaser that attacks, and returns how many did.
+fn slay(land: &mut Land, seconds: f64) -> usize {
+    let mut slain = 0;
+    for _ in 0..(seconds * 60.0) as usize {
+        land.world.step();
+        for chaser in attackers(land.world.events()) {
+            land.world.character_mut(chaser).unwrap().set_enabled(false);
+            slain += 1;
+        }
+    }
+    slain
+}

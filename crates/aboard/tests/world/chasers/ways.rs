@@ -1,5 +1,6 @@
-use aboard::Character;
 use aboard::voxel::{Grid, Terrain};
+use aboard::{Character, Field};
+use proptest::prelude::*;
 
 use super::*;
 
@@ -91,6 +92,52 @@ fn chasers_cross_generated_land() {
         let mut land = Land::of(Frame::new(), 1.0, grid);
         hunt(&mut land, [0.5, 0.0, 0.5], 5, seed);
         assert_eq!(attackers(&play(&mut land.world, 30.0)).len(), 5, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_chaser_finds_the_door_from_far_away() {
+    let land = [([-8, -1, -8], [399, -1, 7], Block::GRASS), ([380, 0, -8], [380, 3, 5], Block::STONE)];
+    let mut land = Land::still(&land);
+    let (chaser, _) = duel(&mut land, [395.5, 0.0, 0.5], [0.0; 3]);
+    path_to_attack(&mut land, chaser, 85.0);
+}
+
+#[test]
+fn a_chaser_is_born_with_the_jump_that_its_gravity_needs() {
+    let mut land = Land::still(&[FIELD, ([-2, 0, -2], [2, 0, 2], Block::STONE)]);
+    land.world.add_field(Field::direction([0.0, -30.0, 0.0])).unwrap();
+    let (chaser, _) = duel(&mut land, OUTSIDE, [0.5, 1.0, 0.5]);
+    path_to_attack(&mut land, chaser, 5.0);
+}
+
+/// Passages one block wide between 8 by 8 rooms. Each opens north or east, which joins them all in one way only.
+fn maze(opens_north: &[bool], steps: &[bool]) -> Vec<Fill> {
+    let mut fills = vec![FIELD, ([-8, 0, -8], [8, 4, 8], Block::STONE), ([-8, 0, -7], [-8, 1, -7], Block::AIR)];
+    for (room, (&north, &step)) in (0..).zip(opens_north.iter().zip(steps)) {
+        let (x, z) = (room % 8 * 2 - 7, room / 8 * 2 - 7);
+        let [far_x, far_z] = if z < 7 && (north || x == 7) { [x, z + 1] } else { [7.min(x + 1), z] };
+        fills.push(([x, 0, z], [far_x, 2, far_z], Block::AIR));
+        if step && room != 63 {
+            fills.push(([far_x, 0, far_z], [far_x, 0, far_z], Block::DIRT));
+        }
+    }
+    fills
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(8) })]
+
+    #[test]
+    fn a_pack_files_through_a_maze_with_steps(
+        opens_north in prop::collection::vec(any::<bool>(), 64),
+        steps in prop::collection::vec(prop::bool::weighted(0.3), 64),
+        frame in prop::sample::select(vec![Frame::new(), ship()]),
+        seed: u64,
+    ) {
+        let mut land = Land::new(frame, 1.0, &maze(&opens_north, &steps));
+        hunt(&mut land, [7.5, 0.0, -6.5], 8, seed);
+        prop_assert_eq!(slay(&mut land, 50.0), 8);
     }
 }
 

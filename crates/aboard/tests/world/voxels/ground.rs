@@ -1,5 +1,7 @@
 use std::f64::consts::SQRT_2;
 
+use aboard::Crate;
+
 use super::*;
 
 #[test]
@@ -12,6 +14,23 @@ fn seams_between_cells_and_chunks_are_not_felt() {
             assert_near(pair[0].distance(pair[1]) * 60.0, 5.0, 0.005);
             assert_near(pair[1].y, path[0].y, 0.1 * MM);
         }
+    }
+}
+
+#[test]
+fn a_pushed_crate_feels_no_seam_and_stops_at_a_block() {
+    let wall = ([-40, 0, -1], [39, 0, -1], Block::PLANKS);
+    for mut land in Land::still_and_sailing(&[GROUND, wall, ([8, 0, 0], [8, 0, 0], Block::IRON)]) {
+        let pusher = land.person([-8.0, 0.0, 0.5]);
+        let cargo = land.world.add_crate(Crate::new().on(land.frame).at([-7.0, 0.5, 0.5])).unwrap();
+        land.walk(pusher, [0.1, 0.0, 0.0]);
+        play(&mut land.world, 0.5);
+        land.world.set_input(pusher, Input::walk([1.0, 0.0, 0.0]).in_space(Space::Frame).grabbing(true)).unwrap();
+        let path = record(&mut land.world, 9.0, |world| world.crate_ref(cargo).unwrap().local_pose().position);
+        for pair in path[30..400].windows(2) {
+            assert_at(pair[1] - pair[0], [2.0 / 60.0, 0.0, 0.0], 0.1 * MM);
+        }
+        assert_at(path[path.len() - 1], [7.5, 0.5, 0.5], 0.03);
     }
 }
 

@@ -31,3 +31,13 @@ fn water_holds_from_the_tick_that_it_is_poured_or_drained() {
         assert_eq!(land.world.character(bather).unwrap().state(), state);
     }
 }
+
+#[test]
+fn a_swimmer_gets_up_a_sunken_ledge() {
+    let mut land = Land::still(&[GROUND, POOL, ([2, -3, -5], [4, -2, 4], Block::SAND)]);
+    let swimmer = land.person([0.0, -1.3, 0.0]);
+    play(&mut land.world, 2.0);
+    land.walk(swimmer, [1.0, 0.0, 0.0]);
+    play(&mut land.world, 2.5);
+    assert!(land.feet(swimmer).x > 3.0);
+}
