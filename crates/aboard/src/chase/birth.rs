@@ -24,7 +24,12 @@ impl Hunt<'_> {
     pub(super) fn give_birth(&mut self, world: &mut World, spawner: SpawnerId) -> Option<CharacterId> {
         let feet = self.free_place(world)?;
         let mut character = self.spawner.character.clone().unwrap_or_else(|| {
-            let spot = Spot { frame: self.lattice.frame, point: feet.point(DVec3::Y), moment: Moment::END, layers: Layers::FIRST };
+            let spot = Spot {
+                frame: self.lattice.frame,
+                point: feet.point(DVec3::Y),
+                moment: Moment::END,
+                layers: Layers::FIRST,
+            };
             let gravity = world.scene().pull_at(&spot, DVec3::ZERO, None).acceleration.length();
             let needed = (2.0 * gravity * (self.lattice.cell.y.max(CLIMB) + CLEARANCE)).sqrt();
             Character::new().tuned(|settings| settings.jump_speed = needed.clamp(settings.jump_speed, 1e3))

@@ -11,6 +11,7 @@ mod planes;
 mod recover;
 mod ride;
 mod rider;
+mod shaft;
 mod slide;
 mod sweep;
 mod upright;

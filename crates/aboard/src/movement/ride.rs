@@ -43,6 +43,8 @@ pub(crate) struct Ride<'a> {
     pub(super) turn_budget: f64,
     /// What a jumper must move by to follow only its frame's turn about up.
     pub(super) swing: DVec3,
+    /// The moving frame whose walls caught it in the air in this tick.
+    pub(super) caught_by: Option<FrameId>,
 }
 
 impl<'a> Ride<'a> {
@@ -66,6 +68,7 @@ impl<'a> Ride<'a> {
             may_stand: true,
             turn_budget: traits.upright_speed * dt,
             swing: DVec3::ZERO,
+            caught_by: None,
         }
     }
 
@@ -195,6 +198,9 @@ impl<'a> Ride<'a> {
         let stance = if stance == Stance::Falling && self.is_weightless() { Stance::Free } else { stance };
         let mut slide = Slide::new(self.rider.now.position, aim, end * dt, stance);
         self.sweep.advance(&mut slide, self.rider.crushed);
+        if slide.crush.is_some() {
+            self.go_with_walls(&mut slide);
+        }
         self.rider.velocity = end;
         self.accept(&mut slide, end * dt);
         if slide.bumped.is_some() {
@@ -276,9 +282,12 @@ impl<'a> Ride<'a> {
                 && !own.is_some_and(|own| frames.is_within(frame, own))
         };
         self.rider.interior = scene.interior_at(&self.spot(self.traits.form.rise(), Moment::END), may_capture);
-        let frame = ground.or(holder).unwrap_or_else(|| self.frame_in_the_air());
+        let frame = ground.or(holder).or(self.caught_by).unwrap_or_else(|| self.frame_in_the_air());
         if frame != self.rider.frame {
             self.enter(frame);
+        }
+        if self.caught_by.is_some() {
+            self.take_off();
         }
         let belt = self.belt();
         let rider = &mut *self.rider;

@@ -151,9 +151,7 @@ proptest! {
                 land.world.step();
                 for walker in walkers {
                     let (tick, feet, depth) = (land.world.tick(), land.feet(walker), depth_inside(&land, walker, cell));
-                    // Under a rolling deck's tilt, a low ceiling may close on someone: that is a crush, and reported.
-                    let crushed = land.world.character(walker).unwrap().is_crushed();
-                    prop_assert!(depth < MM || crushed, "tick {}: {} m inside a block at {}", tick, depth, feet);
+                    prop_assert!(depth < MM, "tick {}: {} m inside a block at {}", tick, depth, feet);
                     let inside = (feet / cell).cmpge(low.as_dvec3() - 0.1) & (feet / cell).cmple(high.as_dvec3() + 1.0);
                     prop_assert!(inside.all(), "tick {}: out of the room at {}", tick, feet);
                 }
