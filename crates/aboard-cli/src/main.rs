@@ -1,6 +1,7 @@
 //! The `aboard` command: plays levels without a display, and reports on model files.
 
 mod inspect;
+mod net;
 mod record;
 mod run;
 mod tour;
@@ -24,6 +25,10 @@ enum Command {
     Run(run::RunArgs),
     /// Count what is in a glTF or MagicaVoxel file
     Inspect(inspect::InspectArgs),
+    /// Host a level for friends to join, and print the invite
+    Serve(net::ServeArgs),
+    /// Join a host with players who wander
+    Bots(net::BotsArgs),
     /// Play the built-in tour
     Tour(tour::TourArgs),
 }
@@ -32,6 +37,8 @@ fn main() -> ExitCode {
     let outcome = match Call::parse().command {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Inspect(args)) => inspect::inspect(&args),
+        Some(Command::Serve(args)) => net::serve(&args),
+        Some(Command::Bots(args)) => net::bots(&args),
         Some(Command::Tour(args)) => tour::tour(&args),
         None => tour::tour(&tour::TourArgs::default()),
     };

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::net::NetArgs;
 use crate::record::{Output, Outputs, Recorder, Summary};
 
 #[derive(clap::Args)]
@@ -29,6 +30,8 @@ pub struct RunArgs {
     resume: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    net: NetArgs,
 }
 
 #[derive(clap::Args, Default)]
@@ -60,7 +63,7 @@ pub fn run(args: &RunArgs) -> Result<()> {
         let seconds = args.seconds.unwrap_or(level.seconds());
         let mut save = args.save.as_deref().map(Output::create).transpose()?;
         let mut recorder = Recorder::create(&args.outputs, level.world().tick_rate())?;
-        let cost = play(&mut level, seconds, &mut recorder)?;
+        let cost = args.net.play(&mut level, seconds, &mut recorder)?;
         if let Some(save) = &mut save {
             save.write_all(&level.save().to_bytes()?)?;
         }
@@ -87,7 +90,7 @@ fn refuse_clashes(args: &RunArgs) -> Result<()> {
     Ok(())
 }
 
-fn resume(level: &mut Level, path: &Path) -> Result<()> {
+pub fn resume(level: &mut Level, path: &Path) -> Result<()> {
     let save = Save::read(path)?;
     ensure!(save.level() == Some(level.fingerprint()), "the save is of another level, or the level has changed since");
     level.world_mut().restore(save.snapshot());

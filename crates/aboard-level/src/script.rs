@@ -85,7 +85,7 @@ impl Script {
 
     /// Applies the cues of the world's present tick, and returns those that it refused. Call it before each step.
     pub fn play(&self, world: &mut World) -> Vec<Refusal> {
-        self.at(world.tick()).filter_map(|cue| Some(Refusal { cue, error: cue.apply(world).err()? })).collect()
+        self.at(world.tick()).filter_map(|cue| cue.play(world)).collect()
     }
 }
 
@@ -97,6 +97,11 @@ impl Cue {
             Self::Edit { grid, .. } => grid.into(),
             Self::Playhead { frame, .. } => frame.into(),
         }
+    }
+
+    /// [Applies](Self::apply) it, and returns the refusal if there is one.
+    pub fn play(self, world: &mut World) -> Option<Refusal> {
+        Some(Refusal { cue: self, error: self.apply(world).err()? })
     }
 
     /// Does it.

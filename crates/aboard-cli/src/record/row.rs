@@ -53,7 +53,7 @@ pub fn riders<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Ro
         frame: names.label(world, it.frame()),
         state: it.state().name(),
         grounded: it.is_grounded(),
-        pose: it.pose(),
+        pose: it.pose_at(1.0),
         local: it.local_pose().position,
     });
     characters.chain(world.crates().map(|it| Row {
@@ -62,7 +62,7 @@ pub fn riders<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Ro
         frame: names.label(world, it.frame()),
         state: "",
         grounded: it.is_grounded(),
-        pose: it.pose(),
+        pose: it.pose_at(1.0),
         local: it.local_pose().position,
     }))
 }
