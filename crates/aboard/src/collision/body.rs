@@ -10,7 +10,7 @@ use super::{Aabb, Bounds, Primitive, kernel};
 /// much to spare it is never hit.
 pub(crate) const SLOP: f64 = 1e-5;
 /// Corners of moving shapes are rounded by this much, which gives touching shapes a normal.
-const ROUNDING: f64 = 1e-3;
+pub(crate) const ROUNDING: f64 = 1e-3;
 const MAX_NEWTON_STEPS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]

@@ -4,6 +4,7 @@ use aboard_math::Pose;
 use glam::DVec3;
 
 use super::Hit;
+use crate::collision::{Aabb, Primitive, ROUNDING};
 use crate::{FrameId, Object, World};
 
 impl World {
@@ -18,11 +19,11 @@ impl World {
         while let Some(frame) = frames.pop() {
             frames.extend(stage.frames[frame].children.iter().copied().filter(carried));
             for node in stage.solids.members(frame).iter().map(|&id| &stage.solids.nodes[id]) {
-                let mut parts = Vec::new();
-                node.parts_in(&node.measure(), |part| parts.push(part));
+                let (mut parts, bounds) = (Vec::new(), node.measure());
+                node.parts_in(&bounds, |part| parts.push(part));
                 parts.sort_unstable();
                 for part in parts {
-                    let shape = node.primitive(part).placed(&stage.frames[frame].pose);
+                    let shape = drawn_in(node.primitive(part), &bounds).placed(&stage.frames[frame].pose);
                     let centre = shape.bounds().center();
                     let shape = shape.placed(&Pose::at(-centre));
                     let hit = query.first_along(&shape, centre, travel);
@@ -32,4 +33,11 @@ impl World {
         }
         first
     }
+}
+
+/// A moving triangle is thickened, which would catch a mesh on the seams of its floor. So the mesh is shrunk by as much.
+fn drawn_in(part: Primitive, mesh: &Aabb) -> Primitive {
+    let Primitive::Triangle(corners) = part else { return part };
+    let (centre, share) = (mesh.center(), ROUNDING / mesh.half_extents().max(DVec3::splat(ROUNDING)));
+    Primitive::Triangle(corners.map(|corner| corner - (corner - centre) * share))
 }

@@ -1,7 +1,7 @@
 //! What many tests share.
 
 use aboard::glam::DVec3;
-use aboard::{Character, CharacterId, Event, Frame, FrameId, Pose, Solid, SolidId, World};
+use aboard::{Character, CharacterId, Error, Event, Frame, FrameId, Pose, Solid, SolidId, World};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const MM: f64 = 1e-3;
@@ -22,6 +22,26 @@ pub fn assert_near(value: f64, wanted: f64, within: f64) {
 pub fn assert_at(value: DVec3, wanted: impl Into<DVec3>, within: f64) {
     let wanted = wanted.into();
     assert!(value.distance(wanted) <= within, "{value} is not within {within} of {wanted}");
+}
+
+/// Every bit of the world's state.
+pub fn state_of(world: &World) -> Vec<u8> {
+    postcard::to_stdvec(&world.snapshot()).unwrap()
+}
+
+/// The error of a call that must be refused and change nothing.
+#[track_caller]
+pub fn refusal<T>(world: &mut World, call: impl FnOnce(&mut World) -> Result<T, Error>) -> Error {
+    let before = state_of(world);
+    let error = call(world).map(drop).expect_err("the call must be refused");
+    assert!(state_of(world) == before, "the world changed, though {error}");
+    error
+}
+
+#[track_caller]
+pub fn assert_invalid<T>(world: &mut World, wanted: &str, call: impl FnOnce(&mut World) -> Result<T, Error>) {
+    let error = refusal(world, call);
+    assert!(matches!(error, Error::Invalid { name, .. } if name == wanted), "{error}, not {wanted}");
 }
 
 pub fn block(world: &mut World, frame: FrameId, size: [f64; 3], centre: [f64; 3]) -> SolidId {

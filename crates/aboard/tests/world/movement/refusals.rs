@@ -27,11 +27,8 @@ fn bad_values_are_named_and_leave_the_world_as_it_was() {
     ];
     let (mut world, deck) = world_with_deck(Frame::new());
     person(&mut world, deck, [0.0; 3]);
-    let before = postcard::to_stdvec(&world.snapshot()).unwrap();
     for (wanted, call) in calls {
-        let result = call(&mut world);
-        assert!(matches!(result, Err(Error::Invalid { name, .. }) if name == wanted), "{wanted}: {result:?}");
-        assert_eq!(postcard::to_stdvec(&world.snapshot()).unwrap(), before);
+        assert_invalid(&mut world, wanted, call);
     }
 }
 
