@@ -4,6 +4,7 @@ use aboard_math::{IntoVector, Pose};
 use glam::DVec3;
 
 use super::{CharacterNode, CharacterSettings, CustomState, Mode, Parameter, ParameterWrite};
+use crate::collision::Body;
 use crate::frame::Moment;
 use crate::movement::{Footing, Ride, Sees, along_slope, level};
 use crate::placement::Placement;
@@ -49,7 +50,12 @@ impl CharacterMut<'_> {
         node.rider.now.position += node.rider.now.up * widened;
         if node.own.enabled && (widened > 0.0 || node.own.form().reach() > self.node().own.form().reach()) {
             let wanted = node.rider.now.position;
-            let room = self.with_ride(&mut node, |ride| ride.sweep.room_near(wanted));
+            let room = self.with_ride(&mut node, |ride| {
+                let room = ride.sweep.room_near(wanted)?;
+                // Room on the far side of a wall or a roof is none.
+                ride.sweep.set_body(Body::ball(old.radius.min(new.radius) / 2.0));
+                (ride.sweep.reach(start, room - start).distance(room) < 1e-4).then_some(room)
+            });
             let near = |room: &DVec3| room.distance(wanted) <= 2.0 * widened.max(0.0) + 1e-4;
             node.rider.now.position = room.filter(near).ok_or(Error::NoRoom(id.into()))?;
         }

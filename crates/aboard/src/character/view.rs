@@ -74,7 +74,8 @@ impl<'a> CharacterRef<'a> {
 
     /// Metres, of its capsule as it is now: less when crouched.
     pub fn height(self) -> f64 {
-        2.0 * (self.node.own.form().rise() + self.node.own.settings.radius)
+        let CharacterSettings { radius, height, crouch_height, .. } = self.node.own.settings;
+        if self.node.own.crouched { crouch_height.clamp(2.0 * radius, height) } else { height }
     }
 
     /// What it is doing.

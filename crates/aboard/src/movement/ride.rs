@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::rider::Carry;
 use super::slide::Slide;
 use super::{Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Sees, Stance, Support, Sweep, level};
+use crate::collision::SLOP;
 use crate::frame::Moment;
 use crate::world::Scene;
 use crate::zone::{Pull, Spot};
@@ -237,7 +238,11 @@ impl<'a> Ride<'a> {
         let aim = if self.rider.ground.is_some() { DVec3::ZERO } else { self.rider.velocity * self.dt };
         let mut slide = Slide::new(self.rider.now.position, aim, DVec3::ZERO, Stance::Free);
         self.sweep.advance(&mut slide, self.rider.crushed);
-        slide.crush.and_then(|crush| Some((crush.by, crush.against?)))
+        // A crate that is pushed into a character may crush that one, who moves after it.
+        let mut presses = false;
+        self.sweep.characters_near(slide.position, -SLOP, |_, _, _| presses = true);
+        let pushed = slide.bumped.filter(|_| presses).map(|by| (by, self.rider.frame));
+        slide.crush.and_then(|crush| Some((crush.by, crush.against?))).or(pushed)
     }
 
     pub fn land(&mut self, support: Support, speed: f64) {

@@ -169,6 +169,10 @@ impl Sweep<'_> {
             self.note(slide, &impact, left);
             self.respond(slide, &impact, left + later, &mut planes, &mut walls);
             velocity = planes.way_out(slide.aim, impact.velocity).unwrap_or_else(|| {
+                if planes.greatest_demand() > 0.0 && self.pass_characters() {
+                    planes.clear();
+                    return slide.aim;
+                }
                 // No way out. The rest is spent as if all stood still, so the mover enters nothing by its own move.
                 if planes.greatest_demand() > 0.0 {
                     let (by, against) =
@@ -182,6 +186,16 @@ impl Sweep<'_> {
             previous = impact.frame;
         }
         true
+    }
+
+    /// A frame that pushes the mover against a character pushes it on, and that one makes way. True if any was near.
+    #[cold]
+    fn pass_characters(&mut self) -> bool {
+        let mut found = false;
+        for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.solid().is_none()) {
+            found |= piece.one_way.replace(DVec3::ZERO).is_none();
+        }
+        found
     }
 
     fn note(&self, slide: &mut Slide, impact: &Impact, left: f64) {

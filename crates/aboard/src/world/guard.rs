@@ -1,8 +1,15 @@
 //! Holds back the frames that would rather stop than crush someone.
 
+use crate::collision::Body;
 use crate::frame::{Drive, FrameNode, OnCrush, Transform};
 use crate::movement::{Ride, Rider, Sees, Traits};
-use crate::{Event, FrameId, Object, State, World};
+use crate::{CharacterId, CrateId, Event, FrameId, Object, State, World, character};
+
+/// Metres that a character may gain in a tick beyond its present velocity, by a jump or a step.
+const LUNGE: f64 = 1.0;
+
+/// The two frames that close on someone.
+type Jaws = (FrameId, FrameId);
 
 fn gives_way(node: &FrameNode) -> bool {
     node.on_crush != OnCrush::Continue
@@ -16,46 +23,70 @@ impl World {
         if !self.state.stage.frames.nodes.iter().any(|(_, node)| gives_way(node)) {
             return;
         }
+        self.gather_crowd();
         for index in 0..self.state.characters.slot_count() as u32 {
-            if let Some((id, node)) = self
-                .state
-                .characters
-                .at_index(index)
-                .filter(|(_, node)| node.own.enabled && node.state() != State::Pilot)
-            {
-                let mut traits = node.own.traits(id);
-                traits.filter.characters = Sees::Nobody;
-                self.spare_from_crush(id.into(), node.rider.clone(), traits);
+            let slot = self.state.characters.at_index(index);
+            if let Some((id, _)) = slot.filter(|(_, node)| node.own.enabled && node.state() != State::Pilot) {
+                self.spare_from_crush(id, Self::jaws_on_character);
             }
         }
-        if !self.state.crates.is_empty() {
-            // A crate cannot push a character, so one that is pushed against a character is crushed.
-            self.gather_crowd();
-        }
         for index in 0..self.state.crates.slot_count() as u32 {
-            if let Some((id, node)) = self.state.crates.at_index(index) {
-                self.spare_from_crush(id.into(), node.rider.clone(), node.traits(id));
+            if let Some((id, _)) = self.state.crates.at_index(index) {
+                self.spare_from_crush(id, Self::jaws_on_crate);
             }
         }
     }
 
-    fn spare_from_crush(&mut self, who: Object, mut rider: Rider, traits: Traits) {
+    fn spare_from_crush<I: Copy + Into<Object>>(&mut self, who: I, foresee: fn(&mut Self, I) -> Option<Jaws>) {
         // Two leaves of a door may both have to give way.
         for _ in 0..2 {
-            let (scene, buffers) = self.cache.spare(&self.state.stage);
-            let position = rider.now.position;
-            let mut ride = Ride::new(scene, buffers, &mut rider, traits);
-            let Some((a, b)) = ride.sweep.is_approached(position).then(|| ride.foresee_crush()).flatten() else {
-                return;
-            };
+            let Some((a, b)) = foresee(self, who) else { return };
             let frames = &self.state.stage.frames;
             // A frame that carries both jaws does not close them.
             let closing =
                 |jaw, other| frames.lineage(jaw).find(|&id| gives_way(&frames[id]) && !frames.is_within(other, id));
             let Some(frame) = closing(a, b).or(closing(b, a)) else { return };
             self.take_back_move(frame);
-            self.events.push(Event::Blocked { frame, by: who });
+            self.events.push(Event::Blocked { frame, by: who.into() });
         }
+    }
+
+    fn jaws_on_crate(&mut self, id: CrateId) -> Option<Jaws> {
+        let node = &self.state.crates[id];
+        self.jaws_on_idler(node.rider.clone(), node.traits(id))
+    }
+
+    /// Whether it stands still or does as its input asks: it may dash into a gap that is about to be too narrow.
+    fn jaws_on_character(&mut self, id: CharacterId) -> Option<Jaws> {
+        let (node, stage) = (&self.state.characters[id], &self.state.stage);
+        let (mut rider, mut traits) = (node.rider.clone(), node.own.traits(id));
+        traits.filter.characters = Sees::Nobody;
+        let stride = rider.velocity.length() / stage.tick_rate + node.own.controls.input.root_motion.length();
+        let (scene, buffers) = self.cache.spare(stage);
+        let mut ride = Ride::new(scene, buffers, &mut rider, traits);
+        ride.sweep.set_body(Body::ball(node.own.settings.height + stride + LUNGE));
+        if !ride.sweep.is_approached(node.rider.now.position) {
+            return None;
+        }
+        self.jaws_on_idler(rider, traits).or_else(|| self.jaws_on_understudy(id))
+    }
+
+    fn jaws_on_idler(&mut self, mut rider: Rider, traits: Traits) -> Option<Jaws> {
+        let (position, (scene, buffers)) = (rider.now.position, self.cache.spare(&self.state.stage));
+        let mut ride = Ride::new(scene, buffers, &mut rider, traits);
+        ride.sweep.is_approached(position).then(|| ride.foresee_crush()).flatten()
+    }
+
+    /// Plays the character's tick with a copy, and publishes nothing of it.
+    fn jaws_on_understudy(&mut self, id: CharacterId) -> Option<Jaws> {
+        let mut copy = self.state.characters[id].clone();
+        let (own_frame, (scene, (scratch, nearby))) = (copy.rider.frame, self.cache.spare(&self.state.stage));
+        character::step(id, &mut copy, scene, scratch, nearby);
+        scratch.pairs.clear();
+        scratch.events.drain(..).find_map(|event| match event {
+            Event::Crushed { by, .. } => Some((by, own_frame)),
+            _ => None,
+        })
     }
 
     fn take_back_move(&mut self, id: FrameId) {

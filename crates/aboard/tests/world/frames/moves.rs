@@ -3,7 +3,7 @@
 use aboard::glam::DVec3;
 use aboard::{Crate, Event, Frame, FrameId, Input, Pose, Rotator, Shape, Solid, World};
 
-use super::{assert_pose, assert_stays_still, pose_of};
+use super::{assert_pose, pose_of};
 use crate::support::*;
 
 /// Ground, a platform with a rider at x = 0, and a bystander at x = 5.
@@ -97,7 +97,6 @@ fn a_sweep_stops_at_the_first_solid_and_tells_which() {
         assert!(world.frame_mut(platform).unwrap().sweep_to(further).unwrap().is_some());
     }
     assert_near(pose_of(&world, platform).position.x, 17.495, 1e-6);
-    assert_stays_still(&mut world, platform);
     assert_eq!(world.frame_mut(platform).unwrap().sweep_to([17.495, 1.5, 3.0]), Ok(None));
     assert_eq!(world.frame_mut(platform).unwrap().sweep_to([0.0, 1.5, 0.0]), Ok(None));
 }

@@ -98,6 +98,20 @@ fn a_door_waits_for_a_crate_and_for_one_who_stands_behind_it() {
 }
 
 #[test]
+fn a_wall_that_pushes_one_into_another_crushes_neither() {
+    for speed in [1.0, 30.0] {
+        let mut world = World::default();
+        floor(&mut world, FrameId::WORLD, 100.0);
+        let wall = world.add_frame(slider([6.0, 0.0, 0.0], speed).on_crush(OnCrush::Stop)).unwrap();
+        block(&mut world, wall, [0.2, 3.0, 20.0], [-0.1, 1.5, 0.0]);
+        let people = [1.0, 2.0].map(|x| person(&mut world, FrameId::WORLD, [x, 0.0, 0.0]));
+        assert_eq!(play(&mut world, 7.0), []);
+        let [a, b] = people.map(|who| feet_in(&world, who, FrameId::WORLD));
+        assert!(a.x.min(b.x) > 6.3 - MM && a.distance(b) > 0.6 - MM, "{a} {b}");
+    }
+}
+
+#[test]
 fn a_press_stops_over_a_head_and_a_lift_under_a_ceiling() {
     for rising in [false, true] {
         let mut world = World::default();
