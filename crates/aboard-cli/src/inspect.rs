@@ -1,17 +1,18 @@
-//! `aboard inspect`: what a model file holds, as a level would load it.
+//! `aboard inspect`: what a model, a level or a save holds.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use aboard::glam::IVec3;
-use aboard_level::Model;
+use aboard::{World, voxel};
+use aboard_level::{Level, Model, Save, SaveError};
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
 pub struct InspectArgs {
-    /// A .glb, .gltf or .vox file
+    /// A .glb, .gltf or .vox file, a .toml level or a save
     file: PathBuf,
     /// Print one JSON object
     #[arg(long)]
@@ -19,7 +20,7 @@ pub struct InspectArgs {
 }
 
 pub fn inspect(args: &InspectArgs) -> Result<()> {
-    let facts = facts(&args.file).with_context(|| args.file.display().to_string())?;
+    let facts = facts(&args.file)?;
     let mut out = io::stdout().lock();
     if args.json {
         return Ok(writeln!(out, "{facts}")?);
@@ -31,11 +32,29 @@ pub fn inspect(args: &InspectArgs) -> Result<()> {
 }
 
 fn facts(file: &Path) -> Result<Value> {
-    match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+    let facts = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("glb" | "gltf") => model_facts(file),
         Some("vox") => voxel_facts(file),
-        _ => bail!("the name must end in .glb, .gltf or .vox"),
+        // A level's errors name the file themselves.
+        Some("toml") => return Ok(world_facts(Level::load(file)?.world())),
+        _ => save_facts(file),
+    };
+    facts.with_context(|| file.display().to_string())
+}
+
+fn save_facts(file: &Path) -> Result<Value> {
+    match Save::read(file) {
+        Err(SaveError::NotASave) => bail!("not a save, and the name does not end in .glb, .gltf, .vox or .toml"),
+        save => Ok(world_facts(&save?.world())),
     }
+}
+
+fn world_facts(world: &World) -> Value {
+    // Each crate is a frame and a solid too, and the root is a frame.
+    let crates = world.crates().count();
+    let (frames, solids) = (world.frames().count().saturating_sub(crates + 1), world.solids().count().saturating_sub(crates));
+    let characters = world.characters().count();
+    json!({ "tick": world.tick(), "frames": frames, "solids": solids, "characters": characters, "crates": crates })
 }
 
 fn model_facts(file: &Path) -> Result<Value> {
@@ -49,8 +68,8 @@ fn model_facts(file: &Path) -> Result<Value> {
 
 fn voxel_facts(file: &Path) -> Result<Value> {
     let mut bytes = Vec::new();
-    File::open(file)?.take(aboard_voxel::limits::MAX_VOX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    let grid = aboard_voxel::read_vox(&bytes)?;
+    File::open(file)?.take(voxel::limits::MAX_VOX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let grid = voxel::read_vox(&bytes)?;
     let size = grid.bounds().map_or(IVec3::ZERO, |(min, max)| max - min + 1);
     Ok(json!({ "cells": grid.solid_count(), "size": size.to_array(), "exposed_faces": grid.exposed_faces() }))
 }

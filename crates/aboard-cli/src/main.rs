@@ -23,7 +23,7 @@ struct Call {
 enum Command {
     /// Play a level and report what its characters did
     Run(run::RunArgs),
-    /// Count what is in a glTF or MagicaVoxel file
+    /// Count what is in a glTF or MagicaVoxel file, a level or a save
     Inspect(inspect::InspectArgs),
     /// Host a level for friends to join, and print the invite
     Serve(net::ServeArgs),

@@ -79,7 +79,8 @@ fn refuse_clashes(args: &RunArgs) -> Result<()> {
     let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
     let mut taken = vec![real(&args.level)];
     // A save may replace the one that it went on from.
-    for path in args.outputs.paths().chain(args.save.as_deref().or(args.resume.as_deref())) {
+    let resumed = args.resume.as_deref().filter(|&path| args.save.as_deref().and_then(real) != real(path));
+    for path in args.outputs.paths().chain(args.save.as_deref()).chain(resumed) {
         let is_stream = path.metadata().is_ok_and(|file| !file.is_file());
         if !is_stream && taken.contains(&real(path)) {
             let cause = format!("{} is named twice, and would be overwritten\n", path.display());

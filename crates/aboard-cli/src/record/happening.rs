@@ -18,11 +18,7 @@ impl<'a> Happening<'a> {
     pub fn of(event: &Event, world: &World, names: &'a Names) -> Option<Self> {
         let (who, word, other): (Object, _, Option<Object>) = match *event {
             Event::Jumped { character, .. } => (character.into(), "jumped", None),
-            Event::Landed { who, solid, .. } => {
-                // Most solids have no name, and then their frame says more than a number.
-                let frame = world.solid(solid).ok().map(|solid| solid.frame().into());
-                (who, "landed", names.name(solid).map(|_| solid.into()).or(frame))
-            }
+Event::Landed { who, solid, .. } => (who, "landed", Some(named(world, names, solid.into()))),
             Event::Crushed { who, by, .. } => (who, "crushed", Some(by.into())),
             Event::Blocked { frame, by, .. } => (frame.into(), "blocked", Some(by)),
             Event::ChangedFrame { who, to, .. } => (who, "changed_frame", Some(to.into())),
@@ -53,6 +49,14 @@ impl<'a> Happening<'a> {
             _ => ("".into(), error.to_string()),
         };
         Self { name: names.label(world, cue.object()), event, other, detail: detail.into() }
+    }
+}
+
+/// Most solids have no name, and then their frame says more than a number.
+fn named(world: &World, names: &Names, object: Object) -> Object {
+    match object {
+        Object::Solid(id) if names.name(id).is_none() => world.solid(id).map_or(object, |solid| solid.frame().into()),
+        _ => object,
     }
 }
 

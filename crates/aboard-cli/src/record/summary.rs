@@ -31,7 +31,8 @@ struct Line {
     events: Vec<(String, u64)>,
     last_frame: String,
     last_place: DVec3,
-    was_idle: bool,
+    /// Its last stride, until it has come to rest: slowing down after a walk or a landing is not slip.
+    braking_from: Option<f64>,
 }
 
 impl Summary {
@@ -74,7 +75,12 @@ impl Line {
         if row.frame == self.last_frame {
             let stride = row.local.distance(self.last_place);
             self.distance += stride;
-            if self.was_idle && is_idle(row) {
+            self.braking_from = match self.braking_from {
+                _ if !is_idle(row) => Some(f64::INFINITY),
+                Some(last) if stride > 0.0 && stride < last * (1.0 - 1e-6) => Some(stride),
+                _ => None,
+            };
+            if self.braking_from.is_none() {
                 self.slip += stride;
             }
         }
@@ -83,13 +89,12 @@ impl Line {
 
     fn remember(&mut self, row: &Row) {
         if row.frame != self.last_frame {
-            self.last_frame = row.frame.to_string();
+            (self.last_frame, self.braking_from) = (row.frame.to_string(), Some(f64::INFINITY));
             if !self.frames.contains(&self.last_frame) {
                 self.frames.push(row.frame.to_string());
             }
         }
         self.last_place = row.local;
-        self.was_idle = is_idle(row);
     }
 
     fn cells(&self, tick_rate: f64) -> [String; 6] {

@@ -15,11 +15,12 @@ impl Builder<'_, '_> {
         let fixed = table.or("static", false)?;
         match motion {
             Some(_) if fixed => return Err(table.error(Problem::Keys("a `static` frame cannot move".to_owned()))),
-            Some(motion) => frame = table.set("on_crush", frame.moving(motion), Frame::on_crush)?,
+            Some(motion) => frame = frame.moving(motion),
             None if fixed => frame = frame.fixed(),
             None => {}
         }
-        let id = self.world.add_frame(frame).or_refused(table)?;
+        let id = self.world.add_frame(table.set("on_crush", frame, Frame::on_crush)?).or_refused(table)?;
+        self.note_sockets(table, id)?;
         self.start_playheads(table, id)?;
         self.box_interior(table, id)?;
         Ok(id)
@@ -29,11 +30,21 @@ impl Builder<'_, '_> {
     pub(super) fn still_frame(&self, table: &Table) -> Result<Frame> {
         let mut frame = place!(self, table, Frame::new()).scaled(placement::scale(table)?);
         frame = table.set("absolute", frame, Frame::absolute)?;
-        frame = table.set("socket", frame, |frame, name: &str| frame.in_socket(name))?;
+        if let Some(socket) = table.value("socket") {
+            let known = self.sockets.get(&self.placement(table)?.frame).map_or(&[][..], Vec::as_slice);
+            frame = frame.in_socket(socket.one_of("socket", known.iter().map(String::as_str))?);
+        }
         for socket in table.get::<Table>("sockets")?.iter().flat_map(Table::entries) {
             frame = frame.with_socket(socket.key(), socket.table(placement::pose)?);
         }
         Ok(frame)
+    }
+
+    pub(super) fn note_sockets(&mut self, table: &Table, frame: FrameId) -> Result<()> {
+        if let Some(sockets) = table.get::<Table>("sockets")? {
+            self.sockets.insert(frame, sockets.entries().map(|socket| socket.key().to_owned()).collect());
+        }
+        Ok(())
     }
 
     pub(super) fn box_interior(&mut self, table: &Table, frame: FrameId) -> Result<()> {

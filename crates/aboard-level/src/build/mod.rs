@@ -77,6 +77,7 @@ struct Builder<'a, 'f> {
     assets: Assets<'f>,
     budget: Budget,
     blocks: voxels::Blocks,
+    sockets: HashMap<FrameId, Vec<String>>,
     /// The animated frames of each scene, which its playhead drives together.
     scene_parts: HashMap<FrameId, Vec<FrameId>>,
 }
@@ -112,6 +113,7 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
         assets: Assets::new(files),
         budget: Budget::default(),
         blocks: voxels::Blocks::read(&blocks)?,
+        sockets: HashMap::new(),
         scene_parts: HashMap::new(),
     };
     for entry in &entries {

@@ -29,7 +29,6 @@ impl<T, E: Into<Error>> OrRefused<T> for std::result::Result<T, E> {
             let error = error.into();
             let culprit = match &error {
                 Error::Invalid { name, .. } | Error::Voxel(VoxelError::BadSetting { name, .. }) => find(table, name),
-                Error::UnknownSocket(_) => table.peek("socket"),
                 _ => None,
             };
             match culprit {

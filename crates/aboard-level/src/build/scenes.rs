@@ -17,6 +17,7 @@ impl Builder<'_, '_> {
         let (ends, on_crush) = (table.or("ends", Ends::Loop)?, table.or("on_crush", OnCrush::Continue)?);
 
         let root = self.world.add_frame(self.still_frame(table)?).or_refused(table)?;
+        self.note_sockets(table, root)?;
         let mut frames = Vec::new();
         for Part { triangles, moving } in shapes::parts(&model, &selection, file)? {
             let mut frame = root;

@@ -13,8 +13,6 @@ use crate::limits;
 
 /// Keys for each second of a cubic curve.
 const CURVE_RATE: f64 = 60.0;
-/// Seconds over which a `STEP` jump is made.
-const JUMP_TIME: f64 = 1e-4;
 /// Exporters write a channel for everything, with rounding noise in those that do not change.
 const NOISE: f64 = 1e-5;
 
@@ -75,16 +73,16 @@ impl Container {
                 }
             }
         }
-        let mut times = vec![0.0, channels.duration];
+        let mut times = vec![(0.0, Side::After), (channels.duration, Side::After)];
         for curve in shift.iter().chain(&turn) {
             curve.add_sample_times(&mut times)?;
         }
-        times.sort_by(f64::total_cmp);
+        times.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         times.dedup();
-        let key_at = |time| Key {
+        let key_at = |(time, side)| Key {
             time,
-            position: shift.as_ref().map_or(node.translation, |curve| curve.at(time).truncate()),
-            rotation: turn.as_ref().map_or(node.rotation, |curve| DQuat::from_vec4(curve.at(time)).normalize()),
+            position: shift.as_ref().map_or(node.translation, |curve| curve.at(time, side).truncate()),
+            rotation: turn.as_ref().map_or(node.rotation, |curve| DQuat::from_vec4(curve.at(time, side)).normalize()),
         };
         let keys: Vec<Key> = times.into_iter().map(key_at).collect();
         if !keys.iter().all(|key| key.rotation.is_finite()) {
@@ -125,6 +123,13 @@ impl Container {
     }
 }
 
+/// Which value a curve has at the time of a step. Two keys at one time make a frame jump rather than sweep.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Side {
+    Before,
+    After,
+}
+
 struct Curve {
     times: Vec<f64>,
     /// For each time a value or, on a cubic curve, a tangent in, a value and a tangent out.
@@ -143,24 +148,24 @@ impl Curve {
         (0..self.times.len()).map(|key| self.point(key))
     }
 
-    fn add_sample_times(&self, times: &mut Vec<f64>) -> Result<()> {
-        times.extend(&self.times);
+    fn add_sample_times(&self, times: &mut Vec<(f64, Side)>) -> Result<()> {
+        times.extend(self.times.iter().map(|&time| (time, Side::After)));
         for &[start, end] in self.times.array_windows() {
             match self.interpolation {
                 Interpolation::Linear => {}
-                Interpolation::Step => times.push((end - JUMP_TIME).max(start)),
+                Interpolation::Step => times.push((end, Side::Before)),
                 Interpolation::CubicSpline => {
                     let pieces = ((end - start) * CURVE_RATE).ceil() as usize;
                     at_most(times.len() + pieces, limits::KEYFRAMES, "keyframes")?;
-                    times.extend((1..pieces).map(|piece| start + (end - start) * piece as f64 / pieces as f64));
+                    times.extend((1..pieces).map(|piece| (start + (end - start) * piece as f64 / pieces as f64, Side::After)));
                 }
             }
         }
         Ok(())
     }
 
-    fn at(&self, time: f64) -> DVec4 {
-        let next = self.times.partition_point(|&key| key <= time);
+    fn at(&self, time: f64, side: Side) -> DVec4 {
+        let next = self.times.partition_point(|&key| key < time || (key == time && side == Side::After));
         if next == 0 || next == self.times.len() {
             return self.point(next.saturating_sub(1));
         }

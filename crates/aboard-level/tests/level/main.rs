@@ -1,5 +1,12 @@
 //! Levels, glTF and saves, through the public API.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod features;
+mod fuzz;
 mod gltf_file;
+mod mistakes;
 mod models;
+mod saves;
+mod scenes;
+mod scripts;
+mod support;

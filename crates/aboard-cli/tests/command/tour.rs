@@ -1,0 +1,108 @@
+//! The tour does what it says, with the same bits everywhere.
+
+use std::sync::LazyLock;
+
+use aboard::glam::DVec3;
+
+use crate::support::{Folder, Row};
+
+/// The CRC-32 of the tour's traces and events. When movement is changed on purpose, copy in the one that the test prints.
+const GOLDEN_HASH: u32 = 0x0000_0000;
+
+fn tour(threads: u8) -> Folder {
+    let folder = Folder::with_level("");
+    folder.succeed(&format!("tour --keep . --threads {threads}"));
+    folder
+}
+
+/// One level of the tour, as it was played.
+struct Stop(Folder, &'static str);
+
+impl Stop {
+    fn new(level: &'static str) -> Self {
+        static FILES: LazyLock<Vec<(String, String)>> = LazyLock::new(|| sheets(&tour(2)));
+        let folder = Folder::with_level("");
+        FILES.iter().filter(|file| file.0.starts_with(level)).for_each(|(name, text)| folder.write(name, text));
+        Self(folder, level)
+    }
+
+    fn rows(&self, name: &str) -> Vec<Row> {
+        self.0.rows(&format!("{}.trace.csv", self.1), name)
+    }
+
+    fn path(&self, name: &str, frame: &str) -> Vec<DVec3> {
+        let pairs = self.rows(name).into_iter().zip(self.rows(frame));
+        pairs.map(|(it, frame)| frame.pose.inverse_point(it.pose.position)).collect()
+    }
+
+    /// The seconds at which it happened.
+    fn times(&self, name: &str, event: &str) -> Vec<f64> {
+        let events = self.0.records(&format!("{}.events.csv", self.1));
+        let found = events.iter().filter(|cells| &cells[1] == name && &cells[2] == event);
+        found.map(|cells| cells[0].parse::<f64>().unwrap() / 60.0).collect()
+    }
+
+    fn frames(&self, name: &str) -> Vec<String> {
+        let mut frames: Vec<_> = self.rows(name).into_iter().map(|row| row.frame).collect();
+        frames.dedup();
+        frames
+    }
+}
+
+fn sheets(folder: &Folder) -> Vec<(String, String)> {
+    folder.files().into_iter().filter(|name| name.ends_with(".csv")).map(|name| (name.clone(), folder.read(&name))).collect()
+}
+
+#[test]
+fn the_tour_gives_the_golden_bits_on_any_number_of_threads() {
+    let [one, four] = [1, 4].map(|threads| {
+        crc32fast::hash(sheets(&tour(threads)).into_iter().map(|file| file.1).collect::<String>().as_bytes())
+    });
+    assert_eq!(one, four, "threads changed the result");
+    assert!(one == GOLDEN_HASH, "the tour's hash is now {:#06x}_{:04x}", one >> 16, one & 0xffff);
+}
+
+#[test]
+fn with_no_arguments_it_plays_and_writes_no_file() {
+    let folder = Folder::with_level("");
+    assert!(folder.succeed("").contains("stander"));
+    assert_eq!(folder.files(), ["level.toml"]);
+}
+
+#[test]
+fn riders_do_not_slip_and_the_lift_is_ridden_to_the_top() {
+    let stop = Stop::new("rides");
+    let (stander, jumper) = (stop.path("stander", "carousel"), stop.path("jumper", "carousel"));
+    assert!(stander[30..].iter().all(|place| place.distance(stander[30]) < 1e-9));
+    assert!(jumper.iter().any(|place| place.y > 1.2) && jumper[1200].distance(jumper[60]) < 1e-3);
+    assert_eq!(stop.frames("climber"), ["world", "lift", "world"]);
+    assert!((stop.rows("climber")[1200].pose.position.y - 8.0).abs() < 0.02);
+}
+
+#[test]
+fn the_push_is_straight_on_the_deck_and_works_the_plate() {
+    let stop = Stop::new("turntable");
+    assert!(stop.path("crate", "deck").iter().all(|place| (place.z - 4.0).abs() < 1e-6));
+    let (entered, exited) = (stop.times("crate", "entered"), stop.times("crate", "exited"));
+    assert!(matches!((&entered[..], &exited[..]), ([on], [off]) if *on < 6.0 && *off > 7.0), "{entered:?} {exited:?}");
+}
+
+#[test]
+fn the_hopper_rounds_the_planet_and_lands_upright_on_the_moon() {
+    let stop = Stop::new("planets");
+    let (hopper, moon) = (stop.rows("hopper"), stop.rows("moon"));
+    assert!(hopper.iter().any(|row| row.grounded && row.pose.position.y < -9.9));
+    let (last, centre) = (&hopper[1440], moon[1440].pose.position);
+    assert!(last.grounded && last.frame == "moon");
+    assert!(last.pose.vector(DVec3::Y).dot((last.pose.position - centre).normalize()) > 0.9999);
+}
+
+#[test]
+fn ghouls_attack_only_once_the_hole_is_dug() {
+    let stop = Stop::new("chasers");
+    for ghoul in ["ghoul-1", "ghoul-2", "ghoul-3"] {
+        let attacks = stop.times(ghoul, "attacked");
+        assert!(attacks.first().is_some_and(|&first| first > 12.0), "{ghoul}: {attacks:?}");
+    }
+    assert!(stop.rows("ghoul-4").is_empty());
+}
