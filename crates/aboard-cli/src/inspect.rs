@@ -52,7 +52,8 @@ fn save_facts(file: &Path) -> Result<Value> {
 fn world_facts(world: &World) -> Value {
     // Each crate is a frame and a solid too, and the root is a frame.
     let crates = world.crates().count();
-    let (frames, solids) = (world.frames().count().saturating_sub(crates + 1), world.solids().count().saturating_sub(crates));
+    let (frames, solids) =
+        (world.frames().count().saturating_sub(crates + 1), world.solids().count().saturating_sub(crates));
     let characters = world.characters().count();
     json!({ "tick": world.tick(), "frames": frames, "solids": solids, "characters": characters, "crates": crates })
 }

@@ -18,7 +18,7 @@ impl<'a> Happening<'a> {
     pub fn of(event: &Event, world: &World, names: &'a Names) -> Option<Self> {
         let (who, word, other): (Object, _, Option<Object>) = match *event {
             Event::Jumped { character, .. } => (character.into(), "jumped", None),
-Event::Landed { who, solid, .. } => (who, "landed", Some(named(world, names, solid.into()))),
+            Event::Landed { who, solid, .. } => (who, "landed", Some(named(world, names, solid.into()))),
             Event::Crushed { who, by, .. } => (who, "crushed", Some(by.into())),
             Event::Blocked { frame, by, .. } => (frame.into(), "blocked", Some(by)),
             Event::ChangedFrame { who, to, .. } => (who, "changed_frame", Some(to.into())),
@@ -30,10 +30,11 @@ Event::Landed { who, solid, .. } => (who, "landed", Some(named(world, names, sol
             Event::Unseated { character, seat, .. } => (character.into(), "unseated", Some(seat.into())),
             Event::Spawned { character, spawner, .. } => (character.into(), "spawned", Some(spawner.into())),
             Event::Attacked { character, target, .. } => (character.into(), "attacked", Some(target.into())),
+            Event::Struck { body, other, .. } => (body.into(), "struck", Some(named(world, names, other.into()))),
             _ => return None,
         };
         let detail = match *event {
-            Event::Landed { speed, .. } => format!("{:.3}", speed.max(0.0)).into(),
+            Event::Landed { speed, .. } | Event::Struck { speed, .. } => format!("{:.3}", speed.max(0.0)).into(),
             Event::ChangedFrame { from, .. } => names.label(world, from),
             Event::Released { reason, .. } => why(reason).into(),
             _ => "".into(),

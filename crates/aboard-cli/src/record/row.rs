@@ -9,6 +9,7 @@ use aboard_level::Names;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Frame,
+    Body,
     Character,
     Crate,
 }
@@ -33,12 +34,13 @@ pub fn frames<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Ro
     let mut of_crates: Vec<_> = world.crates().map(|it| it.own_frame()).collect();
     of_crates.sort_unstable();
     world.frames().filter(move |it| of_crates.binary_search(&it.id()).is_err()).filter_map(|it| {
+        let body = world.body(it.id()).ok();
         Some(Row {
-            kind: Kind::Frame,
+            kind: if body.is_some() { Kind::Body } else { Kind::Frame },
             name: names.label(world, it.id()),
             frame: names.label(world, it.parent()?),
             state: "",
-            grounded: false,
+            grounded: body.is_some_and(|body| body.is_landed()),
             pose: it.pose(),
             local: it.local_pose().position,
         })

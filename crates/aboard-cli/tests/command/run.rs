@@ -32,7 +32,9 @@ fn the_table_counts_creep_as_slip_but_not_slowing_down() {
     let rider = cells(RIDE);
     assert!((rider[1].parse::<f64>().unwrap() - 5.0).abs() < 0.25, "{rider:?}");
     assert_eq!(rider[3..], ["2.0", "of", "2.0", "s", "0.000", "mm", "disc"]);
-    let belt = cells("character = [{}]\nsolid = [{ box = [9, 2, 9], position = [0, -1, 0], surface_velocity = [0.01, 0, 0] }]");
+    let belt = cells(
+        "character = [{}]\nsolid = [{ box = [9, 2, 9], position = [0, -1, 0], surface_velocity = [0.01, 0, 0] }]",
+    );
     assert!((belt[7].parse::<f64>().unwrap() - 20.0).abs() < 1.0, "{belt:?}");
 }
 
@@ -61,7 +63,9 @@ fn a_failed_run_leaves_earlier_outputs_alone() {
 #[test]
 fn a_bad_call_is_status_2_and_overwrites_nothing() {
     let folder = Folder::with_level(RIDE);
-    for flags in ["--trace ./level.toml", "--trace a --events a", "--resume s --plot s --save t", "--threads 0", "--seconds nan"] {
+    for flags in
+        ["--trace ./level.toml", "--trace a --events a", "--resume s --plot s --save t", "--threads 0", "--seconds nan"]
+    {
         assert_eq!(folder.call(&format!("run level.toml {flags}")).0, 2, "{flags}");
     }
     assert_eq!((folder.read("level.toml").as_str(), folder.files().len()), (RIDE, 1));
@@ -85,7 +89,10 @@ fn a_crowd_gives_the_same_trace_on_any_number_of_threads() {
     let mut text = "seconds = 0.5\nsolid = [{ box = [60, 2, 60], position = [0, -1, 0] }]\n".to_owned();
     for n in 0..400 {
         let (x, z) = (n % 20 - 10, n / 20 - 10);
-        text += &format!("[[character]]\nname = '{n}'\nposition = [{x}, 0, {z}]\n[[input]]\nwho = '{n}'\nmove = [{}, 0, {}]\n", -x, -z);
+        text += &format!(
+            "[[character]]\nname = '{n}'\nposition = [{x}, 0, {z}]\n[[input]]\nwho = '{n}'\nmove = [{}, 0, {}]\n",
+            -x, -z
+        );
     }
     let folder = Folder::with_level(&text);
     folder.succeed("run level.toml --threads 1 --trace 1.csv");

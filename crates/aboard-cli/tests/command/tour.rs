@@ -7,7 +7,7 @@ use aboard::glam::DVec3;
 use crate::support::{Folder, Row};
 
 /// The CRC-32 of the tour's traces and events. When movement is changed on purpose, copy in the one that the test prints.
-const GOLDEN_HASH: u32 = 0x0000_0000;
+const GOLDEN_HASH: u32 = 0xf304_ed5d;
 
 fn tour(threads: u8) -> Folder {
     let folder = Folder::with_level("");
@@ -50,7 +50,12 @@ impl Stop {
 }
 
 fn sheets(folder: &Folder) -> Vec<(String, String)> {
-    folder.files().into_iter().filter(|name| name.ends_with(".csv")).map(|name| (name.clone(), folder.read(&name))).collect()
+    folder
+        .files()
+        .into_iter()
+        .filter(|name| name.ends_with(".csv"))
+        .map(|name| (name.clone(), folder.read(&name)))
+        .collect()
 }
 
 #[test]

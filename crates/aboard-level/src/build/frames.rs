@@ -14,6 +14,7 @@ impl Builder<'_, '_> {
         let motion = self.motion(table)?;
         let fixed = table.or("static", false)?;
         match motion {
+            _ if is_body(table) => refuse_script(table)?,
             Some(_) if fixed => return Err(table.error(Problem::Keys("a `static` frame cannot move".to_owned()))),
             Some(motion) => frame = frame.moving(motion),
             None if fixed => frame = frame.fixed(),
@@ -57,8 +58,7 @@ impl Builder<'_, '_> {
 
     fn motion(&mut self, table: &Table) -> Result<Option<Motion>> {
         let parts = ["spin", "velocity", "path", "sway", "keyframes"].map(|key| table.value(key));
-        let local =
-            table.value("spin_space").map_or(Ok(false), |space| space.word(&[("parent", false), ("local", true)]))?;
+        let local = spins_locally(table)?;
         let spin = |motion: Motion, spin: DVec3| if local { motion.local_spin(spin) } else { motion.spin(spin) };
         let mut motion = table.set("spin", Motion::new(), spin)?;
         motion = table.set("velocity", motion, |motion, velocity: DVec3| motion.velocity(velocity))?;
@@ -83,6 +83,21 @@ impl Builder<'_, '_> {
         }
         Ok(parts.iter().any(Option::is_some).then_some(motion))
     }
+}
+
+pub(super) fn is_body(table: &Table) -> bool {
+    [table.value("body"), table.value("ship")].iter().any(Option::is_some)
+}
+
+fn refuse_script(table: &Table) -> Result<()> {
+    let scripted =
+        ["path", "sway", "keyframes", "playhead", "static", "on_crush"].into_iter().find_map(|key| table.peek(key));
+    let Some(value) = scripted else { return Ok(()) };
+    Err(value.error(Problem::Keys(format!("physics moves a body, so it takes no `{}`", value.key()))))
+}
+
+pub(super) fn spins_locally(table: &Table) -> Result<bool> {
+    table.value("spin_space").map_or(Ok(false), |space| space.word(&[("parent", false), ("local", true)]))
 }
 
 fn timed_pose(key: &Table) -> Result<(f64, Pose)> {

@@ -1,6 +1,8 @@
 //! Turning a level's tables into a world.
 
 mod assets;
+#[cfg(feature = "bodies")]
+mod bodies;
 mod budget;
 mod carriers;
 mod cues;
@@ -123,9 +125,15 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
         }
     }
     builder.declare_names(&mut entries)?;
+    let mut bodies = Vec::new();
     for entry in carriers::parents_first(entries)? {
-        builder.add(&entry)?;
+        if let (Kind::Frame, Object::Frame(id)) = (entry.kind, builder.add(&entry)?)
+            && frames::is_body(&entry.table)
+        {
+            bodies.push((entry.table, id));
+        }
     }
+    bodies.into_iter().try_for_each(|(table, frame)| builder.body(&table, frame))?;
     builder.refuse_names_of_chasers()?;
     let script = Script::new(builder.cues(timed)?);
     let fingerprint = builder.assets.fingerprint(source.text);
@@ -133,7 +141,7 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
 }
 
 impl<'a> Builder<'a, '_> {
-    fn add(&mut self, Entry { kind, table, name }: &Entry<'a>) -> Result<()> {
+    fn add(&mut self, Entry { kind, table, name }: &Entry<'a>) -> Result<Object> {
         let object: Object = match kind {
             Kind::Frame => self.frame(table)?.into(),
             Kind::Scene => self.scene(table, name.as_deref().unwrap_or_default())?.into(),
@@ -156,6 +164,11 @@ impl<'a> Builder<'a, '_> {
             self.names.share(id, self.world.crate_ref(id).or_refused(table)?.own_frame());
         }
         self.objects.push(object);
-        table.finish()
+        table.finish().map(|()| object)
+    }
+
+    #[cfg(not(feature = "bodies"))]
+    fn body(&mut self, table: &Table, _: FrameId) -> Result<()> {
+        Err(table.error(Problem::Keys("a body needs the Cargo feature `bodies` of aboard-level".to_owned())))
     }
 }

@@ -157,7 +157,9 @@ impl Curve {
                 Interpolation::CubicSpline => {
                     let pieces = ((end - start) * CURVE_RATE).ceil() as usize;
                     at_most(times.len() + pieces, limits::KEYFRAMES, "keyframes")?;
-                    times.extend((1..pieces).map(|piece| (start + (end - start) * piece as f64 / pieces as f64, Side::After)));
+                    times.extend(
+                        (1..pieces).map(|piece| (start + (end - start) * piece as f64 / pieces as f64, Side::After)),
+                    );
                 }
             }
         }

@@ -54,7 +54,10 @@ fn everyone_is_doing_what_the_level_set_up() {
     use State::{Climb, Crouch, Float, Grab, Idle, Jump, Pilot, Swim};
     let level = played(everything(), 3.0);
     let names = ["sailor", "pusher", "sitter", "swimmer", "climber", "hopper", "drifter", "tuned"];
-    assert_eq!(names.map(|name| character(&level, name).state()), [Idle, Grab, Pilot, Swim, Climb, Jump, Float, Crouch]);
+    assert_eq!(
+        names.map(|name| character(&level, name).state()),
+        [Idle, Grab, Pilot, Swim, Climb, Jump, Float, Crouch]
+    );
     assert_near(character(&level, "parcel").pose().position, [-7.0, 0.2, -20.0], 0.1);
     assert_near(character(&level, "rider").pose().position, [5.0, 3.0, 100.0], 0.02);
     // Twice its grab mass, so one metre a second for two seconds.
@@ -69,7 +72,8 @@ fn everyone_is_doing_what_the_level_set_up() {
 #[test]
 fn settings_reach_the_character() {
     let level = everything();
-    let (tuned, sailor, lookout) = ["tuned", "sailor", "lookout"].map(|name| *character(&level, name).settings()).into();
+    let (tuned, sailor, lookout) =
+        ["tuned", "sailor", "lookout"].map(|name| *character(&level, name).settings()).into();
     assert_eq!((tuned.radius, tuned.jump_cut, tuned.float_acceleration), (0.35, 0.4, 5.0));
     assert_eq!((sailor.facing, sailor.crowd, sailor.walk_speed), (Facing::Look, false, 5.0));
     assert_eq!((lookout.layers, lookout.mask), (Layers(8), Layers(3)));
@@ -78,7 +82,10 @@ fn settings_reach_the_character() {
 #[test]
 fn each_field_pulls_by_its_law() {
     let pull = |field: &str| {
-        let level = played(parse(&format!("field = [{{ {field} }}]\ncharacter = [{{ name = 'p', position = [100, -0.9, 0] }}]")), 0.05);
+        let level = played(
+            parse(&format!("field = [{{ {field} }}]\ncharacter = [{{ name = 'p', position = [100, -0.9, 0] }}]")),
+            0.05,
+        );
         character(&level, "p").world_velocity() / 0.05
     };
     assert_near(pull("point = 4"), [-4.0, 0.0, 0.0], 0.05);
@@ -112,7 +119,8 @@ fn things_without_names_are_numbered_around_those_with() {
 
 #[test]
 fn a_long_chain_of_frames_may_be_written_leaf_first() {
-    let links = (1..10_000).rev().map(|n| format!("[[frame]]\nname = '{n}'\nframe = '{}'\nposition = [0, 1, 0]\n", n - 1));
+    let links =
+        (1..10_000).rev().map(|n| format!("[[frame]]\nname = '{n}'\nframe = '{}'\nposition = [0, 1, 0]\n", n - 1));
     let level = parse(&(links.collect::<String>() + "[[frame]]\nname = '0'"));
     assert_eq!(frame(&level, "9999").pose().position.y, 9999.0);
 }
@@ -139,4 +147,16 @@ fn a_level_is_added_to_a_copy_of_a_world_in_play() {
     assert_eq!((level.world().characters().count(), level.world().gravity().y), (2, -2.0));
     assert!(level.objects().len() == 3 && !level.objects().contains(&Object::Character(native)));
     assert_eq!(level.script().at(90).count(), 1);
+}
+
+#[test]
+#[cfg(feature = "bodies")]
+fn a_seated_pilot_flies_a_ship_and_a_body_falls_with_its_mass() {
+    let level = played(everything(), 3.0);
+    let body = |name| level.world().body(level.names().frame(name).unwrap()).unwrap();
+    assert_eq!(character(&level, "pilot").state(), State::Pilot);
+    assert_near(body("skiff").velocity(), [2.0, 0.0, 0.0], 0.05);
+    assert!((body("skiff").mass() - 1000.0).abs() < 1e-6 && (body("barrel").mass() - 200.0).abs() < 1e-6);
+    let barrel = frame(&level, "barrel").pose().position;
+    assert!((barrel.y - 0.5).abs() < 0.02 && barrel.x > -9.5, "{barrel}");
 }

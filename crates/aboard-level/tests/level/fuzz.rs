@@ -26,7 +26,9 @@ fn fuzz(usual: u64, attempt: impl Fn(&mut Rng) -> bool) {
             Ok(was_accepted) => accepted += u64::from(was_accepted),
             Err(panic) => drop(panics.entry(panic.downcast_ref::<String>().cloned()).or_insert(seed)),
         }
-        if start.elapsed().as_secs() >= 2 { eprintln!("SLOW {seed} {:?}", start.elapsed()); } //TIMING
+        if start.elapsed().as_secs() >= 2 {
+            eprintln!("SLOW {seed} {:?}", start.elapsed());
+        } //TIMING
     }
     assert!(panics.is_empty(), "the first seed of each panic: {panics:#?}");
     let tried = seeds.end - seeds.start;
@@ -85,7 +87,9 @@ fn mutate_value(rng: &mut Rng, value: &mut Value, place: &mut isize) {
     match value {
         _ if *place < -1 => {}
         Value::Array(items) if *place >= 0 => items.iter_mut().for_each(|item| mutate_value(rng, item, place)),
-        Value::Map(entries) if *place >= 0 => entries.iter_mut().for_each(|entry| mutate_value(rng, &mut entry.1, place)),
+        Value::Map(entries) if *place >= 0 => {
+            entries.iter_mut().for_each(|entry| mutate_value(rng, &mut entry.1, place))
+        }
         _ if *place >= 0 => {}
         Value::Float(number) => *number = pick(rng, FLOATS),
         Value::Integer(_) => *value = pick(rng, INTEGERS).into(),

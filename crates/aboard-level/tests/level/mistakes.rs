@@ -26,7 +26,11 @@ fn a_slip_of_case_or_spelling_gets_the_right_word() {
         ("[[frame]]\nframe = 'dekc'\n[[frame]]\nname = 'deck'", 2, "unknown frame `dekc`; did you mean `deck`?"),
         ("character = [{ name = 'Émile' }]\n[[input]]\nwho = 'émile'", 3, "did you mean `Émile`?"),
         ("[[voxels]]\nfill = [\n{ from = [0, 0, 0], to = [0, 0, 0], block = 'Stone' }]", 3, "did you mean `stone`?"),
-        ("frame = [{ name = 'a', sockets = { hand = {} } },\n{ frame = 'a', socket = 'Hand' }]", 2, "did you mean `hand`?"),
+        (
+            "frame = [{ name = 'a', sockets = { hand = {} } },\n{ frame = 'a', socket = 'Hand' }]",
+            2,
+            "did you mean `hand`?",
+        ),
         ("[frame]\nname = 'a'", 1, "write `[[frame]]`"),
     ]);
 }
@@ -66,7 +70,11 @@ fn things_that_do_not_fit_together_are_named() {
     assert_mistakes(&[
         ("[[crate]]\nname = 'a'\n[[frame]]\nname = 'a'", 4, "`a` is used twice, first on line 2"),
         ("[[frame]]\nname = 'world'", 2, "root frame"),
-        ("frame = [{ name = 'x', frame = 'a' },\n{ name = 'a', frame = 'b' }, { name = 'b', frame = 'a' }]", 2, ": `a` is on `b` is on `a`"),
+        (
+            "frame = [{ name = 'x', frame = 'a' },\n{ name = 'a', frame = 'b' }, { name = 'b', frame = 'a' }]",
+            2,
+            ": `a` is on `b` is on `a`",
+        ),
         ("[[crate]]\nname = 'a'\nframe = 'a'", 1, "`a` is on `a`"),
         ("[[character]]\nname = 'p'\n[[frame]]\nframe = 'p'", 4, "must name a frame, but `p` is a `[[character]]`"),
         ("[[solid]]", 1, "needs one of `box`, `sphere`"),
@@ -100,4 +108,15 @@ fn a_level_past_a_limit_is_refused_before_it_is_built() {
     }
     let nested = Level::parse("a.toml", format!("x = {}", "[".repeat(100_000))).unwrap_err();
     assert!(matches!(nested.problem(), Problem::Syntax(_)), "{nested}");
+}
+
+#[test]
+#[cfg(feature = "bodies")]
+fn a_body_needs_a_solid_and_takes_no_script() {
+    assert_mistakes(&[
+        ("[[frame]]\nbody = {}", 1, "solid"),
+        ("[[frame]]\nbody = {}\nsway = { period = 1 }", 3, "takes no `sway`"),
+        ("solid = [{ frame = 'a', sphere = 1 }]\n[[frame]]\nname = 'a'\nbody = { mass = 0 }", 4, "mass is 0"),
+        ("[[frame]]\nbody = { mass = 1, density = 1 }", 2, "not both"),
+    ]);
 }

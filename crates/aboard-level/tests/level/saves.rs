@@ -38,7 +38,10 @@ fn a_save_of_version_1_opens_and_plays_on() {
     assert_near(character("sailor").local_pose().position, [6.0, 0.0, 0.0], 0.05);
     assert_near(world.frame(names.frame("barge").unwrap()).unwrap().pose().position, [120.0, 49.524, 1000.0], 1e-3);
     assert_eq!(character("pusher").held_crate(), names.crate_id("box"));
-    assert_eq!(["sitter", "swimmer", "climber"].map(|name| character(name).state()), [State::Pilot, State::Swim, State::Climb]);
+    assert_eq!(
+        ["sitter", "swimmer", "climber"].map(|name| character(name).state()),
+        [State::Pilot, State::Swim, State::Climb]
+    );
     assert!(world.solid(names.solid("yard").unwrap()).unwrap().grid().unwrap().is_solid([-3, 0, -3]));
     assert_eq!(world.characters().filter(|it| world.chaser(it.id()).is_some()).count(), 2);
 }
@@ -52,7 +55,10 @@ fn any_cut_or_flipped_bit_is_noticed() {
         let mut flipped = bytes.clone();
         flipped[place] ^= 1 << (place % 8);
         let flipped = Save::from_bytes(&flipped);
-        assert!(matches!(flipped, Err(SaveError::Damaged)) || (place < SAVE_HEADER && flipped.is_err()), "bit at {place}");
+        assert!(
+            matches!(flipped, Err(SaveError::Damaged)) || (place < SAVE_HEADER && flipped.is_err()),
+            "bit at {place}"
+        );
     }
     let mut later = bytes;
     later[8] = 2;

@@ -48,10 +48,18 @@ fn a_rider_goes_round_with_a_node_under_a_mirrored_and_scaled_parent() {
         { "mesh": 0, "translation": [3, 0, 0] },
     ]);
     let mut file = GltfFile::with_square(&[0], nodes);
-    file.animate(1, "rotation", "LINEAR", &[0.0, 2.0], &[[0.0, 0.0, 0.0, 1.0], [0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2]]);
-    let level = played(load(&file, "ends = 'stop'\n[[character]]\nname = 'p'\nposition = [-6, 0, 0]").unwrap(), 3.0);
-    // It boards a tick or two after the arm has set off.
-    assert_near(character(&level, "p").pose().position, [0.0, 0.0, -6.0], 0.2);
+    file.animate(
+        1,
+        "rotation",
+        "LINEAR",
+        &[0.0, 2.0],
+        &[[0.0, 0.0, 0.0, 1.0], [0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2]],
+    );
+    let rest = "ends = 'stop'\nplayhead = { playing = false }
+        [[playhead]]\nframe = 's'\nat = 0.5\nplaying = true
+        [[character]]\nname = 'p'\nposition = [-6, 0, 0]";
+    let level = played(load(&file, rest).unwrap(), 3.0);
+    assert_near(character(&level, "p").pose().position, [0.0, 0.0, -6.0], 0.01);
     assert_eq!(character(&level, "p").frame(), frame(&level, "s/Arm").id());
 }
 
