@@ -66,4 +66,4 @@ pub use self::movement::{Contact, Ground, Mover};
 pub use self::query::{BlockHit, Hit, Query};
 pub use self::shape::{Outline, Shape};
 pub use self::world::{Snapshot, SolidRef, World};
-pub use self::zone::{Field, Volume};
+pub use self::zone::{Field, FieldRef, Law, Role, Volume, VolumeRef};

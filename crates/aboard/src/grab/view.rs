@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::CrateNode;
 use crate::frame::Moment;
 use crate::movement::Place;
-use crate::{CharacterId, CrateId, Error, FrameId, Ground, World};
+use crate::{CharacterId, CrateId, Error, FrameId, Ground, Layers, World};
 
 /// A crate, for reading. From [`World::crate_ref`]. Vectors are in the world's axes.
 #[derive(Clone, Copy)]
@@ -50,6 +50,21 @@ impl<'a> CrateRef<'a> {
     /// Its full size, in metres.
     pub fn size(self) -> DVec3 {
         self.node.size
+    }
+
+    /// Kilograms.
+    pub fn mass(self) -> f64 {
+        self.node.mass
+    }
+
+    /// Metres, of the highest sill that it is pushed over.
+    pub fn step_height(self) -> f64 {
+        self.node.footing.step_height
+    }
+
+    /// The layers of what blocks it. Its own layers and its tag are those of the solid on its own frame.
+    pub fn mask(self) -> Layers {
+        self.node.mask
     }
 
     /// The pose of its centre in the world.

@@ -8,7 +8,7 @@ use glam::{DVec3, IVec3};
 
 use crate::collision::{SolidNode, Substance};
 use crate::frame::Moment;
-use crate::{Error, FrameId, Object, Outline, Solid, SolidId, World};
+use crate::{Error, FrameId, Layers, Object, Outline, Shape, Solid, SolidId, World};
 
 /// Metres by which a block may overlap someone and still be placed: touching is not overlapping.
 const GRAZE: f64 = 1e-4;
@@ -49,7 +49,7 @@ impl<'a> SolidRef<'a> {
 
     /// Its shape before any scale; none for a grid.
     pub fn outline(self) -> Option<Outline<'a>> {
-        if let Substance::Shape(shape) = &self.node.solid.substance { Some(shape.outline()) } else { None }
+        self.shape().map(Shape::outline)
     }
 
     /// Its blocks, if it is a grid.
@@ -60,6 +60,31 @@ impl<'a> SolidRef<'a> {
     /// The metres along the edge of a cell before any scale, if it is a grid.
     pub fn cell_size(self) -> Option<f64> {
         if let Substance::Voxels { cell, .. } = self.node.solid.substance { Some(cell) } else { None }
+    }
+
+    /// Its shape, which can be used again; none for a grid.
+    pub fn shape(self) -> Option<&'a Shape> {
+        if let Substance::Shape(shape) = &self.node.solid.substance { Some(shape) } else { None }
+    }
+
+    /// The layers that it is in.
+    pub fn layers(self) -> Layers {
+        self.node.solid.layers
+    }
+
+    /// Whether it is [one-way](Solid::one_way).
+    pub fn is_one_way(self) -> bool {
+        self.node.solid.one_way
+    }
+
+    /// Its [surface velocity](Solid::surface_velocity), in metres a second.
+    pub fn surface_velocity(self) -> DVec3 {
+        self.node.solid.surface_velocity
+    }
+
+    /// Its [grip](Solid::grip).
+    pub fn grip(self) -> f64 {
+        self.node.solid.grip
     }
 
     /// Its [tag](Solid::tagged).

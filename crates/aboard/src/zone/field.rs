@@ -21,15 +21,18 @@ use crate::{Error, FieldId, Shape, World, check};
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Field {
-    law: Law,
+    pub(super) law: Law,
     pub(crate) placement: Placement,
-    within: Option<Shape>,
+    pub(super) within: Option<Shape>,
     pub(crate) priority: i32,
     pub(crate) on_touch: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum Law {
+/// How a [`Field`] pulls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the variants are `Field`'s constructors, with their arguments")]
+pub enum Law {
     Direction(DVec3),
     Point { strength: f64 },
     InverseSquare { strength: f64, radius: f64 },

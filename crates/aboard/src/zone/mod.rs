@@ -5,11 +5,13 @@ mod gravity;
 mod lookup;
 mod region;
 mod trigger;
+mod view;
 mod volume;
 
-pub use self::field::Field;
+pub use self::field::{Field, Law};
 pub(crate) use self::field::FieldNode;
 pub(crate) use self::gravity::Pull;
 pub(crate) use self::lookup::Spot;
-pub use self::volume::Volume;
-pub(crate) use self::volume::{Role, VolumeNode};
+pub use self::view::{FieldRef, VolumeRef};
+pub use self::volume::{Role, Volume};
+pub(crate) use self::volume::VolumeNode;

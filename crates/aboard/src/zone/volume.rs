@@ -19,14 +19,17 @@ use crate::{Error, Layers, Object, Shape, VolumeId, World, check};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Volume {
     pub(crate) role: Role,
-    shape: Shape,
+    pub(super) shape: Shape,
     pub(crate) placement: Placement,
     pub(crate) mask: Layers,
     pub(crate) felt: f64,
 }
 
+/// What a [`Volume`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Role {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the variants are `Volume`'s constructors")]
+pub enum Role {
     Trigger,
     Interior,
     Water,
