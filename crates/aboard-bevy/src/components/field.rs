@@ -1,0 +1,109 @@
+//! Gravity fields.
+
+use aboard::FieldId;
+use bevy::prelude::*;
+
+use crate::convert::setters;
+use crate::link::{Edit, Part, Site, Trouble, placed};
+use crate::{Shape, ToAboard, ToBevy};
+
+/// Gravity that replaces the world's. It is placed as a [`Solid`](crate::Solid) is, but has no scale of its own.
+///
+/// ```
+/// # use {aboard_bevy::prelude::*, bevy::prelude::*};
+/// let planet = (Solid::sphere(10.0), Field::point(9.81).within(Sphere::new(30.0)));
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, PartialEq)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct Field {
+    /// How it pulls.
+    pub law: Law,
+    /// The shape that it is limited to; with none it reaches everywhere.
+    pub within: Option<Shape>,
+    /// Where fields overlap the highest wins, then the nearest.
+    pub priority: i32,
+    /// Whether it takes hold of whoever touches its frame's ground: see [`aboard::Field::on_touch`].
+    pub on_touch: bool,
+}
+
+/// How a [`Field`] pulls. Strengths are in metres a second squared.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Default, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the variants are `Field`'s constructors, with their arguments")]
+pub enum Law {
+    Direction(Vec3),
+    Point { strength: f32 },
+    InverseSquare { strength: f32, radius: f32 },
+    Ring { strength: f32 },
+}
+
+impl Default for Law {
+    fn default() -> Self {
+        Self::Direction(Vec3::NEG_Y * 9.81)
+    }
+}
+
+impl Field {
+    /// The same acceleration everywhere, in its own axes. Zero makes a place with no gravity.
+    pub fn direction(acceleration: impl Into<Vec3>) -> Self {
+        Self { law: Law::Direction(acceleration.into()), ..default() }
+    }
+
+    /// Toward its origin, equally strong at any distance.
+    pub fn point(strength: f32) -> Self {
+        Self { law: Law::Point { strength }, ..default() }
+    }
+
+    /// Toward its origin: `strength` out to `radius` metres, and falling with the square of distance beyond.
+    pub fn inverse_square(strength: f32, radius: f32) -> Self {
+        Self { law: Law::InverseSquare { strength, radius }, ..default() }
+    }
+
+    /// Away from its own Y axis, as inside a ring station.
+    pub fn ring(strength: f32) -> Self {
+        Self { law: Law::Ring { strength }, ..default() }
+    }
+
+    /// Limits it to a shape; a mesh stands for its hull.
+    #[must_use]
+    pub fn within(self, shape: impl Into<Shape>) -> Self {
+        Self { within: Some(shape.into()), ..self }
+    }
+
+    setters!(priority: i32, on_touch: bool);
+}
+
+impl Part for Field {
+    type Id = FieldId;
+
+    fn add(&self, edit: &mut Edit) -> Result<FieldId, Trouble> {
+        let mut field = match self.law {
+            Law::Direction(acceleration) => aboard::Field::direction(acceleration.to_aboard()),
+            Law::Point { strength } => aboard::Field::point(strength.into()),
+            Law::InverseSquare { strength, radius } => aboard::Field::inverse_square(strength.into(), radius.into()),
+            Law::Ring { strength } => aboard::Field::ring(strength.into()),
+        };
+        if let Some(shape) = &self.within {
+            field = field.within(shape.build(edit)?);
+        }
+        let field = placed!(field, edit).priority(self.priority);
+        Ok(edit.world.add_field(if self.on_touch { field.on_touch() } else { field })?)
+    }
+
+    fn read(world: &aboard::World, id: FieldId, known: Option<&Self>) -> Option<(Self, Site)> {
+        let field = world.field(id).ok()?;
+        let plain = match field.law() {
+            aboard::Law::Direction(acceleration) => Self::direction(acceleration.to_bevy()),
+            aboard::Law::Point { strength } => Self::point(strength as f32),
+            aboard::Law::InverseSquare { strength, radius } => Self::inverse_square(strength as f32, radius as f32),
+            aboard::Law::Ring { strength } => Self::ring(strength as f32),
+            _ => return None,
+        };
+        let within = field.shape().map(|shape| Shape::read(shape, known.and_then(|known| known.within.as_ref())));
+        let part = Self { within, priority: field.priority(), on_touch: field.is_on_touch(), ..plain };
+        Some((part, Site::baked(world, field.frame(), field.local_pose(), None)?))
+    }
+}

@@ -1,0 +1,165 @@
+//! Scripted motion.
+
+use bevy::prelude::*;
+
+use crate::convert::{mirrored_enum, setters};
+use crate::error::refuse;
+use crate::{AboardWorld, Frame, ToAboard};
+
+/// Moves a [`Frame`] by itself, starting from its `Transform`. The parts add up, in the parent's axes, and never drift.
+///
+/// A change carries on from the present pose. To pause it or call it to a floor, see [`aboard::FrameMut::play_to`].
+///
+/// ```
+/// # use {aboard_bevy::prelude::*, bevy::prelude::*};
+/// let lift = Motion::new().path([Vec3::ZERO, Vec3::Y * 10.0], 2.0, Ends::Reverse).spin(Vec3::Y * 15.0);
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, PartialEq)]
+#[require(Frame)]
+#[non_exhaustive]
+pub struct Motion {
+    /// Degrees a second about the parent's axes.
+    pub spin: Vec3,
+    /// Degrees a second about its own axes.
+    pub local_spin: Vec3,
+    /// Metres a second.
+    pub velocity: Vec3,
+    /// Points to visit.
+    pub path: Option<Route>,
+    /// A swing to and fro.
+    pub sway: Option<Sway>,
+    /// Poses to pass through.
+    pub keyframes: Option<Keyframes>,
+    /// What it does when it would crush someone.
+    pub on_crush: OnCrush,
+}
+
+/// A [`Motion`]'s path.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default)]
+#[non_exhaustive]
+pub struct Route {
+    /// Offsets from the frame's position, in metres, visited from the first.
+    pub points: Vec<Vec3>,
+    /// Metres a second.
+    pub speed: f32,
+    /// What follows the last point.
+    pub ends: Ends,
+}
+
+/// A [`Motion`]'s swing.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default)]
+#[non_exhaustive]
+pub struct Sway {
+    /// Metres each way.
+    pub shift: Vec3,
+    /// Degrees each way about each axis.
+    pub turn: Vec3,
+    /// Seconds for a whole swing.
+    pub period: f32,
+}
+
+/// A [`Motion`]'s poses over time.
+#[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Default)]
+#[non_exhaustive]
+pub struct Keyframes {
+    /// Rising times in seconds, each with the offset and the turn that the frame has then. Scale is ignored.
+    pub keys: Vec<(f32, Transform)>,
+    /// What follows the last key.
+    pub ends: Ends,
+}
+
+mirrored_enum! {
+    /// What a path or keyframes do when they run out.
+    Ends = Ends {
+        /// Go back the way they came, and so on for ever.
+        Reverse,
+        /// Start again.
+        Loop,
+        /// Stay at the end.
+        Stop,
+    }
+}
+
+mirrored_enum! {
+    /// What a [`Motion`] does when it would crush a character or a crate.
+    OnCrush = OnCrush {
+        /// Goes on, and [`Crushed`](crate::Crushed) tells the game.
+        Continue,
+        /// Waits until the way is clear.
+        Stop,
+        /// Turns back.
+        Reverse,
+    }
+}
+
+impl Motion {
+    /// No motion yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    setters!(spin: impl Into<Vec3>, local_spin: impl Into<Vec3>, velocity: impl Into<Vec3>, on_crush: OnCrush);
+
+    /// Visits these offsets from the first, at `speed` metres a second.
+    #[must_use]
+    pub fn path(self, points: impl IntoIterator<Item = impl Into<Vec3>>, speed: f32, ends: Ends) -> Self {
+        Self { path: Some(Route { points: points.into_iter().map(Into::into).collect(), speed, ends }), ..self }
+    }
+
+    /// Swings by up to `shift` metres and `turn` degrees each way, once in `period` seconds.
+    #[must_use]
+    pub fn sway(self, shift: impl Into<Vec3>, turn: impl Into<Vec3>, period: f32) -> Self {
+        Self { sway: Some(Sway { shift: shift.into(), turn: turn.into(), period }), ..self }
+    }
+
+    /// Passes through these poses at these times, in seconds.
+    #[must_use]
+    pub fn keyframes(self, keys: impl IntoIterator<Item = (f32, Transform)>, ends: Ends) -> Self {
+        Self { keyframes: Some(Keyframes { keys: keys.into_iter().collect(), ends }), ..self }
+    }
+
+    pub(crate) fn to_core(&self) -> aboard::Motion {
+        let mut motion = aboard::Motion::new()
+            .spin(self.spin.to_aboard())
+            .local_spin(self.local_spin.to_aboard())
+            .velocity(self.velocity.to_aboard());
+        if let Some(Route { points, speed, ends }) = &self.path {
+            motion = motion.path(points.iter().map(|point| point.to_aboard()), (*speed).into(), (*ends).into());
+        }
+        if let Some(Sway { shift, turn, period }) = self.sway {
+            motion = motion.sway(shift.to_aboard(), turn.to_aboard(), period.into());
+        }
+        if let Some(Keyframes { keys, ends }) = &self.keyframes {
+            motion = motion.keyframes(keys.iter().map(|&(time, pose)| (time.into(), pose.to_aboard())), (*ends).into());
+        }
+        motion
+    }
+}
+
+/// Only a tick shows a motion, so this runs once, before it.
+pub(crate) fn apply_motions(
+    mut commands: Commands,
+    mut world: ResMut<AboardWorld>,
+    motions: Query<(Entity, &Motion), Changed<Motion>>,
+) {
+    for (entity, motion) in &motions {
+        let Ok(id) = world.id(entity) else { continue };
+        let set = |mut frame: aboard::FrameMut| {
+            frame.set_motion(motion.to_core())?;
+            frame.set_on_crush(motion.on_crush.into())
+        };
+        if let Err(error) = world.core.frame_mut(id).and_then(set) {
+            refuse(&mut commands, entity, error);
+        }
+    }
+}
+
+pub(crate) fn stop_motion(removal: On<Remove, Motion>, mut world: ResMut<AboardWorld>) {
+    if let Ok(id) = world.id(removal.entity) {
+        world.core.frame_mut(id).and_then(|mut frame| frame.set_motion(None)).ok();
+    }
+}

@@ -1,0 +1,78 @@
+//! What a character is doing.
+
+use bevy::prelude::*;
+
+use crate::convert::mirrored_enum;
+use crate::{AboardWorld, ToBevy};
+
+mirrored_enum! {
+    /// What a character is doing.
+    CharacterState = State {
+        /// On the ground, and not asked to move.
+        Idle,
+        /// On the ground, and asked to move.
+        Walk,
+        /// On the ground and crouched.
+        Crouch,
+        /// Rising from a jump.
+        Jump,
+        /// In the air otherwise.
+        Fall,
+        /// On a slope that is too steep.
+        Slide,
+        /// Holding a crate.
+        Grab,
+        /// On a ladder.
+        Climb,
+        /// In water.
+        Swim,
+        /// Where there is no gravity.
+        Float,
+        /// In a seat.
+        Pilot,
+        /// In an [`aboard::CustomState`].
+        Custom,
+    }
+}
+
+/// A [`Character`](crate::Character) as the last tick left it. Writing it does nothing.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterStatus {
+    /// What it is doing.
+    pub state: CharacterState,
+    /// The frame or crate that carries it; none for the world.
+    pub frame: Option<Entity>,
+    /// The solid or crate that it stands on.
+    pub ground: Option<Entity>,
+    /// The crate that it holds.
+    pub held: Option<Entity>,
+    /// The seat that it is in.
+    pub seat: Option<Entity>,
+    /// Metres a second relative to what carries it, in the world's axes: the speed to animate by.
+    pub velocity: Vec3,
+    /// Metres a second in the world.
+    pub world_velocity: Vec3,
+    /// Its own up.
+    pub up: Vec3,
+    /// Metres, of its capsule: less when crouched.
+    pub height: f32,
+}
+
+pub(crate) fn publish_status(world: Res<AboardWorld>, mut characters: Query<&mut CharacterStatus>) {
+    for character in world.characters() {
+        let Some(mut status) = world.entity(character.id()).and_then(|it| characters.get_mut(it).ok()) else { continue };
+        status.set_if_neq(CharacterStatus {
+            state: character.state().into(),
+            frame: world.entity(character.frame()),
+            ground: character.ground().and_then(|ground| world.entity(ground.solid)),
+            held: character.held_crate().and_then(|held| world.entity(held)),
+            seat: character.seat().and_then(|seat| world.entity(seat)),
+            velocity: character.velocity().to_bevy(),
+            world_velocity: character.world_velocity().to_bevy(),
+            up: character.up().to_bevy(),
+            height: character.height() as f32,
+        });
+    }
+}

@@ -1,0 +1,200 @@
+//! From components to the world.
+
+use std::any::TypeId;
+use std::collections::BTreeSet;
+
+use aboard::{FrameId, SpawnerId};
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::system::SystemState;
+use bevy::ecs::world::CommandQueue;
+use bevy::prelude::*;
+
+use super::id::Kind;
+use super::part::BuiltShapes;
+use super::placement::{Watched, ancestors};
+use super::{BelongsTo, Drive, Edit, Link, Mobility, Part, Placement, Trouble};
+use crate::error::refuse;
+use crate::{AboardError, AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
+
+type Redefined = Or<(
+    Changed<Frame>,
+    Changed<Crate>,
+    Changed<Character>,
+    Changed<Solid>,
+    Changed<Field>,
+    Changed<Volume>,
+    Changed<Seat>,
+    Changed<Spawner>,
+)>;
+type Moved = (With<Watched>, Or<(Changed<Transform>, Changed<ChildOf>)>);
+type Changes<'w, 's> = (Query<'w, 's, Entity, Redefined>, Query<'w, 's, Entity, Moved>, RemovedComponents<'w, 's, ChildOf>);
+
+pub(crate) fn apply_components(ecs: &mut World, changes: &mut SystemState<Changes<'static, 'static>>) -> Result {
+    let (redefined, moved, mut orphaned) = changes.get(ecs)?;
+    let mut entities: Vec<Entity> = redefined.iter().chain(&moved).collect();
+    entities.extend(orphaned.read().filter(|&entity| ecs.get::<Watched>(entity).is_some()));
+    entities.extend(ecs.resource_mut::<AboardWorld>().bypass_change_detection().links.pending.drain());
+    if entities.is_empty() {
+        return Ok(());
+    }
+    let mut queue = CommandQueue::default();
+    ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
+        let commands = Commands::new(&mut queue, ecs);
+        Pass { ecs, world: &mut world, commands, shapes: default(), renewed: default() }.run(entities);
+    });
+    queue.apply(ecs);
+    Ok(())
+}
+
+struct Pass<'a> {
+    ecs: &'a World,
+    world: &'a mut AboardWorld,
+    commands: Commands<'a, 'a>,
+    shapes: BuiltShapes,
+    /// Those that got a new handle.
+    renewed: EntityHashSet,
+}
+
+impl Pass<'_> {
+    /// Parents first and then in order of spawning, so that the same game gets the same handles.
+    fn run(&mut self, entities: Vec<Entity>) {
+        let ecs = self.ecs;
+        let rank = |entity: Entity| (ancestors(ecs, entity).count(), entity.index_u32(), entity);
+        let (mut waiting, mut spawners): (BTreeSet<_>, _) = (entities.into_iter().map(rank).collect(), BTreeSet::new());
+        while let Some((.., entity)) = waiting.pop_first() {
+            let carrier = self.world.id::<FrameId>(entity).ok();
+            self.apply::<Frame>(entity);
+            self.apply::<Crate>(entity);
+            self.apply::<Character>(entity);
+            self.apply::<Solid>(entity);
+            self.apply::<Field>(entity);
+            self.apply::<Volume>(entity);
+            self.apply::<Seat>(entity);
+            spawners.extend(ecs.get::<Spawner>(entity).map(|_| rank(entity)));
+            if carrier.is_none() || carrier != self.world.id(entity).ok() {
+                let children = ecs.get::<Children>(entity).into_iter().flatten().copied();
+                waiting.extend(children.filter(|&child| ecs.get::<Watched>(child).is_some()).map(rank));
+            }
+        }
+        if !self.renewed.is_empty()
+            && let Some(mut all) = ecs.try_query::<(Entity, &Spawner)>()
+        {
+            for (entity, spawner) in all.iter(ecs) {
+                if self.renewed.contains(&spawner.voxels) || self.renewed.contains(&spawner.target) {
+                    self.world.links.invalidate::<SpawnerId>(entity);
+                    spawners.insert(rank(entity));
+                }
+            }
+        }
+        for (.., entity) in spawners {
+            self.apply::<Spawner>(entity);
+        }
+    }
+
+    fn apply<T: Part>(&mut self, entity: Entity) {
+        let (ecs, AboardWorld { core, links, origin, alpha, .. }) = (self.ecs, &mut *self.world);
+        let Some(part) = ecs.get::<T>(entity) else { return };
+        let link = links.get::<T::Id>(entity);
+        let id = link.and_then(|link| link.object).filter(|&object| core.user_id(object).is_ok()).and_then(T::Id::of);
+        let mobility = T::mobility(core, id);
+        let placement = match mobility {
+            Mobility::Fixed => Placement::of_fixed(ecs, links, entity),
+            Mobility::Hung | Mobility::Free => Placement::of(ecs, links, entity),
+        };
+        let moved_from = link.map(|link| link.placement).filter(|&old| old != placement);
+        let lost = id.is_none() && link.is_some_and(|link| link.object.is_some());
+        let adrift = mobility == Mobility::Free && id.is_some() && ecs.get::<ChildOf>(entity).is_some();
+        if link.and_then(Link::applied) == Some(part) && moved_from.is_none() && !lost && !adrift {
+            return;
+        }
+
+        let user_id = id.and_then(|id| core.user_id(id).ok()).unwrap_or_else(|| links.user_id(entity, ecs.get(entity)));
+        let (site, shapes) = (placement.site(*origin), &mut self.shapes);
+        let mut edit = Edit { ecs, world: core, links, shapes, entity, user_id, site, placement, moved_from };
+        let is_character = |entity| ecs.get::<Character>(entity).is_some();
+        let own_frame = (mobility == Mobility::Fixed).then_some(entity);
+        let outcome = match id {
+            _ if own_frame.into_iter().chain(ancestors(ecs, entity)).any(is_character) && !is_spawner::<T>() => {
+                Err(AboardError::OnCharacter.into())
+            }
+            Some(id) => part.update(links.get::<T::Id>(entity).and_then(Link::applied), id, &mut edit),
+            None => part.add(&mut edit),
+        };
+        let new = match outcome {
+            Ok(new) => Some(new),
+            Err(Trouble::NotYet) => return drop(links.pending.insert(entity)),
+            Err(Trouble::Refused(error)) => {
+                refuse(&mut self.commands, entity, error);
+                id
+            }
+        };
+
+        let carrier = new.and_then(|id| T::carrier(core, id));
+        let drive = carrier.and_then(|frame| core.frame(frame).ok());
+        let drive = drive.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
+        let applied = Some(Box::new(part.clone()) as _);
+        if let Some(link) = links.get_mut::<T::Id>(entity).filter(|_| new == id && !lost) {
+            (link.placement, link.applied, link.drive) = (placement, applied, drive);
+        } else {
+            let kind = TypeId::of::<T::Id>();
+            links.take(entity, kind);
+            links.insert(entity, Link { kind, object: new.map(Into::into), carrier, user_id, placement, applied, drive });
+            self.renewed.insert(entity);
+        }
+        match new {
+            Some(id) if T::mobility(core, new) == Mobility::Free => self.set_free::<T>(entity, id),
+            _ => self.watch(ancestors(ecs, entity)),
+        }
+        self.watch([entity]);
+    }
+
+    fn watch(&mut self, entities: impl IntoIterator<Item = Entity>) {
+        for entity in entities.into_iter().filter(|&entity| self.ecs.get::<Watched>(entity).is_none()) {
+            self.commands.entity(entity).insert(Watched);
+        }
+    }
+
+    /// Takes a rider out of the hierarchy, lest it be moved or despawned with a frame that it has long left.
+    fn set_free<T: Part>(&mut self, entity: Entity, id: T::Id) {
+        let ecs = self.ecs;
+        let Some((_, site)) = ecs.get::<ChildOf>(entity).and_then(|_| T::read(self.world, id, None)) else { return };
+        let scale = ecs.get::<Transform>(entity).map_or(Vec3::ONE, |transform| transform.scale);
+        let own = self.world.scene_transform(site.pose).with_scale(scale);
+        let mut rider = self.commands.entity(entity);
+        rider.remove::<ChildOf>().insert(own);
+        let lineage: Vec<Entity> = ancestors(ecs, entity).collect();
+        let top_frame = lineage.iter().rposition(|&ancestor| self.world.id::<FrameId>(ancestor).is_ok());
+        if let Some(&scene) = lineage.get(top_frame.map_or(0, |top| top + 1)) {
+            rider.insert_if_new(BelongsTo(scene));
+        }
+        if let Some(link) = self.world.links.get_mut::<T::Id>(entity) {
+            link.placement = Placement { own, ..default() };
+        }
+    }
+}
+
+/// A spawner has no place, and so may be anywhere.
+fn is_spawner<T: Part>() -> bool {
+    TypeId::of::<T>() == TypeId::of::<Spawner>()
+}
+
+/// Takes a thing out of the world at once.
+pub(crate) fn on_remove<T: Part>(removal: On<Remove, T>, world: Option<ResMut<AboardWorld>>, family: Query<&Children>) {
+    let Some(AboardWorld { core, links, .. }) = world.map(ResMut::into_inner) else { return };
+    let entity = removal.entity;
+    let Some(link) = links.take(entity, TypeId::of::<T::Id>()) else { return };
+    // After a load its handle may be another thing's.
+    let own = link.object.filter(|&object| core.user_id(object) == Ok(link.user_id));
+    if own.and_then(T::Id::of).is_none_or(|id| id.remove(core).is_err()) || link.carrier.is_none() {
+        return;
+    }
+    // What it carried went with it. Those of their entities that live on are added again, on the frame above.
+    for entity in family.iter_descendants(entity).chain([entity]) {
+        let gone = |link: &&Link| link.object.is_some_and(|object| core.user_id(object).is_err());
+        while let Some(kind) = links.by_entity.get(&entity).and_then(|all| all.iter().find(gone)).map(|it| it.kind) {
+            links.take(entity, kind);
+            links.pending.insert(entity);
+        }
+    }
+    links.touched = true;
+}

@@ -1,0 +1,153 @@
+//! Keeps entities and the world in step, both ways.
+
+mod apply;
+mod follow;
+mod id;
+mod part;
+mod placement;
+
+use std::any::{Any, TypeId};
+
+use aboard::{FrameId, Object, Pose};
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+pub(crate) use self::apply::{apply_components, on_remove};
+pub(crate) use self::follow::follow_world;
+pub use self::id::Id;
+pub(crate) use self::part::{Edit, Mobility, Part, Site, Trouble, placed};
+pub use self::placement::{Belongings, BelongsTo};
+pub(crate) use self::placement::Placement;
+use crate::AboardError;
+
+/// One component of one entity, and what it made in the world.
+pub(crate) struct Link {
+    /// That of its handle.
+    kind: TypeId,
+    /// None if it was refused.
+    pub object: Option<Object>,
+    /// The frame that it is, for a frame or a crate.
+    pub carrier: Option<FrameId>,
+    user_id: u64,
+    /// The entity's place and its component as the world last had them, to tell the game's changes from the plugin's.
+    pub placement: Placement,
+    applied: Option<Box<dyn Any + Send + Sync>>,
+    pub drive: Option<Drive>,
+}
+
+/// The game's last move of a frame. While the frame is still there, its `Transform` is the game's.
+#[derive(Clone, Copy)]
+pub(crate) struct Drive {
+    pub local_pose: Pose,
+    /// It was made in the fixed schedule, so it is blended for drawing.
+    pub in_tick: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Links {
+    by_entity: EntityHashMap<Vec<Link>>,
+    by_object: HashMap<Object, Entity>,
+    /// Removed since the last tick, whose events may still name them.
+    pub departed: HashMap<Object, Entity>,
+    /// Entities to look at although nothing of theirs changed.
+    pending: EntityHashSet,
+    /// The world was changed by other means than components.
+    pub touched: bool,
+    replaced: bool,
+    /// The tick that the world should be at; any other means that it was replaced.
+    pub tick: u64,
+    /// What the world held when it was last followed, with user ids.
+    census: Vec<(Object, u64)>,
+    /// For things that have no entity yet.
+    pub introductions: HashMap<Object, Introduction>,
+    unnamed: u64,
+}
+
+/// What a level or a save knows about a thing that the world does not.
+#[derive(Default)]
+pub(crate) struct Introduction {
+    pub name: Option<Name>,
+    pub owner: Option<Entity>,
+}
+
+impl Link {
+    fn applied<T: Part>(&self) -> Option<&T> {
+        self.applied.as_ref()?.downcast_ref()
+    }
+
+    fn objects(&self) -> impl Iterator<Item = Object> + use<> {
+        self.object.into_iter().chain(self.carrier.map(Object::from))
+    }
+}
+
+impl Links {
+    pub fn id<I: Id>(&self, entity: Entity) -> Result<I, AboardError> {
+        self.objects(entity).find_map(I::of).ok_or(AboardError::Missing { entity, kind: I::KIND })
+    }
+
+    pub fn objects(&self, entity: Entity) -> impl Iterator<Item = Object> {
+        self.by_entity.get(&entity).into_iter().flatten().flat_map(Link::objects)
+    }
+
+    pub fn entity(&self, object: Object) -> Option<Entity> {
+        self.by_object.get(&object).copied()
+    }
+
+    pub fn get<I: Id>(&self, entity: Entity) -> Option<&Link> {
+        self.by_entity.get(&entity)?.iter().find(|link| link.kind == TypeId::of::<I>())
+    }
+
+    pub fn get_mut<I: Id>(&mut self, entity: Entity) -> Option<&mut Link> {
+        self.by_entity.get_mut(&entity)?.iter_mut().find(|link| link.kind == TypeId::of::<I>())
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Entity, &mut Link)> {
+        self.by_entity.iter_mut().flat_map(|(&entity, links)| links.iter_mut().map(move |link| (entity, link)))
+    }
+
+    /// Has a component applied again, because something that it refers to has changed.
+    pub fn invalidate<I: Id>(&mut self, entity: Entity) {
+        if let Some(link) = self.get_mut::<I>(entity) {
+            link.applied = None;
+            self.pending.insert(entity);
+        }
+    }
+
+    pub fn note_replaced(&mut self) {
+        (self.touched, self.replaced) = (true, true);
+    }
+
+    fn insert(&mut self, entity: Entity, link: Link) {
+        for object in link.objects() {
+            self.by_object.insert(object, entity);
+        }
+        self.by_entity.entry(entity).or_default().push(link);
+        self.census.clear();
+    }
+
+    fn take(&mut self, entity: Entity, kind: TypeId) -> Option<Link> {
+        let links = self.by_entity.get_mut(&entity)?;
+        let link = links.remove(links.iter().position(|link| link.kind == kind)?);
+        if links.is_empty() {
+            self.by_entity.remove(&entity);
+        }
+        for object in link.objects() {
+            self.by_object.remove(&object);
+            self.departed.insert(object, entity);
+        }
+        self.census.clear();
+        Some(link)
+    }
+
+    /// What a save knows an entity's things by: its name, or else its turn among the unnamed. Never 0.
+    fn user_id(&mut self, entity: Entity, name: Option<&Name>) -> u64 {
+        let known = self.by_entity.get(&entity).into_iter().flatten().map(|link| link.user_id).find(|&id| id != 0);
+        // FNV-1a, since saves outlive any one version of a library's hasher.
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        known.or(name.map(|name| name.bytes().fold(0xcbf2_9ce4_8422_2325, mix) | 1 << 63)).unwrap_or_else(|| {
+            self.unnamed += 1;
+            self.unnamed | 1 << 62
+        })
+    }
+}

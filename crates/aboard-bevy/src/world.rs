@@ -1,0 +1,119 @@
+//! The resource that holds the simulation.
+
+use std::ops::{Deref, DerefMut};
+use std::time::Duration;
+
+use aboard::glam::DVec3;
+use aboard::{FrameId, Object, Pose, Snapshot};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use crate::link::Links;
+use crate::{AboardError, Id, ToAboard, ToBevy};
+
+/// The [`aboard::World`] behind the components, which it dereferences to.
+///
+/// Whatever appears in it gets an entity with the matching component, and loses that when it goes: so a game may mix
+/// components with calls, levels, saves and replication.
+///
+/// ```
+/// # use {aboard_bevy::prelude::*, bevy::prelude::*};
+/// fn launch(mut world: ResMut<AboardWorld>, mut entered: MessageReader<Entered>) -> Result {
+///     for entered in entered.read() {
+///         if let Ok(character) = world.id(entered.who) {
+///             world.character_mut(character)?.set_velocity([0.0, 15.0, 0.0])?;
+///         }
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Resource, Default)]
+pub struct AboardWorld {
+    pub(crate) core: aboard::World,
+    pub(crate) links: Links,
+    pub(crate) origin: DVec3,
+    /// The share of the last tick that is drawn; none within the fixed schedule.
+    pub(crate) alpha: Option<f64>,
+    /// From where the core would draw a frame to where the game does, for those that it moves between ticks.
+    pub(crate) corrections: HashMap<FrameId, Pose>,
+    pub(crate) tick_cost: Duration,
+}
+
+impl AboardWorld {
+    /// The handle of the frame, solid, character or other thing that an entity is. A crate also has a [`FrameId`].
+    ///
+    /// # Errors
+    /// [`AboardError::Missing`].
+    pub fn id<I: Id>(&self, entity: Entity) -> Result<I, AboardError> {
+        self.links.id(entity)
+    }
+
+    /// The entity of a thing. There is none for [`FrameId::WORLD`], nor for what was added since the last
+    /// [`Sync`](crate::AboardSystems::Sync).
+    pub fn entity(&self, object: impl Into<Object>) -> Option<Entity> {
+        self.links.entity(match object.into() {
+            Object::Solid(id) => self.core.solid(id).map_or(id.into(), |solid| solid.object()),
+            other => other,
+        })
+    }
+
+    /// Returns to a snapshot, of this world or another. Entities follow: see the manual on saves.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.core.restore(snapshot);
+        self.links.note_replaced();
+    }
+
+    /// The point of the world that Bevy's origin stands for. Only a [`FloatingOrigin`](crate::FloatingOrigin) moves it.
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    /// A point in Bevy's coordinates, in the world's.
+    pub fn to_world(&self, point: Vec3) -> DVec3 {
+        self.origin + point.to_aboard()
+    }
+
+    /// A point of the world, in Bevy's coordinates.
+    pub fn to_scene(&self, point: DVec3) -> Vec3 {
+        (point - self.origin).to_bevy()
+    }
+
+    /// How long the last step took, without the work of keeping entities in step.
+    pub fn tick_cost(&self) -> Duration {
+        self.tick_cost
+    }
+
+    /// The moment that `Transform`s show, for the core's `pose_at`.
+    pub fn alpha(&self) -> f64 {
+        self.alpha.unwrap_or(1.0)
+    }
+
+    pub(crate) fn scene_transform(&self, pose: Pose) -> Transform {
+        Pose::new(pose.position - self.origin, pose.rotation).to_bevy()
+    }
+
+    /// Where something that the core draws at `pose` on `frame` is seen.
+    pub(crate) fn shown(&self, frame: FrameId, pose: Pose) -> Pose {
+        self.corrections.get(&frame).map_or(pose, |&correction| correction * pose)
+    }
+
+    /// Where a frame is seen.
+    pub(crate) fn shown_frame(&self, frame: FrameId) -> Option<Pose> {
+        Some(self.shown(frame, self.core.frame(frame).ok()?.pose_at(self.alpha())))
+    }
+}
+
+impl Deref for AboardWorld {
+    type Target = aboard::World;
+
+    fn deref(&self) -> &aboard::World {
+        &self.core
+    }
+}
+
+impl DerefMut for AboardWorld {
+    fn deref_mut(&mut self) -> &mut aboard::World {
+        self.links.touched = true;
+        &mut self.core
+    }
+}
