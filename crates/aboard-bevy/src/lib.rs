@@ -1,1 +1,80 @@
-//! The Bevy plugin for aboard.
+//! The Bevy plugin for [`aboard`]: characters in worlds that move.
+//!
+//! Add [`AboardPlugin`], and then spawn, change and despawn ordinary components.
+//!
+//! ```
+//! use aboard_bevy::prelude::*;
+//! use bevy::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, AboardPlugin)).add_systems(Startup, |mut commands: Commands| {
+//!     let deck = commands.spawn((Motion::new().spin(Vec3::Y * 20.0), Solid::cylinder(10.0, 1.0))).id();
+//!     commands.spawn((Character::new(), Controls::walk(Vec3::X), ChildOf(deck), Transform::from_xyz(5.0, 0.5, 0.0)));
+//! });
+//! app.update();
+//! assert_eq!(app.world().resource::<AboardWorld>().characters().count(), 1);
+//! ```
+//!
+//! | for | see |
+//! |---|---|
+//! | what moves | [`Frame`], [`Motion`], [`Body`], [`Seat`] |
+//! | what blocks | [`Solid`], [`SceneSolids`], [`Crate`] |
+//! | who walks | [`Character`], [`Controls`], [`CharacterStatus`], [`Spawner`] |
+//! | places | [`Field`], [`Volume`], [`LevelRoot`] |
+//! | seeing | [`ThirdPersonCamera`], [`FirstPersonCamera`], [`FloatingOrigin`], [`AboardDebugPlugin`] |
+//! | asking | [`AboardQuery`], and messages such as [`Landed`] |
+//! | co-op | [`Host`], [`Client`] |
+//! | saves, and all the rest of the core | [`AboardWorld`] |
+//!
+//! Metres, seconds, kilograms and **degrees**.
+
+#[cfg(feature = "avian")]
+pub mod avian;
+mod camera;
+mod components;
+mod convert;
+mod debug;
+mod draw;
+mod error;
+mod level;
+mod link;
+mod messages;
+mod origin;
+mod plugin;
+mod query;
+mod scene;
+mod session;
+mod step;
+mod voxel;
+mod world;
+
+pub use {aboard, aboard_level, aboard_net as net};
+
+pub use self::prelude::*;
+
+/// Everything that a game needs.
+pub mod prelude {
+    pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
+    pub use crate::components::{
+        Blocks, Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Keyframes,
+        Law, Motion, OnCrush, Role, Route, Seat, Shape, Solid, Space, Spawner, Sway, Triangles, Volume,
+    };
+    pub use crate::convert::{ToAboard, ToBevy};
+    pub use crate::debug::{AboardDebugPlugin, AboardGizmos};
+    pub use crate::error::{AboardError, Refused};
+    pub use crate::level::{LevelAsset, LevelRoot, LevelSpawned};
+    pub use crate::link::{Belongings, BelongsTo, Id};
+    pub use crate::messages::{
+        Attacked, Blocked, ChangedFrame, Crushed, Entered, Exited, Grabbed, Jumped, Landed, ParameterWritten, Released,
+        Seated, Spawned, Unseated,
+    };
+    pub use crate::origin::{FloatingOrigin, OriginShifted};
+    pub use crate::plugin::{AboardPlugin, AboardSystems};
+    pub use crate::query::{AboardQuery, BlockHit, Filter, Hit};
+    pub use crate::scene::SceneSolids;
+    pub use crate::session::{
+        Client, Disconnected, Host, Joined, LocalPlayer, Player, PlayerJoining, PlayerLeft, Received,
+    };
+    pub use crate::voxel::{BlockTiles, VoxelChunk, VoxelMaterial, VoxelMaterials};
+    pub use crate::world::AboardWorld;
+}

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use aboard::glam::DVec3;
 use aboard::{FrameId, Object, Pose, Snapshot};
+use aboard_level::{Names, Save};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use crate::level::ActiveLevel;
 use crate::link::Links;
 use crate::{AboardError, Id, ToAboard, ToBevy};
 
@@ -37,6 +39,10 @@ pub struct AboardWorld {
     /// From where the core would draw a frame to where the game does, for those that it moves between ticks.
     pub(crate) corrections: HashMap<FrameId, Pose>,
     pub(crate) tick_cost: Duration,
+    /// Counts steps, which the tick does not across a load.
+    pub(crate) steps: u64,
+    pub(crate) names: Names,
+    pub(crate) level: Option<ActiveLevel>,
 }
 
 impl AboardWorld {
@@ -57,7 +63,28 @@ impl AboardWorld {
         })
     }
 
-    /// Returns to a snapshot, of this world or another. Entities follow: see the manual on saves.
+    /// What the level or the last save calls its things. Their entities have the same as `Name`s.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The whole world as it is now, with the level's names and fingerprint, to be written to a file.
+    pub fn save(&self) -> Save {
+        let save = Save::new(&self.core).with_names(self.names.clone());
+        if let Some(level) = &self.level { save.with_level(level.fingerprint) } else { save }
+    }
+
+    /// Returns to a save, as [`restore`](Self::restore) does.
+    pub fn load(&mut self, save: &Save) {
+        self.restore(save.snapshot());
+        self.names = save.names().clone();
+    }
+
+    /// Returns to a snapshot, of this world or another.
+    ///
+    /// At the next [`Sync`](crate::AboardSystems::Sync), entities whose things are in it take their old places and
+    /// settings, the others are despawned, and things that have no entity get one. An entity that the game spawned is
+    /// known by its `Name`, or without one by its turn among the unnamed.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.core.restore(snapshot);
         self.links.note_replaced();

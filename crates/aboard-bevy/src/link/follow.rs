@@ -30,6 +30,10 @@ macro_rules! dispatch {
     };
 }
 
+/// On an entity that was made for a thing of the world, and not the other way round.
+#[derive(Component)]
+pub(crate) struct Adopted;
+
 pub(crate) fn follow_world(ecs: &mut World) {
     let world = ecs.resource::<AboardWorld>();
     if !world.links.touched {
@@ -92,7 +96,6 @@ impl Pass<'_> {
             }
         }
         self.world.links.census = census;
-        self.world.links.introductions.clear();
     }
 
     /// Unlinks what is no longer in the world, and returns it by kind and user id.
@@ -124,15 +127,18 @@ impl Pass<'_> {
 
     fn adopt<T: Part>(&mut self, id: T::Id, known: Option<Entity>, user_id: u64) {
         let Some((part, site)) = T::read(self.world, id, known.and_then(|entity| self.ecs.get(entity))) else { return };
-        let entity = known.unwrap_or_else(|| self.commands.spawn((Watched, Visibility::default())).id());
+        let entity = known.unwrap_or_else(|| self.commands.spawn((Adopted, Watched, Visibility::default())).id());
         let (object, carrier) = (id.into(), T::carrier(self.world, id));
         let (kind, applied) = (TypeId::of::<T::Id>(), Some(Box::new(part.clone()) as _));
         let placement = Placement::default();
         let link = Link { kind, object: Some(object), carrier, user_id, placement, applied, drive: None };
         self.world.links.insert(entity, link);
-        let introduction = self.world.links.introductions.remove(&object).unwrap_or_default();
-        introduction.name.map(|name| self.commands.entity(entity).insert_if_new(name).id());
-        introduction.owner.map(|owner| self.commands.entity(entity).insert(BelongsTo(owner)).id());
+        if let Some(name) = self.world.names.name(object) {
+            self.commands.entity(entity).insert_if_new(Name::new(name.to_owned()));
+        }
+        if let Some(level) = self.world.level.as_ref().filter(|_| known.is_none()) {
+            self.commands.entity(entity).insert(BelongsTo(level.root));
+        }
         self.place::<T>(id, entity, site, known.is_some());
         // Last, so that an observer finds the entity whole.
         self.commands.entity(entity).insert(part);

@@ -14,7 +14,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 pub(crate) use self::apply::{apply_components, on_remove};
-pub(crate) use self::follow::follow_world;
+pub(crate) use self::follow::{Adopted, follow_world};
 pub use self::id::Id;
 pub(crate) use self::part::{Edit, Mobility, Part, Site, Trouble, placed};
 pub use self::placement::{Belongings, BelongsTo};
@@ -59,16 +59,7 @@ pub(crate) struct Links {
     pub tick: u64,
     /// What the world held when it was last followed, with user ids.
     census: Vec<(Object, u64)>,
-    /// For things that have no entity yet.
-    pub introductions: HashMap<Object, Introduction>,
     unnamed: u64,
-}
-
-/// What a level or a save knows about a thing that the world does not.
-#[derive(Default)]
-pub(crate) struct Introduction {
-    pub name: Option<Name>,
-    pub owner: Option<Entity>,
 }
 
 impl Link {
@@ -116,6 +107,12 @@ impl Links {
 
     pub fn note_replaced(&mut self) {
         (self.touched, self.replaced) = (true, true);
+    }
+
+    /// For a world that has none of the old one's things: each entity that lives on is added to it.
+    pub fn start_over(&mut self) {
+        let pending = self.by_entity.keys().chain(&self.pending).copied().collect();
+        *self = Self { pending, touched: true, unnamed: self.unnamed, ..default() };
     }
 
     fn insert(&mut self, entity: Entity, link: Link) {

@@ -1,0 +1,179 @@
+//! Co-op: a resource that steps the world with peers.
+
+use aboard_net::{ClientEvent, Disconnect, HostEvent, PlayerId};
+use bevy::prelude::*;
+
+use crate::error::refuse;
+use crate::{AboardError, AboardWorld};
+
+/// While this resource exists, the world is shared with clients. Answer each [`PlayerJoining`] by spawning a
+/// [`Character`](crate::Character) with a [`Player`]. Everything else is as when playing alone.
+///
+/// ```no_run
+/// # use {aboard_bevy::prelude::*, bevy::prelude::*};
+/// use aboard_bevy::net::{self, HostSettings, Quic};
+///
+/// fn host(mut commands: Commands) -> Result {
+///     let (quic, invite) = Quic::host("0.0.0.0:7777".parse()?)?;
+///     println!("{invite}");
+///     commands.insert_resource(Host(net::Host::new(quic, HostSettings::default())));
+///     Ok(())
+/// }
+///
+/// fn welcome(mut commands: Commands, mut joining: MessageReader<PlayerJoining>) {
+///     for guest in joining.read() {
+///         commands.spawn((Character::new(), Player(guest.player), Transform::from_xyz(0.0, 1.0, 0.0)));
+///     }
+/// }
+/// ```
+#[derive(Resource, Deref, DerefMut)]
+pub struct Host(pub aboard_net::Host);
+
+/// While this resource exists, the world follows a host's, whose things become entities. The character to play gets a
+/// [`LocalPlayer`]. `Time<Fixed>` is kept to the host's clock. The resource is removed on [`Disconnected`].
+#[derive(Resource, Deref, DerefMut)]
+pub struct Client(pub aboard_net::Client);
+
+/// On a host, the client that plays this character. Inserting it admits one that is [joining](PlayerJoining).
+#[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, PartialEq)]
+pub struct Player(pub PlayerId);
+
+/// On a client, the character that it plays.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Default, Debug, PartialEq)]
+pub struct LocalPlayer;
+
+/// A client asks the [`Host`] to play. Give it a [`Player`], or [`disconnect`](aboard_net::Host::disconnect) it.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayerJoining {
+    /// Who asks.
+    pub player: PlayerId,
+    /// What it calls itself.
+    pub name: String,
+}
+
+/// A client has left the [`Host`], or was refused.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayerLeft {
+    /// Who has gone.
+    pub player: PlayerId,
+    /// Its character, which loses its [`Player`] and stands idle until the game despawns it.
+    pub character: Option<Entity>,
+    /// Why.
+    pub reason: Disconnect,
+}
+
+/// The [`Client`] has the host's world, and its entities exist.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Joined {
+    /// The character that it plays.
+    pub character: Entity,
+}
+
+/// The [`Client`] has lost its host or was refused. The world goes on alone from where it was.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Disconnected {
+    /// Why.
+    pub reason: Disconnect,
+}
+
+/// A message of the game's own, from a peer's `send` or `broadcast`.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Received {
+    /// The client that sent it; none for the host.
+    pub from: Option<PlayerId>,
+    /// What it sent.
+    pub bytes: Vec<u8>,
+}
+
+pub(crate) fn add_messages(app: &mut App) {
+    app.add_message::<PlayerJoining>()
+        .add_message::<PlayerLeft>()
+        .add_message::<Joined>()
+        .add_message::<Disconnected>()
+        .add_message::<Received>();
+}
+
+/// Without `STEP` it only keeps the connections alive, for a pause.
+pub(crate) fn serve<const STEP: bool>(
+    mut commands: Commands,
+    (mut world, mut host): (ResMut<AboardWorld>, ResMut<Host>),
+    players: Query<(Entity, &Player)>,
+) {
+    for (entity, &Player(player)) in &players {
+        if let Ok(character) = world.id(entity)
+            && host.player_of(character) != Some(player)
+            && let Err(error) = host.admit(&mut world.core, player, character)
+        {
+            commands.entity(entity).remove::<Player>();
+            refuse(&mut commands, entity, AboardError::NotAdded(error.to_string()));
+        }
+    }
+    world.advance(|world| if STEP { host.step(world) } else { host.poll(world) });
+    world.links.touched = true;
+    for event in host.take_events() {
+        match event {
+            HostEvent::Joining { player, name, .. } => drop(commands.write_message(PlayerJoining { player, name })),
+            HostEvent::Left { player, character, reason, .. } => {
+                let character = character.and_then(|id| world.entity(id));
+                character.map(|entity| commands.entity(entity).remove::<Player>().id());
+                commands.write_message(PlayerLeft { player, character, reason });
+            }
+            HostEvent::Message { player, bytes, .. } => {
+                commands.write_message(Received { from: Some(player), bytes });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Without `STEP` it only keeps the connection alive, for a pause.
+pub(crate) fn attend<const STEP: bool>(
+    mut commands: Commands,
+    (mut world, mut client): (ResMut<AboardWorld>, ResMut<Client>),
+    mut time: ResMut<Time<Fixed>>,
+) {
+    let outcome = world.advance(|world| if STEP { client.step(world) } else { client.poll(world) });
+    world.links.touched = true;
+    for event in client.take_events() {
+        match event {
+            ClientEvent::Joined { .. } => world.links.note_replaced(),
+            ClientEvent::Message { bytes, .. } => drop(commands.write_message(Received { from: None, bytes })),
+            ClientEvent::EditRefused { grid, cell, .. } => {
+                let error = AboardError::NotAdded(format!("the host refused the block at {cell}"));
+                world.entity(grid).into_iter().for_each(|grid| refuse(&mut commands, grid, error.clone()));
+            }
+            _ => {}
+        }
+    }
+    if client.character().is_some() {
+        time.set_timestep_hz(world.tick_rate() * client.pace());
+    }
+    if let Err(reason) = outcome {
+        commands.remove_resource::<Client>();
+        commands.write_message(Disconnected { reason });
+    }
+}
+
+/// Marks the client's own character; and once the client has gone, gives the clock its own pace back.
+pub(crate) fn mark_local_player(
+    mut commands: Commands,
+    (world, client): (Res<AboardWorld>, Option<Res<Client>>),
+    (mut time, mut marked): (ResMut<Time<Fixed>>, Local<Option<Entity>>),
+) {
+    let own = client.and_then(|client| world.entity(client.character()?));
+    match (std::mem::replace(&mut *marked, own), own) {
+        (old, Some(character)) if old != own => {
+            commands.entity(character).insert(LocalPlayer);
+            commands.write_message(Joined { character });
+        }
+        (Some(_), None) => time.set_timestep_hz(world.tick_rate()),
+        _ => {}
+    }
+}
