@@ -56,7 +56,7 @@ pub use self::prelude::*;
 pub mod prelude {
     pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
     pub use crate::components::{
-        Blocks, Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Keyframes,
+        Assist, Ship, Blocks, Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Keyframes,
         Law, Motion, OnCrush, Role, Route, Seat, Shape, Solid, Space, Spawner, Sway, Triangles, Volume,
     };
     pub use crate::convert::{ToAboard, ToBevy};
@@ -66,7 +66,7 @@ pub mod prelude {
     pub use crate::link::{Belongings, BelongsTo, Id};
     pub use crate::messages::{
         Attacked, Blocked, ChangedFrame, Crushed, Entered, Exited, Grabbed, Jumped, Landed, ParameterWritten, Released,
-        Seated, Spawned, Unseated,
+        Seated, Spawned, Struck, Unseated,
     };
     pub use crate::origin::{FloatingOrigin, OriginShifted};
     pub use crate::plugin::{AboardPlugin, AboardSystems};

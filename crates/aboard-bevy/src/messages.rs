@@ -154,6 +154,15 @@ messages! {
         /// The seat, which may have been despawned.
         seat: Entity,
     }
+    /// A rigid body ran into something. Of two bodies, it is told for one.
+    struck: Struck {
+        /// The body.
+        body: Entity,
+        /// A solid, a crate or a character.
+        other: Entity,
+        /// Metres a second at which they closed.
+        speed: f32,
+    }
     /// A spawner made a chaser.
     spawned: Spawned {
         /// The new chaser.

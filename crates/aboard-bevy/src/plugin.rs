@@ -62,6 +62,7 @@ fn add_observers(app: &mut App) {
         .add_observer(on_remove::<Volume>)
         .add_observer(on_remove::<Seat>)
         .add_observer(on_remove::<Spawner>)
+        .add_observer(link::remove_body)
         .add_observer(components::stop_motion)
         .add_observer(level::end_level);
 }

@@ -4,6 +4,7 @@ use aboard::{FrameId, Keep};
 use bevy::prelude::*;
 
 use crate::Motion;
+use crate::convert::unscaled;
 use crate::link::{Edit, Mobility, Part, Site, Trouble, placed};
 
 /// Makes an entity carry the solids, fields, volumes, seats and frames on and below it, and whoever stands on those.
@@ -40,29 +41,31 @@ impl Part for Frame {
 
     fn update(&self, _: Option<&Self>, id: FrameId, edit: &mut Edit) -> Result<FrameId, Trouble> {
         let (Some(old), site) = (edit.moved_from, edit.site) else { return Ok(id) };
+        let parent = edit.world.frame(site.frame)?;
+        let pose = parent.pose() * unscaled(site.pose, parent.scale().recip());
+        let is_body = edit.world.body(id).is_ok();
         let mut frame = edit.world.frame_mut(id)?;
-        if old.frame != site.frame {
-            frame.attach(site.frame, Keep::World)?;
-        }
-        frame.set_local_scale(site.scale)?;
-        if old.frame == site.frame {
+        if is_body {
+            frame.teleport(pose)?;
+        } else if old.frame == site.frame {
             frame.set_local_pose(site.pose)?;
+            frame.set_local_scale(site.scale)?;
         } else {
-            let parent = edit.world.frame(site.frame)?;
-            let pose = parent.pose() * crate::convert::unscaled(site.pose, parent.scale().recip());
-            edit.world.frame_mut(id)?.teleport(pose)?;
+            frame.attach(site.frame, Keep::World)?;
+            frame.set_local_scale(site.scale)?;
+            frame.teleport(pose)?;
         }
         Ok(id)
     }
 
     fn read(world: &aboard::World, id: FrameId, _: Option<&Self>) -> Option<(Self, Site)> {
         let frame = world.frame(id).ok()?;
-        let parent = world.frame(frame.parent()?).ok()?;
+        let parent = world.frame(if world.body(id).is_ok() { FrameId::WORLD } else { frame.parent()? }).ok()?;
         Some((Self, Site::baked(world, parent.id(), frame.pose().relative_to(parent.pose()), Some(frame.scale()))?))
     }
 
-    fn mobility(_: &aboard::World, _: Option<FrameId>) -> Mobility {
-        Mobility::Hung
+    fn mobility(world: &aboard::World, id: Option<FrameId>) -> Mobility {
+        if id.is_some_and(|id| world.body(id).is_ok()) { Mobility::Free } else { Mobility::Hung }
     }
 
     fn carrier(_: &aboard::World, id: FrameId) -> Option<FrameId> {

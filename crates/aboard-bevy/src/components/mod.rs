@@ -14,7 +14,7 @@ mod spawner;
 mod status;
 mod volume;
 
-pub use self::body::Body;
+pub use self::body::{Assist, Body, Ship};
 pub use self::character::{Character, Facing};
 pub(crate) use self::controls::send_controls;
 pub use self::controls::{Controls, Space};

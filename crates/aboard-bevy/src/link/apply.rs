@@ -12,12 +12,13 @@ use bevy::prelude::*;
 use super::id::Kind;
 use super::part::BuiltShapes;
 use super::placement::{Watched, ancestors};
-use super::{BelongsTo, Drive, Edit, Link, Mobility, Part, Placement, Trouble};
+use super::{BelongsTo, Drive, Edit, Link, Mobility, Part, Placement, Trouble, bodies};
 use crate::error::refuse;
-use crate::{AboardError, AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
+use crate::{AboardError, AboardWorld, Body, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
 
 type Redefined = Or<(
     Changed<Frame>,
+    Changed<Body>,
     Changed<Crate>,
     Changed<Character>,
     Changed<Solid>,
@@ -61,6 +62,7 @@ impl Pass<'_> {
         let ecs = self.ecs;
         let rank = |entity: Entity| (ancestors(ecs, entity).count(), entity.index_u32(), entity);
         let (mut waiting, mut spawners): (BTreeSet<_>, _) = (entities.into_iter().map(rank).collect(), BTreeSet::new());
+        let mut weighty = BTreeSet::new();
         while let Some((.., entity)) = waiting.pop_first() {
             let carrier = self.world.id::<FrameId>(entity).ok();
             self.apply::<Frame>(entity);
@@ -71,9 +73,17 @@ impl Pass<'_> {
             self.apply::<Volume>(entity);
             self.apply::<Seat>(entity);
             spawners.extend(ecs.get::<Spawner>(entity).map(|_| rank(entity)));
+            let solid = self.world.id(entity).ok().and_then(|id| self.world.solid(id).ok());
+            let carriers = solid.and_then(|solid| self.world.entity(solid.frame())).into_iter().chain([entity]);
+            weighty.extend(carriers.filter(|&entity| ecs.get::<Body>(entity).is_some()).map(rank));
             if carrier.is_none() || carrier != self.world.id(entity).ok() {
                 let children = ecs.get::<Children>(entity).into_iter().flatten().copied();
                 waiting.extend(children.filter(|&child| ecs.get::<Watched>(child).is_some()).map(rank));
+            }
+        }
+        for (.., entity) in weighty {
+            if bodies::apply(ecs, self.world, &mut self.commands, entity) {
+                self.apply::<Frame>(entity);
             }
         }
         if !self.renewed.is_empty()
@@ -129,17 +139,15 @@ impl Pass<'_> {
             }
         };
 
-        let carrier = new.and_then(|id| T::carrier(core, id));
-        let drive = carrier.and_then(|frame| core.frame(frame).ok());
-        let drive = drive.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
-        let applied = Some(Box::new(part.clone()) as _);
-        if let Some(link) = links.get_mut::<T::Id>(entity).filter(|_| new == id && !lost) {
-            (link.placement, link.applied, link.drive) = (placement, applied, drive);
-        } else {
-            let kind = TypeId::of::<T::Id>();
-            links.take(entity, kind);
-            links.insert(entity, Link { kind, object: new.map(Into::into), carrier, user_id, placement, applied, drive });
+        if new != id || lost || links.get::<T::Id>(entity).is_none() {
+            links.take(entity, TypeId::of::<T::Id>());
+            links.insert(entity, Link::new(core, new, user_id, part));
             self.renewed.insert(entity);
+        }
+        if let Some(link) = links.get_mut::<T::Id>(entity) {
+            let frame = link.carrier.and_then(|frame| core.frame(frame).ok());
+            link.drive = frame.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
+            (link.placement, link.applied) = (placement, Some(Box::new(part.clone())));
         }
         match new {
             Some(id) if T::mobility(core, new) == Mobility::Free => self.set_free::<T>(entity, id),

@@ -1,7 +1,5 @@
 //! From the world to entities: for whatever changed it other than components.
 
-use std::any::TypeId;
-
 use aboard::{FrameId, Object};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::world::CommandQueue;
@@ -9,7 +7,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 
 use super::placement::Watched;
-use super::{BelongsTo, Link, Mobility, Part, Placement, Site};
+use super::{BelongsTo, Link, Mobility, Part, Placement, Site, bodies};
 use crate::origin::Exact;
 use crate::{AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
 
@@ -86,6 +84,11 @@ impl Pass<'_> {
             let known = lost.get_mut(&(std::mem::discriminant(&object), user_id)).filter(|_| replaced && user_id != 0);
             dispatch!(object, self.adopt(known.and_then(Vec::pop).map(|(entity, _)| entity), user_id));
         }
+        for &(object, _) in &census {
+            if let Object::Frame(id) = object {
+                bodies::follow(self.ecs, self.world, &mut self.commands, id, replaced);
+            }
+        }
         // Last, since those that live on may have had to leave them.
         let mut despawned = EntityHashSet::default();
         for (entity, object) in lost.into_values().flatten() {
@@ -128,10 +131,7 @@ impl Pass<'_> {
     fn adopt<T: Part>(&mut self, id: T::Id, known: Option<Entity>, user_id: u64) {
         let Some((part, site)) = T::read(self.world, id, known.and_then(|entity| self.ecs.get(entity))) else { return };
         let entity = known.unwrap_or_else(|| self.commands.spawn((Adopted, Watched, Visibility::default())).id());
-        let (object, carrier) = (id.into(), T::carrier(self.world, id));
-        let (kind, applied) = (TypeId::of::<T::Id>(), Some(Box::new(part.clone()) as _));
-        let placement = Placement::default();
-        let link = Link { kind, object: Some(object), carrier, user_id, placement, applied, drive: None };
+        let (object, link) = (id.into(), Link::new(self.world, Some(id), user_id, &part));
         self.world.links.insert(entity, link);
         if let Some(name) = self.world.names.name(object) {
             self.commands.entity(entity).insert_if_new(Name::new(name.to_owned()));

@@ -1,6 +1,7 @@
 //! Keeps entities and the world in step, both ways.
 
 mod apply;
+mod bodies;
 mod follow;
 mod id;
 mod part;
@@ -14,6 +15,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 pub(crate) use self::apply::{apply_components, on_remove};
+pub(crate) use self::bodies::remove_body;
 pub(crate) use self::follow::{Adopted, follow_world};
 pub use self::id::Id;
 pub(crate) use self::part::{Edit, Mobility, Part, Site, Trouble, placed};
@@ -34,6 +36,7 @@ pub(crate) struct Link {
     pub placement: Placement,
     applied: Option<Box<dyn Any + Send + Sync>>,
     pub drive: Option<Drive>,
+    body: Option<crate::Body>,
 }
 
 /// The game's last move of a frame. While the frame is still there, its `Transform` is the game's.
@@ -63,6 +66,19 @@ pub(crate) struct Links {
 }
 
 impl Link {
+    fn new<T: Part>(core: &aboard::World, id: Option<T::Id>, user_id: u64, part: &T) -> Self {
+        Self {
+            kind: TypeId::of::<T::Id>(),
+            object: id.map(Into::into),
+            carrier: id.and_then(|id| T::carrier(core, id)),
+            user_id,
+            placement: Placement::default(),
+            applied: Some(Box::new(part.clone())),
+            drive: None,
+            body: None,
+        }
+    }
+
     fn applied<T: Part>(&self) -> Option<&T> {
         self.applied.as_ref()?.downcast_ref()
     }

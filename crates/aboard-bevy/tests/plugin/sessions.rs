@@ -1,0 +1,96 @@
+//! A host and a client, each an app.
+
+use aboard_bevy::net::{self, ClientSettings, HostSettings, SimulatedLink};
+use aboard_bevy::prelude::*;
+use bevy::prelude::*;
+
+use crate::game::{GAP, Game, assert_near, at};
+
+struct Pair {
+    host: Game,
+    client: Game,
+}
+
+impl Pair {
+    /// Both have spawned the same named deck, and the client has joined.
+    fn new() -> Self {
+        let (link, mut host, mut client) = (SimulatedLink::new(1), Game::new(), Game::new());
+        let [deck, _] = [&mut host, &mut client].map(|game| {
+            let motion = Motion::new().spin(Vec3::Y * 40.0).velocity(Vec3::X * 20.0);
+            game.spawn((Name::new("deck"), motion, Solid::cylinder(10.0, 1.0)))
+        });
+        let welcome = move |mut commands: Commands, mut joining: MessageReader<PlayerJoining>| {
+            for guest in joining.read() {
+                let place = (ChildOf(deck), at(3.0, 0.5, 0.0));
+                commands.spawn((Character::new(), Player(guest.player), Name::new(guest.name.clone()), place));
+            }
+        };
+        host.listen::<PlayerLeft>().listen::<Received>().add_systems(Update, welcome);
+        host.insert_resource(Host(net::Host::new(link.host(), HostSettings::default())));
+        client.listen::<Joined>().listen::<Disconnected>().listen::<Jumped>();
+        client.insert_resource(Client(net::Client::new(link.connect(), ClientSettings::default().name("guest"))));
+        let mut pair = Self { host, client };
+        pair.frames(40);
+        pair
+    }
+
+    fn frames(&mut self, count: usize) {
+        for _ in 0..count {
+            self.host.update();
+            self.client.update();
+        }
+    }
+}
+
+#[test]
+fn a_client_plays_its_own_entity_and_the_host_sees_it_on_the_deck() {
+    let mut pair = Pair::new();
+    let [joined] = pair.client.heard::<Joined>()[..] else { panic!("not one joining") };
+    let (me, guest) = (joined.character, pair.host.named("guest").unwrap());
+    assert_eq!(pair.client.all::<LocalPlayer>(), [me]);
+    pair.client.entity(me).insert(Controls::walk(Vec3::Z).space(Space::Frame));
+    pair.frames(40);
+    pair.client.entity(me).insert(Controls::default());
+    pair.client.world_mut().resource_mut::<Client>().send(b"hello").unwrap();
+    pair.frames(40);
+
+    let [near, far] = [&mut pair.client, &mut pair.host].map(|game| game.named("deck").unwrap());
+    let place = pair.client.position_on(me, near);
+    assert!(place.z > 2.5, "{place}");
+    assert_near(pair.host.position_on(guest, far), place, 2e-3);
+    let player = pair.host.get::<Player>(guest).0;
+    assert!(matches!(&pair.host.heard::<Received>()[..], [it] if it.from == Some(player) && it.bytes == b"hello"));
+}
+
+#[test]
+fn what_the_host_spawns_does_and_despawns_reaches_the_clients_entities() {
+    let mut pair = Pair::new();
+    let [near, far] = [&mut pair.client, &mut pair.host].map(|game| game.named("deck").unwrap());
+    let load = pair.host.spawn((Crate::new().size([1.0, 1.0, 2.0]), ChildOf(far), at(-4.0, 1.0, 0.0)));
+    let sailor = pair.host.spawn((Character::new(), ChildOf(far), at(0.0, 0.5, -4.0)));
+    pair.frames(20);
+    pair.host.edit::<Controls>(sailor).jump = true;
+    pair.frames(30);
+    let [seen] = pair.client.all::<Crate>()[..] else { panic!("not one crate") };
+    assert_eq!(pair.client.get::<Crate>(seen).size, vec3(1.0, 1.0, 2.0));
+    assert_near(pair.client.position_on(seen, near), [-4.0, 1.0, 0.0], GAP);
+    let jumper = pair.client.aboard().entity(pair.host.id::<aboard_bevy::aboard::CharacterId>(sailor));
+    assert_eq!(pair.client.heard::<Jumped>().iter().map(|it| Some(it.character)).collect::<Vec<_>>(), [jumper]);
+
+    pair.host.entity(load).despawn();
+    pair.frames(30);
+    assert!(!pair.client.exists(seen));
+}
+
+#[test]
+fn both_sides_are_told_of_a_parting() {
+    let mut pair = Pair::new();
+    let guest = pair.host.named("guest").unwrap();
+    let player = pair.host.get::<Player>(guest).0;
+    pair.host.world_mut().resource_mut::<Host>().disconnect(player, "closing time");
+    pair.frames(10);
+    assert!(matches!(&pair.host.heard::<PlayerLeft>()[..], [it] if it.character == Some(guest)));
+    assert!(matches!(&pair.client.heard::<Disconnected>()[..], [it] if it.reason.to_string().contains("closing time")));
+    assert!(!pair.client.world().contains_resource::<Client>() && pair.host.all::<Player>().is_empty());
+    assert_eq!(pair.client.aboard().tick_rate(), 60.0);
+}
