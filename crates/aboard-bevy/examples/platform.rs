@@ -4,11 +4,7 @@ use aboard_bevy::prelude::*;
 use bevy::prelude::*;
 
 fn main() {
-    App::new()
-        .add_plugins((DefaultPlugins, AboardPlugin))
-        .add_systems(Startup, setup)
-        .add_systems(Update, play)
-        .run();
+    App::new().add_plugins((DefaultPlugins, AboardPlugin)).add_systems(Startup, setup).add_systems(Update, play).run();
 }
 
 fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<StandardMaterial>>) {
@@ -31,8 +27,9 @@ fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
 
     // A character's Transform is its feet.
     let body = (look(Capsule3d::new(0.3, 1.2).into(), Color::WHITE), Transform::from_xyz(0.0, 0.9, 0.0));
-    let player =
-        commands.spawn((Character::new(), ChildOf(platform), Transform::from_xyz(0.0, 0.25, 3.0), children![body])).id();
+    let player = commands
+        .spawn((Character::new(), ChildOf(platform), Transform::from_xyz(0.0, 0.25, 3.0), children![body]))
+        .id();
     let camera = commands.spawn((Camera3d::default(), ThirdPersonCamera::new(player))).id();
     commands.entity(player).insert(Controls::default().space(Space::Camera(camera)));
     commands.spawn((

@@ -32,7 +32,8 @@ fn dig(
     mut world: ParamSet<(AboardQuery, ResMut<AboardWorld>)>,
 ) -> Result {
     let Some(&button) = buttons.get_just_pressed().next() else { return Ok(()) };
-    let hit = world.p0().ray(Ray3d::new(eyes.translation, eyes.forward()), 6.0, &Filter::default().solids_only(true))?;
+    let hit =
+        world.p0().ray(Ray3d::new(eyes.translation, eyes.forward()), 6.0, &Filter::default().solids_only(true))?;
     let Some(Hit { entity, block: Some(block), .. }) = hit else { return Ok(()) };
     let (cell, kind) =
         if button == MouseButton::Left { (block.cell, Block::AIR) } else { (block.cell + block.face, Block::PLANKS) };

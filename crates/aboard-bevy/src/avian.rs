@@ -1,7 +1,7 @@
 //! Living beside Avian: its bodies carry our characters, and its rays and props meet them.
 
-use aboard::glam::DVec3;
 use aboard::Pose;
+use aboard::glam::DVec3;
 use avian3d::prelude::*;
 use bevy::prelude::*;
 
@@ -89,7 +89,14 @@ fn place_proxies(
         };
         let Some(&Proxy(proxy)) = proxy else {
             let layers = CollisionLayers::new(settings.layer, LayerMask::ALL);
-            commands.spawn((ProxyOf(entity), RigidBody::Kinematic, collider(), layers, place, LinearVelocity(velocity)));
+            commands.spawn((
+                ProxyOf(entity),
+                RigidBody::Kinematic,
+                collider(),
+                layers,
+                place,
+                LinearVelocity(velocity),
+            ));
             continue;
         };
         // Avian's next step carries it on to about where the character will then be.

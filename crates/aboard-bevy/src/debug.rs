@@ -114,7 +114,8 @@ impl Pen<'_, '_, '_> {
         };
         // Bevy's own round gizmos take no scale.
         let (radius, half) = (radius as f32, (height / 2.0 - if round { radius } else { 0.0 }) as f32);
-        let circle = || (0..=32).map(|step| Vec2::from_angle((step as f32 + 0.5) * std::f32::consts::TAU / 32.0) * radius);
+        let circle =
+            || (0..=32).map(|step| Vec2::from_angle((step as f32 + 0.5) * std::f32::consts::TAU / 32.0) * radius);
         for y in [half, -half] {
             self.gizmos.linestrip(circle().map(|at| place * vec3(at.x, y, at.y)), colour);
         }
@@ -154,9 +155,17 @@ impl Pen<'_, '_, '_> {
             let (radius, height) = (character.settings().radius, character.height());
             let centre = world.scene_transform(Pose::new(feet.point(DVec3::Y * height / 2.0), feet.rotation));
             self.outline(Outline::Capsule { radius, height }, centre, css::WHITE);
-            self.gizmos.arrow(centre.translation, centre.translation + character.velocity().to_bevy() / 5.0, css::WHITE);
+            self.gizmos.arrow(
+                centre.translation,
+                centre.translation + character.velocity().to_bevy() / 5.0,
+                css::WHITE,
+            );
             if frame != FrameId::WORLD {
-                self.gizmos.line(world.to_scene(feet.position), place(world, frame, Pose::IDENTITY).translation, css::WHITE);
+                self.gizmos.line(
+                    world.to_scene(feet.position),
+                    place(world, frame, Pose::IDENTITY).translation,
+                    css::WHITE,
+                );
             }
         }
         // Touches are known for the end of the tick, and are drawn where the character is.

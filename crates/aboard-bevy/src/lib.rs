@@ -56,8 +56,9 @@ pub use self::prelude::*;
 pub mod prelude {
     pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
     pub use crate::components::{
-        Assist, Ship, Blocks, Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Keyframes,
-        Law, Motion, OnCrush, Role, Route, Seat, Shape, Solid, Space, Spawner, Sway, Triangles, Volume,
+        Assist, Blocks, Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame,
+        Keyframes, Law, Motion, OnCrush, Role, Route, Seat, Shape, Ship, Solid, Space, Spawner, Sway, Triangles,
+        Volume,
     };
     pub use crate::convert::{ToAboard, ToBevy};
     pub use crate::debug::{AboardDebugPlugin, AboardGizmos};
@@ -78,3 +79,7 @@ pub mod prelude {
     pub use crate::voxel::{BlockTiles, VoxelChunk, VoxelMaterial, VoxelMaterials};
     pub use crate::world::AboardWorld;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

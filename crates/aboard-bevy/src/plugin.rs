@@ -110,6 +110,11 @@ fn add_drawing(app: &mut App) {
                 (draw::draw, camera::carry_cameras).chain().in_set(Draw),
             ),
         )
+        // So that a move made in `PreUpdate` is not taken for one made in a tick.
+        .add_systems(
+            RunFixedMainLoop,
+            (follow_world, apply_components).chain().in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+        )
         .configure_sets(
             PostUpdate,
             (Sync, Draw, Cameras).chain().after(AnimationSystems).before(TransformSystems::Propagate),

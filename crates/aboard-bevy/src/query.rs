@@ -102,7 +102,13 @@ impl AboardQuery<'_> {
     }
 
     /// The first thing that a shape meets as it moves by `travel` metres. The transform's scale is ignored.
-    pub fn sweep(&self, shape: &Shape, from: Transform, travel: Vec3, filter: &Filter) -> Result<Option<Hit>, AboardError> {
+    pub fn sweep(
+        &self,
+        shape: &Shape,
+        from: Transform,
+        travel: Vec3,
+        filter: &Filter,
+    ) -> Result<Option<Hit>, AboardError> {
         let hit = self.begin(filter).sweep(&shape.to_core()?, self.pose(from), travel.to_aboard())?;
         Ok(hit.and_then(|hit| self.translate(hit)))
     }

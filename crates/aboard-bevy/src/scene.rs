@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::{Frame, Shape, Solid, VoxelChunk};
+use crate::{Character, Crate, Frame, Shape, Solid, VoxelChunk};
 
 /// Gives a [`Solid`] to the meshes below an entity, such as a glTF scene's, and makes [`Frame`]s of chosen nodes. Each
 /// solid is on its nearest ancestor frame, so an animated node carries whoever stands on it.
@@ -93,6 +93,7 @@ pub(crate) struct Given {
 }
 
 type Node<'a> = (Option<&'a Given>, Has<Mesh3d>, Option<&'a Solid>, Has<Frame>);
+type IsRider = Or<(With<Character>, With<Crate>)>;
 type Arrived = (Or<(Added<Mesh3d>, Added<Name>, Changed<ChildOf>)>, With<ChildOf>);
 
 pub(crate) fn build_scene_solids(
@@ -101,7 +102,7 @@ pub(crate) fn build_scene_solids(
     mut removed: RemovedComponents<SceneSolids>,
     arrived: Query<Entity, Arrived>,
     (parents, children, names): (Query<&ChildOf>, Query<&Children>, Query<&Name>),
-    nodes: Query<Node, Without<VoxelChunk>>,
+    (nodes, riders): (Query<Node, Without<VoxelChunk>>, Query<(), IsRider>),
 ) {
     let roots = scenes.iter().filter(|(_, rules)| rules.is_changed()).map(|(root, _)| root).chain(removed.read());
     let mut entities: Vec<Entity> = roots.flat_map(|root| children.iter_descendants(root)).collect();
@@ -110,7 +111,9 @@ pub(crate) fn build_scene_solids(
     }
     for entity in entities {
         let Ok((given, has_mesh, old_solid, is_frame)) = nodes.get(entity) else { continue };
-        let scene = parents.iter_ancestors(entity).find_map(|ancestor| scenes.get(ancestor).ok());
+        // A character or a crate is about to leave the scene, with its looks.
+        let above = [entity].into_iter().chain(parents.iter_ancestors(entity)).take_while(|&it| !riders.contains(it));
+        let scene = above.skip(1).find_map(|ancestor| scenes.get(ancestor).ok());
         let Some(mut given) = given.copied().or(scene.as_ref().map(|_| Given::default())) else { continue };
         let (solid, frame) = scene.map_or((None, false), |(root, rules)| {
             let lineage = [entity].into_iter().chain(parents.iter_ancestors(entity)).take_while(|&node| node != root);
@@ -129,7 +132,11 @@ pub(crate) fn build_scene_solids(
         }
         if given.frame || !is_frame {
             given.frame = frame;
-            if frame { entity.insert_if_new(Frame) } else { entity.remove::<Frame>() };
+            if frame {
+                entity.insert_if_new(Frame)
+            } else {
+                entity.remove::<Frame>()
+            };
         }
         entity.insert(given);
     }

@@ -165,15 +165,19 @@ pub(crate) fn attend<const STEP: bool>(
 pub(crate) fn mark_local_player(
     mut commands: Commands,
     (world, client): (Res<AboardWorld>, Option<Res<Client>>),
-    (mut time, mut marked): (ResMut<Time<Fixed>>, Local<Option<Entity>>),
+    (mut time, mut marked): (ResMut<Time<Fixed>>, Local<Option<(Entity, f64)>>),
+    stale: Query<Entity, With<LocalPlayer>>,
 ) {
-    let own = client.and_then(|client| world.entity(client.character()?));
+    let own = client.and_then(|client| Some((world.entity(client.character()?)?, world.tick_rate())));
     match (std::mem::replace(&mut *marked, own), own) {
-        (old, Some(character)) if old != own => {
+        (old, Some((character, _))) if old != own => {
+            for entity in &stale {
+                commands.entity(entity).remove::<LocalPlayer>();
+            }
             commands.entity(character).insert(LocalPlayer);
             commands.write_message(Joined { character });
         }
-        (Some(_), None) => time.set_timestep_hz(world.tick_rate()),
+        (Some((_, tick_rate)), None) => time.set_timestep_hz(tick_rate),
         _ => {}
     }
 }

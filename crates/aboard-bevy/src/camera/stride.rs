@@ -15,7 +15,13 @@ pub(super) struct Stride {
 
 impl Stride {
     /// The metres above the feet of a point that is `below_top` under the top of the head.
-    pub fn height(&mut self, world: &crate::AboardWorld, character: CharacterRef, below_top: f64, ease: (f64, f64)) -> f64 {
+    pub fn height(
+        &mut self,
+        world: &crate::AboardWorld,
+        character: CharacterRef,
+        below_top: f64,
+        ease: (f64, f64),
+    ) -> f64 {
         let (alpha, frame, height) = (world.alpha(), character.frame(), character.height());
         let carrier = world.frame(frame).map(|frame| frame.pose_at(alpha)).unwrap_or_default();
         let feet = character.pose_at(alpha).relative_to(carrier);

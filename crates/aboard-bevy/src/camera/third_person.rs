@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::stride::Stride;
 use super::{Mount, eased};
-use crate::AboardWorld;
 use crate::convert::setters;
+use crate::{AboardWorld, ToAboard};
 
 /// Degrees. Short of straight up or down, where walking away from the camera would mean nothing.
 const PITCH_LIMIT: f32 = 85.0;
@@ -36,6 +36,8 @@ pub struct ThirdPersonCamera {
     pub seated_distance: f32,
     /// Degrees that it looks up, from -85 to 85; -20 by default.
     pub pitch: f32,
+    /// Metres to the right of the head and above it that it looks past, where no wall is nearer: over the shoulder.
+    pub offset: Vec2,
     /// The keys that turn it left and right.
     pub turn_keys: Option<[KeyCode; 2]>,
     /// Degrees a second that those keys turn it; 120 by default.
@@ -63,7 +65,8 @@ struct Rig {
     /// Degrees to the left, yet to be turned.
     yaw: f64,
     hold: f64,
-    reach: Option<f64>,
+    /// Metres that it was aside, and behind.
+    reach: [Option<f64>; 2],
     stride: Stride,
 }
 
@@ -75,6 +78,7 @@ impl ThirdPersonCamera {
             distance: 6.0,
             seated_distance: 14.0,
             pitch: -20.0,
+            offset: Vec2::ZERO,
             turn_keys: Some([KeyCode::KeyQ, KeyCode::KeyE]),
             turn_speed: 120.0,
             turns_with_frame: false,
@@ -87,6 +91,7 @@ impl ThirdPersonCamera {
     }
 
     setters!(distance: f32, seated_distance: f32, pitch: f32, turn_keys: Option<[KeyCode; 2]>, turn_speed: f32);
+    setters!(offset: impl Into<Vec2>);
     setters!(turns_with_frame: bool, clearance: f32, mask: u32, step_smoothing: f32, up_smoothing: f32);
 
     /// Looks further left and up by these degrees.
@@ -131,19 +136,22 @@ impl ThirdPersonCamera {
         *rig.level.insert((level * rotation::about(DVec3::Y, std::mem::take(&mut rig.yaw))).normalize())
     }
 
-    /// Metres that it can be behind the head. It comes in at once, and goes back out gently.
-    fn reach(&mut self, world: &AboardWorld, character: CharacterRef, head: Pose, seconds: f64) -> f64 {
+    /// Where it can be, aside from the head and then behind. It comes in at once, and goes back out gently.
+    fn stand(&mut self, world: &AboardWorld, character: CharacterRef, head: Pose, seconds: f64) -> DVec3 {
         let seated = character.seat().is_some();
         let wanted = f64::from(if seated { self.seated_distance } else { self.distance }).max(0.0);
-        let last = self.rig.reach.unwrap_or(wanted);
-        let reach = last + (wanted - last) * eased(seconds, RETREAT);
         let mut walls = world.query().solids_only().mask(Layers(self.mask)).as_drawn(world.alpha());
         if seated && character.frame() != FrameId::WORLD {
             walls = walls.ignoring(character.frame());
         }
         let ball = Shape::sphere(f64::from(self.clearance).min(character.settings().radius * 0.9).max(1e-3));
-        let wall = walls.sweep(&ball, head, head.vector(DVec3::Z) * reach).ok().flatten();
-        *self.rig.reach.insert(wall.map_or(reach, |wall| wall.distance.clamp(0.0, reach)))
+        let legs = [self.offset.extend(0.0).to_aboard(), DVec3::Z * wanted];
+        legs.into_iter().zip(&mut self.rig.reach).fold(head.position, |from, (leg, last)| {
+            let (direction, wanted) = head.vector(leg).normalize_and_length();
+            let reach = last.map_or(wanted, |last| last + (wanted - last) * eased(seconds, RETREAT));
+            let wall = (reach > 0.0).then(|| walls.sweep(&ball, Pose::at(from), direction * reach).ok()?).flatten();
+            from + direction * *last.insert(wall.map_or(reach, |wall| wall.distance.clamp(0.0, reach)))
+        })
     }
 }
 
@@ -166,7 +174,7 @@ pub(crate) fn follow_in_third_person(
         let (radius, ease) = (character.settings().radius, (seconds, camera.step_smoothing.into()));
         let height = camera.rig.stride.height(&world, character, radius, ease);
         let head = Pose::new(character.pose_at(world.alpha()).point(DVec3::Y * height), rotation);
-        let position = head.point(DVec3::Z * camera.reach(&world, character, head, seconds));
+        let position = camera.stand(&world, character, head, seconds);
         mount.put(&mut transform, &world, character.frame(), Pose::new(position, rotation));
     }
 }

@@ -56,7 +56,9 @@ pub struct Triangles(aboard::Shape);
 impl PartialEq for Triangles {
     fn eq(&self, other: &Self) -> bool {
         match (self.0.outline(), other.0.outline()) {
-            (Outline::Triangles { vertices: a, .. }, Outline::Triangles { vertices: b, .. }) if std::ptr::eq(a, b) => true,
+            (Outline::Triangles { vertices: a, .. }, Outline::Triangles { vertices: b, .. }) if std::ptr::eq(a, b) => {
+                true
+            }
             (a, b) => a == b,
         }
     }

@@ -3,9 +3,9 @@
 use aboard::SpawnerId;
 use bevy::prelude::*;
 
+use crate::Character;
 use crate::convert::setters;
 use crate::link::{Edit, Part, Site, Trouble};
-use crate::Character;
 
 /// Makes chasers near the edge of a voxel [`Solid`](crate::Solid), which find their way to a target and attack it.
 ///
@@ -43,7 +43,18 @@ impl Spawner {
     /// A spawner with the default settings.
     pub fn new(voxels: Entity, target: Entity) -> Self {
         let (band, character) = ([1, 5], None);
-        Self { voxels, target, every: 5.0, limit: 8, seed: 0, band, reach: 0.6, cooldown: 1.0, max_drop: 4.0, character }
+        Self {
+            voxels,
+            target,
+            every: 5.0,
+            limit: 8,
+            seed: 0,
+            band,
+            reach: 0.6,
+            cooldown: 1.0,
+            max_drop: 4.0,
+            character,
+        }
     }
 
     setters!(every: f32, limit: u32, seed: u64, band: [u32; 2], reach: f32, cooldown: f32, max_drop: f32);

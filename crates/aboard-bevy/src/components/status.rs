@@ -62,7 +62,9 @@ pub struct CharacterStatus {
 
 pub(crate) fn publish_status(world: Res<AboardWorld>, mut characters: Query<&mut CharacterStatus>) {
     for character in world.characters() {
-        let Some(mut status) = world.entity(character.id()).and_then(|it| characters.get_mut(it).ok()) else { continue };
+        let Some(mut status) = world.entity(character.id()).and_then(|it| characters.get_mut(it).ok()) else {
+            continue;
+        };
         status.set_if_neq(CharacterStatus {
             state: character.state().into(),
             frame: world.entity(character.frame()),

@@ -28,7 +28,8 @@ type Redefined = Or<(
     Changed<Spawner>,
 )>;
 type Moved = (With<Watched>, Or<(Changed<Transform>, Changed<ChildOf>)>);
-type Changes<'w, 's> = (Query<'w, 's, Entity, Redefined>, Query<'w, 's, Entity, Moved>, RemovedComponents<'w, 's, ChildOf>);
+type Changes<'w, 's> =
+    (Query<'w, 's, Entity, Redefined>, Query<'w, 's, Entity, Moved>, RemovedComponents<'w, 's, ChildOf>);
 
 pub(crate) fn apply_components(ecs: &mut World, changes: &mut SystemState<Changes<'static, 'static>>) -> Result {
     let (redefined, moved, mut orphaned) = changes.get(ecs)?;
@@ -114,7 +115,9 @@ impl Pass<'_> {
         let moved_from = link.map(|link| link.placement).filter(|&old| old != placement);
         let lost = id.is_none() && link.is_some_and(|link| link.object.is_some());
         let adrift = mobility == Mobility::Free && id.is_some() && ecs.get::<ChildOf>(entity).is_some();
-        if link.and_then(Link::applied) == Some(part) && moved_from.is_none() && !lost && !adrift {
+        let changed = ecs.entity(entity).get_change_ticks::<T>().map(|ticks| ticks.changed);
+        let known = link.is_some_and(|link| link.applied() == Some(part) || link.refused == changed);
+        if known && moved_from.is_none() && !lost && !adrift {
             return;
         }
 
@@ -130,6 +133,7 @@ impl Pass<'_> {
             Some(id) => part.update(links.get::<T::Id>(entity).and_then(Link::applied), id, &mut edit),
             None => part.add(&mut edit),
         };
+        let refused = changed.filter(|_| outcome.is_err());
         let new = match outcome {
             Ok(new) => Some(new),
             Err(Trouble::NotYet) => return drop(links.pending.insert(entity)),
@@ -147,7 +151,7 @@ impl Pass<'_> {
         if let Some(link) = links.get_mut::<T::Id>(entity) {
             let frame = link.carrier.and_then(|frame| core.frame(frame).ok());
             link.drive = frame.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
-            (link.placement, link.applied) = (placement, Some(Box::new(part.clone())));
+            (link.placement, link.applied, link.refused) = (placement, Some(Box::new(part.clone())), refused);
         }
         match new {
             Some(id) if T::mobility(core, new) == Mobility::Free => self.set_free::<T>(entity, id),
@@ -187,8 +191,8 @@ fn is_spawner<T: Part>() -> bool {
 }
 
 /// Takes a thing out of the world at once.
-pub(crate) fn on_remove<T: Part>(removal: On<Remove, T>, world: Option<ResMut<AboardWorld>>, family: Query<&Children>) {
-    let Some(AboardWorld { core, links, .. }) = world.map(ResMut::into_inner) else { return };
+pub(crate) fn on_remove<T: Part>(removal: On<Remove, T>, world: ResMut<AboardWorld>, family: Query<&Children>) {
+    let AboardWorld { core, links, .. } = world.into_inner();
     let entity = removal.entity;
     let Some(link) = links.take(entity, TypeId::of::<T::Id>()) else { return };
     // After a load its handle may be another thing's.

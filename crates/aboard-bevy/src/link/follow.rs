@@ -105,8 +105,9 @@ impl Pass<'_> {
     fn drop_lost(&mut self, census: &[(Object, u64)], replaced: bool) -> Lost {
         let present: HashSet<Object> = census.iter().map(|entry| entry.0).collect();
         let links = self.world.links.iter_mut();
-        let mut links: Vec<_> =
-            links.filter_map(|(entity, link)| Some((link.object?, link.user_id, link.carrier, link.kind, entity))).collect();
+        let mut links: Vec<_> = links
+            .filter_map(|(entity, link)| Some((link.object?, link.user_id, link.carrier, link.kind, entity)))
+            .collect();
         links.sort_unstable_by_key(|link| std::cmp::Reverse(link.0));
         let mut lost = Lost::default();
         for (object, user_id, carrier, kind, entity) in links {
@@ -177,6 +178,8 @@ impl Pass<'_> {
             if let Some(old) = old.filter(|_| !matches!(id.into(), Object::Solid(_) | Object::Frame(_))) {
                 own.scale = old.own.scale;
             }
+            placement.own = own;
+            let own = old.filter(|old| old.is_near(&placement)).map_or(own, |old| old.own);
             placement.own = own;
             commands.insert(own);
             if parent.is_none() && placement.offset == Transform::IDENTITY {

@@ -10,6 +10,7 @@ mod placement;
 use std::any::{Any, TypeId};
 
 use aboard::{FrameId, Object, Pose};
+use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -19,8 +20,8 @@ pub(crate) use self::bodies::remove_body;
 pub(crate) use self::follow::{Adopted, follow_world};
 pub use self::id::Id;
 pub(crate) use self::part::{Edit, Mobility, Part, Site, Trouble, placed};
-pub use self::placement::{Belongings, BelongsTo};
 pub(crate) use self::placement::Placement;
+pub use self::placement::{Belongings, BelongsTo};
 use crate::AboardError;
 
 /// One component of one entity, and what it made in the world.
@@ -35,6 +36,8 @@ pub(crate) struct Link {
     /// The entity's place and its component as the world last had them, to tell the game's changes from the plugin's.
     pub placement: Placement,
     applied: Option<Box<dyn Any + Send + Sync>>,
+    /// When a component that was refused had last changed. One with a NaN is not even equal to itself.
+    refused: Option<Tick>,
     pub drive: Option<Drive>,
     body: Option<crate::Body>,
 }
@@ -74,6 +77,7 @@ impl Link {
             user_id,
             placement: Placement::default(),
             applied: Some(Box::new(part.clone())),
+            refused: None,
             drive: None,
             body: None,
         }
@@ -116,7 +120,7 @@ impl Links {
     /// Has a component applied again, because something that it refers to has changed.
     pub fn invalidate<I: Id>(&mut self, entity: Entity) {
         if let Some(link) = self.get_mut::<I>(entity) {
-            link.applied = None;
+            (link.applied, link.refused) = (None, None);
             self.pending.insert(entity);
         }
     }

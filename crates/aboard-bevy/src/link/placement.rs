@@ -25,12 +25,20 @@ pub struct Belongings(Vec<Entity>);
 pub(crate) struct Watched;
 
 /// An entity's transform in the nearest frame above it; in Bevy's coordinates if there is none.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Placement {
     pub frame: FrameId,
     /// Of the plain entities between it and that frame.
     pub offset: Transform,
     pub own: Transform,
+}
+
+/// A NaN equals itself here, so that it is refused only once.
+impl PartialEq for Placement {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |(a, b): (f32, f32)| a == b || a.is_nan() && b.is_nan();
+        self.frame == other.frame && self.numbers().zip(other.numbers()).all(same)
+    }
 }
 
 pub(crate) fn ancestors(ecs: &World, entity: Entity) -> impl Iterator<Item = Entity> {
@@ -76,6 +84,16 @@ impl Placement {
             rotation: back * transform.rotation,
             scale: transform.scale / self.offset.scale,
         }
+    }
+
+    /// Whether the two differ only by rounding.
+    pub fn is_near(&self, other: &Self) -> bool {
+        self.numbers().zip(other.numbers()).all(|(a, b)| (a - b).abs() <= 1e-6 * a.abs().max(1.0))
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f32> {
+        let parts = |it: Transform| [it.translation.extend(0.0), it.rotation.into(), it.scale.extend(0.0)];
+        [self.offset, self.own].into_iter().flat_map(parts).flat_map(|part| part.to_array())
     }
 
     fn origin(&self, origin: DVec3) -> DVec3 {

@@ -42,13 +42,21 @@ pub(super) fn track_grids(
     drawings: Query<(Entity, &Drawing, Option<&Solid>)>,
 ) {
     let cell_of = |solid: &Solid| if let Shape::Voxels { cell, .. } = solid.shape { Some(cell) } else { None };
-    for (entity, drawing, _) in drawings.iter().filter(|(_, drawing, solid)| solid.and_then(cell_of) != Some(drawing.cell)) {
+    for (entity, drawing, _) in
+        drawings.iter().filter(|(_, drawing, solid)| solid.and_then(cell_of) != Some(drawing.cell))
+    {
         drawing.chunks.values().for_each(|&chunk| commands.entity(chunk).try_despawn());
         commands.entity(entity).remove::<Drawing>();
     }
     for (entity, cell) in changed.iter().filter_map(|(entity, solid)| Some((entity, cell_of(solid)?))) {
         let tracker = Some(MeshTracker::new(Mesher::greedy()));
-        commands.entity(entity).insert_if_new(Drawing { cell, grid: default(), tracker, task: None, chunks: default() });
+        commands.entity(entity).insert_if_new(Drawing {
+            cell,
+            grid: default(),
+            tracker,
+            task: None,
+            chunks: default(),
+        });
     }
 }
 

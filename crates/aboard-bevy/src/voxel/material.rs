@@ -63,8 +63,10 @@ impl FromWorld for VoxelMaterials {
 }
 
 fn built_in_tiles() -> Image {
-    let size = Extent3d { width: Tile::PIXELS, height: Tile::PIXELS, depth_or_array_layers: Tile::BUILT_IN.len() as u32 };
-    let mut image = Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::all());
+    let size =
+        Extent3d { width: Tile::PIXELS, height: Tile::PIXELS, depth_or_array_layers: Tile::BUILT_IN.len() as u32 };
+    let mut image =
+        Image::new_uninit(size, TextureDimension::D2, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::all());
     // Without mipmaps, far land sparkles.
     let levels = |pixels| std::iter::successors(Some(pixels), |pixels: &Vec<u8>| halved(pixels));
     image.data = Some(Tile::BUILT_IN.iter().filter_map(|tile| tile.pixels()).flat_map(levels).flatten().collect());

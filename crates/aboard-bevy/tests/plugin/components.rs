@@ -163,7 +163,8 @@ fn fields_pull_and_triggers_tell_even_of_the_despawned() {
     game.listen::<Entered>().listen::<Exited>();
     game.spawn((Solid::sphere(5.0), Field::point(10.0).within(Sphere::new(20.0))));
     let trigger = game.spawn((Volume::trigger(Sphere::new(1.0)), at(5.0, 0.0, 0.0)));
-    let player = game.spawn((Character::new(), at(9.0, 0.0, 0.0).with_rotation(Quat::from_rotation_arc(Vec3::Y, Vec3::X))));
+    let player =
+        game.spawn((Character::new(), at(9.0, 0.0, 0.0).with_rotation(Quat::from_rotation_arc(Vec3::Y, Vec3::X))));
     game.frames(90);
     assert_near(game.status(player).up, Vec3::X, 1e-4);
     assert_eq!(game.heard::<Entered>().iter().map(|it| (it.who, it.volume)).collect::<Vec<_>>(), [(player, trigger)]);

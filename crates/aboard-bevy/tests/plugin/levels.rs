@@ -29,7 +29,10 @@ pub fn start(game: &mut Game, text: &str) -> Entity {
 fn game_with_files(level: &str) -> Game {
     let folder = Dir::default();
     let corners = [[-9.0_f32, 2.0, 9.0], [9.0, 2.0, 9.0], [0.0, 2.0, -9.0]];
-    folder.insert_asset(Path::new("art/floor.bin"), corners.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>());
+    folder.insert_asset(
+        Path::new("art/floor.bin"),
+        corners.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(),
+    );
     folder.insert_asset_text(
         Path::new("art/floor.gltf"),
         r#"{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],

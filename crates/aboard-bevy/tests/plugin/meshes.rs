@@ -52,7 +52,8 @@ fn a_shape_gives_back_the_mesh_that_it_came_from() {
 fn a_scene_gets_solids_by_name_each_on_its_nearest_frame() {
     let mut game = Game::with_assets();
     let mesh = game.world_mut().add_asset(slab(1.0));
-    let rules = SceneSolids::all().skip("*Leaves*").hull("Barrel*").solid("Barrel.ice", Solid::sphere(1.0)).frame("Lift*");
+    let rules =
+        SceneSolids::all().skip("*Leaves*").hull("Barrel*").solid("Barrel.ice", Solid::sphere(1.0)).frame("Lift*");
     let root = game.spawn(rules);
     game.frames(2);
     // As glTF has them: a node, and below it a primitive with a name of its own.
@@ -61,7 +62,8 @@ fn a_scene_gets_solids_by_name_each_on_its_nearest_frame() {
         (node, game.spawn((Name::new(format!("{name}.Material")), Mesh3d(mesh.clone()), ChildOf(node))))
     };
     let (lift, lift_mesh) = node("Lift.001", root);
-    let [ground, leaves, barrel] = [("Ground", root), ("OakLeaves.2", root), ("Barrel", lift)].map(|it| node(it.0, it.1).1);
+    let [ground, leaves, barrel] =
+        [("Ground", root), ("OakLeaves.2", root), ("Barrel", lift)].map(|it| node(it.0, it.1).1);
     game.frames(2);
     let carrier = |game: &Game, entity| {
         let solid = game.aboard().solid(game.aboard().id(entity).ok()?).unwrap();
@@ -71,7 +73,10 @@ fn a_scene_gets_solids_by_name_each_on_its_nearest_frame() {
     assert_eq!(game.all::<Frame>(), [lift]);
     assert_eq!(game.get::<Solid>(barrel).shape, Shape::Hull);
     assert_eq!(carrier(&game, barrel), Some((Some(lift), true)));
-    assert_eq!([ground, lift_mesh, leaves].map(|it| carrier(&game, it).map(|it| it.0)), [Some(None), Some(Some(lift)), None]);
+    assert_eq!(
+        [ground, lift_mesh, leaves].map(|it| carrier(&game, it).map(|it| it.0)),
+        [Some(None), Some(Some(lift)), None]
+    );
 
     game.entity(root).insert(SceneSolids::only("Oak*.2"));
     game.frames(2);

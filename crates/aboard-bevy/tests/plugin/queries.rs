@@ -14,7 +14,8 @@ fn ask<T: 'static>(game: &mut Game, question: impl Fn(AboardQuery) -> T + Send +
 fn hits_name_entities_and_filters_leave_them_out() {
     let mut game = Game::new();
     let floor = game.floor();
-    let (player, load) = (game.spawn((Character::new(), at(0.0, 0.0, -2.0))), game.spawn((Crate::new(), at(0.0, 0.5, -5.0))));
+    let (player, load) =
+        (game.spawn((Character::new(), at(0.0, 0.0, -2.0))), game.spawn((Crate::new(), at(0.0, 0.5, -5.0))));
     let wall = game.spawn((Solid::cuboid([4.0, 4.0, 1.0]).tag("brick").layers(2), at(0.0, 0.0, -10.0)));
     game.frames(3);
     let mut first = |filter: Filter| {

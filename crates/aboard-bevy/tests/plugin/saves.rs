@@ -85,5 +85,8 @@ fn a_save_of_another_level_gets_entities_of_its_own() {
     game.aboard_mut().load(&through_a_file(&other));
     game.update();
     let ball = game.named("ball").unwrap();
-    assert_eq!((game.all::<Solid>(), game.all::<Frame>(), game.position(ball)), (vec![ball], vec![], vec3(1.0, 2.0, 3.0)));
+    assert_eq!(
+        (game.all::<Solid>(), game.all::<Frame>(), game.position(ball)),
+        (vec![ball], vec![], vec3(1.0, 2.0, 3.0))
+    );
 }

@@ -26,7 +26,10 @@ fn only_the_chunks_that_an_edit_changes_are_meshed_again() {
     let land = game.spawn((Solid::voxels(field(64), 0.5), at(0.0, 7.0, 0.0)));
     game.until("meshing", |game| !chunks(game).is_empty());
     let before = chunks(&mut game);
-    assert_eq!(before.iter().map(|it| game.position(it.2)).collect::<Vec<_>>(), [vec3(0.0, 7.0, 0.0), vec3(16.0, 7.0, 0.0)]);
+    assert_eq!(
+        before.iter().map(|it| game.position(it.2)).collect::<Vec<_>>(),
+        [vec3(0.0, 7.0, 0.0), vec3(16.0, 7.0, 0.0)]
+    );
 
     let id = game.id(land);
     game.aboard_mut().set_block(id, [50, 0, 5], Block::WATER).unwrap();

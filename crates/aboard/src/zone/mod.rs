@@ -8,10 +8,10 @@ mod trigger;
 mod view;
 mod volume;
 
-pub use self::field::{Field, Law};
 pub(crate) use self::field::FieldNode;
+pub use self::field::{Field, Law};
 pub(crate) use self::gravity::Pull;
 pub(crate) use self::lookup::Spot;
 pub use self::view::{FieldRef, VolumeRef};
-pub use self::volume::{Role, Volume};
 pub(crate) use self::volume::VolumeNode;
+pub use self::volume::{Role, Volume};
