@@ -1,0 +1,59 @@
+//! `--host` and `--join`. Each player has authority over its own character.
+
+use aboard_bevy::prelude::*;
+use aboard_net::{ClientSettings, HostSettings, Quic, QuicError};
+use bevy::prelude::*;
+
+use crate::options::Options;
+use crate::overlay::Notice;
+use crate::play::Game;
+
+pub fn connect(app: &mut App, options: &Options, game: &Game) -> Result<(), QuicError> {
+    if let Some(address) = options.host {
+        let (quic, invite) = Quic::host(address)?;
+        println!("Friends join with: sandbox --join {invite}");
+        app.insert_resource(Host(aboard_net::Host::new(quic, HostSettings::default().level(game.fingerprint))));
+    }
+    if let Some(invite) = &options.join {
+        let settings = ClientSettings::default().level(game.fingerprint);
+        app.insert_resource(Client(aboard_net::Client::new(Quic::join(invite)?, settings)));
+    }
+    Ok(())
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, ((welcome, see_off).run_if(resource_exists::<Host>), leave));
+}
+
+fn welcome(
+    (mut world, mut host, game): (ResMut<AboardWorld>, ResMut<Host>, Res<Game>),
+    mut joining: MessageReader<PlayerJoining>,
+    mut notices: MessageWriter<Notice>,
+) -> Result {
+    for guest in joining.read() {
+        let character = game.add_guest(&mut world)?;
+        match host.admit(&mut world, guest.player, character) {
+            Ok(()) => _ = notices.write(Notice("A friend has joined".into())),
+            // It left again within the frame.
+            Err(_) => game.remove_guest(&mut world, character)?,
+        }
+    }
+    Ok(())
+}
+
+fn see_off(
+    (mut world, game): (ResMut<AboardWorld>, Res<Game>),
+    mut left: MessageReader<PlayerLeft>,
+    mut notices: MessageWriter<Notice>,
+) -> Result {
+    for guest in left.read().filter_map(|left| left.character) {
+        let guest = world.id(guest)?;
+        game.remove_guest(&mut world, guest)?;
+        notices.write(Notice("A friend has left".into()));
+    }
+    Ok(())
+}
+
+fn leave(mut ended: MessageReader<Disconnected>, mut exit: MessageWriter<AppExit>) {
+    exit.write_batch(ended.read().map(|ended| crate::fail(format!("disconnected: {}", ended.reason))));
+}

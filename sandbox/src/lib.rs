@@ -1,1 +1,0 @@
-//! A playable tour of aboard.
