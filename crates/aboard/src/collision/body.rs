@@ -83,6 +83,14 @@ impl Body {
         separation
     }
 
+    /// Whether its separation is less than `distance`. This never measures a deep overlap, which would allocate.
+    #[inline]
+    pub fn is_within(&self, distance: f64, position: DVec3, other: &Primitive) -> bool {
+        let closed_form = matches!(self.core, Primitive::Round { .. }) && !matches!(other, Primitive::Hull { .. });
+        (!closed_form && distance >= -self.radius && kernel::cores_meet(&self.core, position, other))
+            || self.separation(position, other).distance < distance
+    }
+
     /// The fraction of `travel` after which it touches `other`, and the contact there. `first` is the separation at
     /// `position`. A body that already overlaps may move in any way that goes no deeper.
     ///

@@ -1,5 +1,6 @@
 //! How a grip begins and ends.
 
+use aboard_math::Pose;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +8,7 @@ use super::CrateNode;
 use crate::character::{CharacterNode, Mode};
 use crate::collision::Separation;
 use crate::frame::Moment;
+use crate::movement::Place;
 use crate::{CharacterId, CrateId, Error, Event, Release, World, check};
 
 /// A crate is in front if it lies within the angle of this cosine, about 70 degrees.
@@ -42,6 +44,9 @@ impl World {
         let controls = &node.own.controls;
         if node.own.grip().is_some() && !controls.input.grab {
             self.release(character, Release::LetGo);
+        } else if node.own.grip().is_some() && node.rider.ground.is_none() {
+            // The game has thrown it, and the grip would cancel that.
+            self.release(character, Release::HolderFell);
         } else if controls.grab_wanted
             && node.own.enabled
             && matches!(node.own.mode, Mode::Idle | Mode::Walk)
@@ -85,7 +90,7 @@ impl World {
     /// From a crate to a character's capsule, in the character's frame.
     fn gap(&self, node: &CharacterNode, held: &CrateNode, moment: Moment) -> Separation {
         let pose = self.state.stage.frames.pose_in(held.frame, node.rider.frame, moment);
-        let shape = held.form().primitive(&crate::movement::Place::new(aboard_math::Pose::IDENTITY)).placed(&pose);
+        let shape = held.form().primitive(&Place::new(Pose::IDENTITY)).placed(&pose);
         node.own.form().body(&node.rider.now).separation(node.rider.now.position, &shape)
     }
 
@@ -109,12 +114,17 @@ impl World {
         let (held, reach) = (&self.state.crates[grip.held], node.own.settings.grab_reach + SLACK);
         let stand =
             self.state.stage.frames.pose_in(node.rider.frame, held.frame, Moment::END).point(node.rider.now.position);
-        let sideways = (stand - grip.stand).dot(grip.axis.cross(DVec3::Y)).abs();
+        let strayed = stand - grip.stand;
+        let sideways = strayed.dot(grip.axis.cross(DVec3::Y)).abs();
+        // Slopes, steps and a leaning deck widen the gap without either having left its place.
+        let in_place = strayed.with_y(0.0).length() < SLACK && strayed.y.abs() < grip.stand.with_y(0.0).length();
+        let parted = sideways > reach + node.own.settings.radius
+            || (!in_place && self.gap(node, held, Moment::END).distance > reach);
         if held.rider.ground.is_none() {
             self.release(character, Release::CrateFell);
         } else if node.rider.ground.is_none() {
             self.release(character, Release::HolderFell);
-        } else if sideways > reach + node.own.settings.radius || self.gap(node, held, Moment::END).distance > reach {
+        } else if parted || self.state.stage.frames.is_within(node.rider.frame, held.frame) {
             self.release(character, Release::OutOfReach);
         }
     }

@@ -1,7 +1,10 @@
 //! Crates, and the grips that move them.
 
+mod deck;
 mod definition;
 mod grip;
+mod push;
+mod row;
 mod step;
 mod view;
 

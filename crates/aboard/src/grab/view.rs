@@ -99,6 +99,11 @@ impl<'a> CrateRef<'a> {
         self.node.rider.public_ground(&self.world.state.stage)
     }
 
+    /// Whether solids have closed in and left it no room.
+    pub fn is_crushed(self) -> bool {
+        self.node.rider.crushed
+    }
+
     /// Who holds it.
     pub fn holder(self) -> Option<CharacterId> {
         self.node.holder

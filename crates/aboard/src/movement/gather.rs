@@ -50,13 +50,20 @@ impl Sweep<'_> {
             moment,
             |bounds| bounds.overlaps(&swept),
             |frame| {
-                if frame != own && !self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped)) {
+                if frame != own && !self.leaves_out(frame) {
                     divisions = divisions.max(self.meet(frame, region));
                 }
             },
         );
         self.scratch.neighbours.sort_unstable_by_key(|neighbour| neighbour.frame);
         divisions.min(MAX_DIVISIONS) as u32
+    }
+
+    #[inline]
+    fn leaves_out(&self, frame: FrameId) -> bool {
+        let (frames, in_flight) = (&self.scene.stage.frames, &self.scratch.in_flight);
+        self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped))
+            || (!in_flight.is_empty() && frames.lineage(frame).any(|id| in_flight.binary_search(&id).is_ok()))
     }
 
     fn closing_moment(&self) -> Moment {

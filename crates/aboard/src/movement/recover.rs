@@ -62,6 +62,11 @@ impl Sweep<'_> {
         self.recover(position, 0.0).ok()
     }
 
+    /// The move out of the piece that it is deepest in, in a world held still.
+    pub fn way_out(&mut self, position: DVec3) -> Option<DVec3> {
+        self.deepest(position, 0.0).map(|(distance, normal, _)| normal * -distance)
+    }
+
     /// Whether it overlaps nothing here, in a world held still.
     pub fn fits(&mut self, position: DVec3) -> bool {
         self.deepest(position, 0.0).is_none()

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::rider::Carry;
 use super::slide::Slide;
-use super::{Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Sees, Stance, Support, Sweep, level};
+use super::{Contacts, Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Sees, Stance, Support, Sweep, level};
 use crate::collision::SLOP;
 use crate::frame::Moment;
 use crate::world::Scene;
@@ -12,7 +12,7 @@ use crate::zone::{Pull, Spot};
 use crate::{Event, FrameId, Layers, Object, check};
 
 /// Metres above the ground within which a rider that is put down stands at once.
-const PLACING_GAP: f64 = 0.02;
+pub(crate) const PLACING_GAP: f64 = 0.02;
 /// Weaker gravity than this, in metres a second squared, has no direction worth standing by.
 const WEIGHTLESS: f64 = 1e-3;
 
@@ -130,6 +130,9 @@ impl<'a> Ride<'a> {
     #[inline]
     pub fn begin(&mut self) {
         self.rider.contacts.clear();
+        if self.rider.placed {
+            self.start_with_ground_gravity();
+        }
         self.right_itself(Moment::START);
         if self.rider.placed || (self.sweep.scene.stage.disturbed && !self.rider.crushed) {
             self.find_room();
@@ -218,8 +221,8 @@ impl<'a> Ride<'a> {
         slide.steep
     }
 
-    /// Moves it aside at the end of the tick, never into a solid.
-    pub fn shove(&mut self, by: DVec3) {
+    /// Moves it aside at the end of the tick, never into a solid. Returns what it met.
+    pub fn shove(&mut self, by: DVec3) -> Contacts {
         let stance = if self.rider.ground.is_some() { Stance::Walking(by) } else { Stance::Free };
         let mut slide = Slide::new(self.rider.now.position, by, DVec3::ZERO, stance);
         self.sweep.glide(&mut slide);
@@ -231,6 +234,7 @@ impl<'a> Ride<'a> {
         {
             (self.rider.now.position, self.rider.ground) = (position, Some(support));
         }
+        slide.contacts
     }
 
     /// Whether frames would crush it in this tick if it stood still, and which.
@@ -321,20 +325,6 @@ impl<'a> Ride<'a> {
         self.sweep.set_frame(to);
         self.sweep.set_body(self.traits.form.body(&self.rider.now));
         self.sweep.scratch.events.extend(self.traits.who.map(|who| Event::ChangedFrame { who, from, to }));
-    }
-
-    /// While it turns it brushes the ground that it is leaving, so only an upright rider takes a new gravity.
-    #[inline]
-    fn take_ground_gravity(&mut self) {
-        let scene = self.sweep.scene;
-        if scene.index.has_ground_gravity() && self.rider.now.up.dot(self.sweep.up) > 0.999 {
-            let walls = self.rider.contacts.iter().filter(|contact| !matches!(contact.object, Object::Character(_)));
-            let touched = walls.map(|contact| contact.frame).chain(self.rider.ground.map(|ground| ground.frame));
-            let held = self.rider.held_field;
-            let found =
-                touched.filter_map(|frame| scene.index.ground_gravity(frame)).find(|&field| Some(field) != held);
-            self.rider.held_field = found.or(held);
-        }
     }
 }
 

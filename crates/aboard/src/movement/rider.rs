@@ -129,6 +129,14 @@ impl Form {
         if let Self::Capsule { length, .. } = self { length / 2.0 } else { 0.0 }
     }
 
+    /// Half of its least width.
+    pub fn thickness(self) -> f64 {
+        match self {
+            Self::Capsule { radius, .. } => radius,
+            Self::Box { half } => half.min_element(),
+        }
+    }
+
     /// How far it extends from its position, at most.
     pub fn reach(self) -> f64 {
         match self {

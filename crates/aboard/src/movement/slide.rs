@@ -20,6 +20,8 @@ const PROGRESS: f64 = 1e-3;
 pub(super) const SHEER: f64 = 0.04;
 pub(crate) const MAX_CONTACTS: usize = 4;
 
+pub(crate) type Contacts = ArrayVec<Contact, MAX_CONTACTS>;
+
 /// How a mover takes what it meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Stance {
@@ -64,7 +66,7 @@ pub(crate) struct Slide {
     pub crush: Option<Crush>,
     /// The first other frame that it touched.
     pub bumped: Option<FrameId>,
-    pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
+    pub contacts: Contacts,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -246,7 +248,8 @@ impl Sweep<'_> {
                     walls.add(flat, flat.dot(impact.velocity).min(0.0));
                 }
                 if slide.stance == Stance::Pushing && slide.aim.dot(normal) < 0.0 {
-                    slide.aim = DVec3::ZERO;
+                    // It keeps up with what gives way before it, as a holder does with its crate.
+                    slide.aim *= (impact.velocity.dot(normal) / slide.aim.dot(normal)).clamp(0.0, 1.0);
                 }
             }
             Stance::Falling => {

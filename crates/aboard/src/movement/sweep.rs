@@ -87,6 +87,9 @@ pub(crate) struct Scratch {
     pub(super) neighbours: Vec<Neighbour>,
     pub(super) parts: Vec<(SolidId, Part)>,
     pub(super) members: Vec<u32>,
+    /// In order, the frames of crates in flight that have yet to move in this tick. Where they were a tick ago says
+    /// nothing about where they are, so they are left out, and will themselves make way.
+    pub in_flight: Vec<FrameId>,
     pub events: Vec<Event>,
     /// Characters that came close enough to need parting, the lower id first.
     pub pairs: Vec<(CharacterId, CharacterId)>,

@@ -10,6 +10,8 @@ use crate::frame::Moment;
 const SAME_UP: f64 = 1e-20;
 /// A stored heading that leans further toward up than this cosine is levelled, before it can point along up.
 const MAX_HEADING_LEAN: f64 = 0.75;
+/// Degrees, of the shortest stretch that a turn is divided into.
+const MIN_STRETCH: f64 = 2.0;
 
 impl Ride<'_> {
     #[inline]
@@ -26,14 +28,24 @@ impl Ride<'_> {
         }
     }
 
+    /// A stretch at a time, so that no end swings through a thin wall and is then found room on the far side.
     fn turn_upright(&mut self, moment: Moment) {
-        let (target, original) = (self.sweep.up, self.rider.now);
-        let mut place = original;
+        let mut place = self.rider.now;
         if moment == Moment::START {
             self.undo_tilt(&mut place);
         }
+        let thickness = self.traits.form.thickness();
+        let stretch = (thickness / self.traits.form.reach()).to_degrees().max(MIN_STRETCH);
+        while self.turn_from(place, stretch, moment) && self.turn_budget > 0.0 && !self.is_upright() {
+            place = self.rider.now;
+        }
+    }
+
+    /// Turns by at most `limit` degrees. False if there was no room, or if it needed less.
+    fn turn_from(&mut self, mut place: Place, limit: f64, moment: Moment) -> bool {
+        let (target, original) = (self.sweep.up, self.rider.now);
         let tilt = libm::atan2(place.up.cross(target).length(), place.up.dot(target)).to_degrees();
-        let turn = tilt.min(self.turn_budget);
+        let turn = tilt.min(self.turn_budget).min(limit);
         // Upside down, every way round is as short: it rolls, and so keeps its heading.
         let axis = place.up.cross(target);
         let axis = if tilt > 179.0 { place.forward() } else { axis.normalize_or(place.forward()) };
@@ -62,7 +74,8 @@ impl Ride<'_> {
         let Some(position) = self.sweep.room_near(place.position).or(self.rider.placed.then_some(place.position))
         else {
             self.sweep.set_body(self.traits.form.body(&original));
-            return;
+            self.may_stand = true;
+            return false;
         };
         self.rider.now = Place { position, ..place };
         self.turn_budget -= turn;
@@ -75,6 +88,7 @@ impl Ride<'_> {
                 self.leave_ground();
             }
         }
+        turn < tilt
     }
 
     /// When its frame tilts under gravity, the rider stays upright and its stored heading stays as it is. A jumper's

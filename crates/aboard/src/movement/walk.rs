@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::footing::STEP_TOLERANCE;
 use super::slide::Slide;
-use super::{Stance, Support, Sweep, along_slope, level, onto_slope};
+use super::{PLACING_GAP, Stance, Support, Sweep, along_slope, level, onto_slope};
 
 const MAX_STEPS_A_TICK: usize = 16;
 
@@ -42,9 +42,18 @@ impl Sweep<'_> {
             }
         }
         let moved = level(slide.position - start, self.up).length().max(wanted.length());
-        let (position, support) = self.settle(slide.position, self.footing.step_height + moved * self.footing.tan)?;
+        let depth = self.footing.step_height + moved * self.footing.tan;
+        let (position, support) = self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position))?;
         slide.position = position;
         Some(support)
+    }
+
+    /// Where the ground curves away, a wall that leans back catches a mover just above it.
+    #[cold]
+    fn settle_past_wall(&mut self, position: DVec3) -> Option<(DVec3, Support)> {
+        let mut down = Slide::new(position, self.up * -PLACING_GAP, DVec3::ZERO, Stance::Falling);
+        self.glide(&mut down);
+        self.settle(down.position, 0.0).filter(|(_, support)| self.is_walkable(support.normal))
     }
 
     /// Covers `rest` by lifting, moving and lowering, a short stretch at a time so that each riser is judged by itself.

@@ -54,6 +54,11 @@ impl Cache {
         self.pairs.append(&mut self.spare.0.pairs);
     }
 
+    /// See [`Scratch::in_flight`].
+    pub fn crates_in_flight(&mut self) -> &mut Vec<FrameId> {
+        &mut self.spare.0.in_flight
+    }
+
     pub fn forget_gathered(&mut self) {
         self.nearby.iter_mut().chain([&mut self.spare.1]).for_each(Nearby::forget);
     }

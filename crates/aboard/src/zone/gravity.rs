@@ -1,11 +1,12 @@
 //! Which gravity acts at a place.
 
+use aboard_math::IntoVector;
 use glam::DVec3;
 
 use super::{FieldNode, Spot};
 use crate::frame::Moment;
 use crate::world::{Scene, Zone};
-use crate::{FieldId, FrameId, VolumeId};
+use crate::{Error, FieldId, FrameId, Layers, VolumeId, World, check};
 
 /// Gravity at a place, in the axes that its frame has at the end of the tick.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,24 @@ pub(crate) struct Pull {
     /// The frame that its direction is fixed in.
     pub source: FrameId,
     pub curved: bool,
+}
+
+impl World {
+    /// The gravity at a point of the world, in metres a second squared: for the game's own projectiles and particles.
+    /// It leaves out gravity that [belongs to a ground](crate::Field::on_touch).
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the point is not finite or is out of range.
+    pub fn gravity_at(&self, point: impl IntoVector) -> Result<DVec3, Error> {
+        let (point, scene) = (check::position("point", point.into_vector())?, self.scene());
+        let spot = Spot { frame: FrameId::WORLD, point, moment: Moment::Now, layers: Layers::ALL };
+        // The index knows nothing of edits since the last tick.
+        let loose = scene.stage.fields.iter().filter(|(_, node)| !node.field.on_touch).map(|(id, _)| id);
+        Ok(scene.ruling_field(&spot, loose).map_or(scene.stage.gravity, |node| {
+            let pose = scene.stage.frames[node.field.placement.frame].pose;
+            pose.vector(node.acceleration(pose.inverse_point(point)))
+        }))
+    }
 }
 
 impl Scene<'_> {
@@ -59,13 +78,18 @@ impl Scene<'_> {
             self.zones_near(spot, 0.0).filter_map(|zone| if let Zone::Field(id) = zone { Some(id) } else { None });
         let loose =
             bounded.chain(self.index.boundless_fields().iter().copied()).filter(|&id| !fields[id].field.on_touch);
-        let ranked = loose.chain(held).filter_map(|id| {
-            let node = fields.get(id).filter(|node| felt(node.field.placement.frame))?;
+        let is_felt = |&id: &FieldId| fields.get(id).is_some_and(|node| felt(node.field.placement.frame));
+        self.ruling_field(spot, loose.chain(held).filter(is_felt))
+    }
+
+    fn ruling_field(&self, spot: &Spot, among: impl Iterator<Item = FieldId>) -> Option<&FieldNode> {
+        let ranked = among.filter_map(|id| {
+            let node = &self.stage.fields[id];
             let point = self.spot_in(spot, node.field.placement.frame);
             let distance = point.distance_squared(node.region.pose.position);
             node.region.holds(point, 0.0).then_some(((node.field.priority, node.field.on_touch), distance, id))
         });
         let best = ranked.max_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then(b.2.cmp(&a.2)))?;
-        fields.get(best.2)
+        self.stage.fields.get(best.2)
     }
 }

@@ -33,12 +33,17 @@ impl Scene<'_> {
 
     /// The zones that may be within `reach` of the spot, in no promised order.
     #[inline]
-    pub fn zones_near(&self, spot: &Spot, reach: f64) -> impl Iterator<Item = Zone> {
+    pub fn zones_near(&self, spot: &Spot, reach: f64) -> impl Iterator<Item = Zone> + use<'_> {
         let point = self.stage.frames.pose_at(spot.frame, spot.moment).point(spot.point);
         self.index.zones_in(Aabb::new(point, point).padded(reach + 1e-6))
     }
 
-    fn volumes_near(&self, spot: &Spot, reach: f64, role: Role) -> impl Iterator<Item = (VolumeId, &VolumeNode)> {
+    fn volumes_near(
+        &self,
+        spot: &Spot,
+        reach: f64,
+        role: Role,
+    ) -> impl Iterator<Item = (VolumeId, &VolumeNode)> + use<'_> {
         let layers = spot.layers;
         let ids =
             self.zones_near(spot, reach).filter_map(|zone| if let Zone::Volume(id) = zone { Some(id) } else { None });
@@ -56,11 +61,11 @@ impl Scene<'_> {
             let margin = if self.stage.frames.is_within(spot.frame, frame) { EXIT_MARGIN } else { 0.0 };
             allowed(frame) && node.region.holds(self.spot_in(spot, frame), margin)
         });
-        holding.min_by(|a, b| a.1.region.size.total_cmp(&b.1.region.size).then(a.0.cmp(&b.0))).map(|(id, _)| id)
+        holding.min_by(|a, b| a.1.region.size().total_cmp(&b.1.region.size()).then(a.0.cmp(&b.0))).map(|(id, _)| id)
     }
 
-    /// The frame of the water that the spot is in.
-    pub fn water_at(&self, spot: &Spot) -> Option<FrameId> {
+    /// The frame of the water that the spot is in. An `interior` keeps out all water but its own, as a hull does.
+    pub fn water_at(&self, spot: &Spot, interior: Option<VolumeId>) -> Option<FrameId> {
         if !self.index.has(Role::Water) {
             return None;
         }
@@ -77,17 +82,16 @@ impl Scene<'_> {
             }
             Zone::Field(_) => None,
         });
+        let hull = interior.and_then(|id| self.stage.volumes.get(id)).map(|node| node.volume.placement.frame);
+        let wet = wet.filter(|&frame| hull.is_none_or(|hull| self.stage.frames.is_within(frame, hull)));
         wet.min_by_key(|&frame| (frame != spot.frame, frame))
     }
 
     /// The ladders that a body at the spot overlaps.
-    pub fn ladders_at(&self, spot: &Spot, body: &Body) -> impl Iterator<Item = (VolumeId, &VolumeNode)> {
-        self.volumes_near(spot, body.reach(), Role::Ladder).filter(move |(_, node)| {
+    pub fn ladders_at(&self, spot: Spot, body: &Body) -> impl Iterator<Item = VolumeId> {
+        self.volumes_near(&spot, body.reach(), Role::Ladder).filter_map(move |(id, node)| {
             let pose = self.stage.frames.pose_in(node.volume.placement.frame, spot.frame, spot.moment);
-            node.region
-                .shape
-                .as_ref()
-                .is_some_and(|shape| body.separation(spot.point, &shape.placed(&pose)).distance < 0.0)
+            body.is_within(0.0, spot.point, &node.region.shape.as_ref()?.placed(&pose)).then_some(id)
         })
     }
 }

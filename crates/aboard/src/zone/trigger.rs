@@ -1,13 +1,14 @@
 //! Finds who is in each trigger at the end of a tick, and who passed through one.
 
-use glam::DVec3;
-
 use super::Role;
-use crate::collision::{Aabb, Bounds, swept_bounds};
-use crate::frame::Moment;
+use crate::collision::{Aabb, Bounds, SLOP, swept_bounds};
+use crate::frame::{Drive, Moment};
 use crate::movement::{Form, Rider};
 use crate::world::{Scene, Zone};
 use crate::{Event, Layers, Object, VolumeId, World};
+
+/// Metres of overlap that count, so that whoever rests against a trigger does not flicker in it.
+const DEPTH: f64 = SLOP / 2.0;
 
 impl World {
     pub(crate) fn update_triggers(&mut self) {
@@ -17,7 +18,12 @@ impl World {
         let mut touched = std::mem::take(&mut self.cache.touched_triggers);
         let scene = self.scene();
         for (who, rider, form, layers) in self.state.riders() {
-            scene.triggers_met(rider, form, layers, |volume, inside| touched.push((volume, who, inside)));
+            scene.triggers_met(rider, form, layers, |volume, inside| {
+                let carrier = &scene.stage.frames[scene.stage.volumes[volume].volume.placement.frame];
+                if !matches!(carrier.drive, Drive::Crate(id) if who == id.into()) {
+                    touched.push((volume, who, inside));
+                }
+            });
         }
         touched.sort_unstable();
         let (before, events) = (&mut self.state.overlaps, &mut self.events);
@@ -52,11 +58,17 @@ impl Scene<'_> {
             let [from, to] =
                 [Moment::START, Moment::END].map(|at| frames.pose_in(node.volume.placement.frame, rider.frame, at));
             let (body, shape) = (form.body(&rider.now), shape.placed(&to));
-            let last = body.separation(end, &shape);
-            // Back along its way, as the trigger saw it.
-            let back: DVec3 = to.point(from.inverse_point(start)) - end;
-            if last.distance < 0.0 || body.cast(end, back, &shape, last).is_some() {
-                report(id, last.distance < 0.0);
+            if body.is_within(-DEPTH, end, &shape) {
+                report(id, true);
+                continue;
+            }
+            // Where it began, as the trigger saw it. One that began inside was told of then.
+            let began = to.point(from.inverse_point(start));
+            if began != end
+                && !body.is_within(-DEPTH, began, &shape)
+                && body.cast(end, began - end, &shape, body.separation(end, &shape)).is_some()
+            {
+                report(id, false);
             }
         }
     }

@@ -43,7 +43,8 @@ impl Volume {
     }
 
     /// Whoever has its centre inside belongs to the volume's frame, in the air too, unless it stands on a frame that
-    /// does not hang from that one. Where interiors overlap, the smallest wins.
+    /// does not hang from that one. Where interiors overlap, the smallest wins. It keeps out the water of
+    /// other frames, as a hull does.
     pub fn interior(shape: Shape) -> Self {
         Self::of(Role::Interior, shape)
     }
@@ -53,8 +54,8 @@ impl Volume {
         Self::of(Role::Water, shape)
     }
 
-    /// A character that overlaps it and walks along its forward (-Z) climbs along its +Y. Let it end level with the
-    /// ledge that it leads to.
+    /// A character that overlaps it and walks along its forward (-Z) climbs along its +Y. Its rungs are on its -Z side.
+    /// Let it end level with the ledge that it leads to: walking out over it from there climbs down.
     pub fn ladder(shape: Shape) -> Self {
         Self::of(Role::Ladder, shape)
     }

@@ -11,3 +11,4 @@ mod movement;
 mod support;
 mod voxels;
 mod ways;
+mod yard;

@@ -63,7 +63,11 @@ pub fn world_with_deck(frame: Frame) -> (World, FrameId) {
 
 /// Still ground, and a deck that turns far from the origin. All that happens on a deck is the same on both.
 pub fn still_and_turning() -> [(World, FrameId); 2] {
-    [Frame::new(), Frame::new().at([1e5, 300.0, -4e4]).spinning([0.0, 40.0, 0.0])].map(world_with_deck)
+    still_and_turning_frames().map(world_with_deck)
+}
+
+pub fn still_and_turning_frames() -> [Frame; 2] {
+    [Frame::new(), Frame::new().at([1e5, 300.0, -4e4]).spinning([0.0, 40.0, 0.0])]
 }
 
 pub fn person(world: &mut World, frame: FrameId, feet: [f64; 3]) -> CharacterId {

@@ -33,7 +33,7 @@ impl Turn<'_> {
         let place = &self.ride.rider.now;
         let target = match (&self.own.mode, self.own.settings.facing) {
             (Mode::Grab(grip), _) => grip.facing,
-            (&Mode::Climb(ladder), _) => self.ladder_pose(ladder).map_or(DVec3::ZERO, |pose| pose.vector(DVec3::NEG_Z)),
+            (&Mode::Climb(ladder), _) => self.ladder_forward(ladder),
             (Mode::Custom(_), Facing::Move) | (_, Facing::Locked) => return,
             (_, Facing::Move) => self.wish,
             (_, Facing::Look) if place.gaze == place.heading => return,

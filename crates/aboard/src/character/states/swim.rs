@@ -22,7 +22,7 @@ impl Turn<'_> {
     /// The frame of the water at a share of its height.
     fn water_at(&self, share: f64) -> Option<FrameId> {
         let rise = share * self.own.settings.height - self.own.settings.radius;
-        self.ride.sweep.scene.water_at(&self.ride.spot(rise, Moment::START))
+        self.ride.sweep.scene.water_at(&self.ride.spot(rise, Moment::START), self.ride.rider.interior)
     }
 
     #[inline]
@@ -64,7 +64,7 @@ impl Turn<'_> {
             let over = sweep.reach(above, ahead);
             let rise = (sweep.settle(over, settings.bank_height + depth)?.0 - position).dot(up);
             // It slides over anything lower, but cannot step while afloat.
-            (rise > settings.radius).then_some(rise + CLEARANCE)
+            (rise > 0.9 * settings.radius).then_some(rise + CLEARANCE)
         });
         let speed = bank.flatten().map(|rise| (2.0 * self.ride.gravity().length() * rise).sqrt());
         let speed = speed.or(wants_jump.then_some(settings.jump_speed))?;

@@ -27,7 +27,9 @@ impl Turn<'_> {
                 self.own.mode = Mode::Fall;
             }
             Mode::Swim => {
-                if let Some(speed) = self.leap_to_bank(wants_jump) {
+                if let Some(ladder) = self.ladder_ahead() {
+                    self.own.mode = Mode::Climb(ladder);
+                } else if let Some(speed) = self.leap_to_bank(wants_jump) {
                     self.jump(speed, false);
                 }
             }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use parry3d_f64::math::Pose;
-use parry3d_f64::query::details::contact_support_map_support_map;
+use parry3d_f64::query::details::{contact_support_map_support_map, intersection_test_support_map_support_map};
 use parry3d_f64::shape::SupportMap;
 
 use super::{Primitive, Separation};
@@ -36,6 +36,11 @@ pub(in crate::collision) fn convex(core: &Primitive, position: DVec3, other: &Pr
 fn along(normal: DVec3, own: &Seen, seen: &Seen) -> Separation {
     let point = seen.local_support_point(normal);
     Separation { distance: normal.dot(own.local_support_point(-normal) - point), normal, point: point + seen.from }
+}
+
+pub(in crate::collision) fn cores_meet(core: &Primitive, position: DVec3, other: &Primitive) -> bool {
+    let (own, seen) = (Seen { primitive: core, from: DVec3::ZERO }, Seen { primitive: other, from: position });
+    intersection_test_support_map_support_map(&Pose::IDENTITY, &own, &seen)
 }
 
 /// EPA gives up on flat overlaps. Any direction is a true, if long, way out; take the best of a few.

@@ -10,7 +10,7 @@ mod triangle;
 
 use glam::DVec3;
 
-pub(super) use self::convex::convex;
+pub(super) use self::convex::{convex, cores_meet};
 use super::{Primitive, Separation};
 
 /// Cores nearer than this are taken to cross: the direction between them is then rounding error.

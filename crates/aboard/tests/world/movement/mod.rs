@@ -6,18 +6,15 @@ mod jumping;
 mod mover;
 mod refusals;
 mod riding;
-mod rooms;
+pub mod rooms;
 mod surfaces;
 mod walking;
 
 use aboard::glam::DVec3;
-use aboard::{CharacterId, FrameId, Input, Rotator, Solid, Space, World};
+use aboard::{CharacterId, FrameId, Input, Rotator, Solid, World};
 
 use crate::support::{feet_in, record};
-
-fn toward(direction: [f64; 3]) -> Input {
-    Input::walk(direction).in_space(Space::Frame)
-}
+use crate::yard::toward;
 
 /// The feet in `frame` after each tick of holding `input`.
 fn path(world: &mut World, who: CharacterId, frame: FrameId, input: Input, seconds: f64) -> Vec<DVec3> {
@@ -49,7 +46,7 @@ fn speeds(path: &[DVec3]) -> impl Iterator<Item = f64> {
 }
 
 /// Rises toward +X from x = 2, for 30 m.
-fn ramp(degrees: f64) -> Solid {
+pub fn ramp(degrees: f64) -> Solid {
     let (sin, cos) = degrees.to_radians().sin_cos();
     let centre = [2.0 + 15.0 * cos + 0.5 * sin, 15.0 * sin - 0.5 * cos, 0.0];
     Solid::cuboid([30.0, 1.0, 40.0]).at(centre).rotated(Rotator::from_roll(degrees))

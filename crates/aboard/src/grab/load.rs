@@ -1,0 +1,70 @@
+//! Keeps a crate from carrying its load into solids, which its own move knows nothing of.
+
+use crate::character::Mode;
+use crate::frame::{Drive, Frames};
+use crate::movement::Rider;
+use crate::{CrateId, Event, FrameId, Object, World};
+
+/// The cosine of the tilt, about 5 degrees, beyond which a crate that rights itself throws off its load.
+const TOPPLED: f64 = 0.996;
+
+impl World {
+    /// Passes to a crate's own carrier whoever that crate must not carry through this tick.
+    pub(super) fn shed_loads(&mut self) {
+        for index in 0..self.state.characters.slot_count() as u32 {
+            if let Some((id, node)) = self.state.characters.at_index(index)
+                && node.own.enabled
+                && !node.own.puppet
+                && !matches!(node.own.mode, Mode::Pilot(_))
+                && let Some(base) = self.unfit_base(node.rider.frame, node.rider.crushed)
+            {
+                let (rider, base) = (&mut self.state.characters[id].rider, &self.state.crates[base].rider);
+                self.events.push(drop_off(id.into(), rider, base, &self.state.stage.frames));
+            }
+        }
+        for index in 0..self.state.crates.slot_count() as u32 {
+            if let Some((id, node)) = self.state.crates.at_index(index)
+                && self.steps_crate(id)
+                && let Some(base) = self.unfit_base(node.rider.frame, node.rider.crushed)
+            {
+                let (base, rider) = (self.state.crates[base].rider.clone(), &mut self.state.crates[id].rider);
+                // It has not moved in this tick yet.
+                rider.before = rider.now;
+                self.events.push(drop_off(id.into(), rider, &base, &self.state.stage.frames));
+                self.place_crate(id);
+            }
+        }
+    }
+
+    /// The crate that is `frame`, if it would swing its load through the floor as it turns to a new up, or would go
+    /// on pressing one that is `crushed`.
+    fn unfit_base(&mut self, frame: FrameId, crushed: bool) -> Option<CrateId> {
+        let Drive::Crate(id) = self.state.stage.frames[frame].drive else { return None };
+        let rider = &self.state.crates[id].rider;
+        let pressing = crushed && rider.now != rider.before;
+        (pressing || self.with_crate(id, |ride| ride.rider.now.up.dot(ride.sweep.up) < TOPPLED)).then_some(id)
+    }
+
+    /// A crate that landed on another may have been carried into something after its own move.
+    pub(super) fn free_load(&mut self, id: CrateId) {
+        let (rider, frames) = (&self.state.crates[id].rider, &self.state.stage.frames);
+        let (position, by) = (rider.now.position, frames[rider.frame].anchor);
+        if rider.crushed || !matches!(frames[by].drive, Drive::Crate(_)) {
+            return;
+        }
+        let room = self.with_crate(id, |ride| ride.sweep.room_near(position));
+        if room != Some(position) {
+            let rider = &mut self.state.crates[id].rider;
+            (rider.now.position, rider.crushed, rider.resting) = (room.unwrap_or(position), room.is_none(), false);
+            self.events.extend(rider.crushed.then_some(Event::Crushed { who: id.into(), by }));
+            self.place_crate(id);
+        }
+    }
+}
+
+fn drop_off(who: Object, rider: &mut Rider, base: &Rider, frames: &Frames) -> Event {
+    let (from, to) = (rider.frame, base.frame);
+    rider.change_frame(to, frames);
+    (rider.ground, rider.velocity) = (None, rider.velocity + base.velocity);
+    Event::ChangedFrame { who, from, to }
+}

@@ -1,0 +1,71 @@
+//! A crate that a frame presses against another passes the push on, so a row is swept along rather than crushed.
+
+use glam::DVec3;
+
+use super::deck::lie_on_deck;
+use crate::frame::Moment;
+use crate::movement::{Contacts, Ride, level};
+use crate::{CrateId, Event, Object, World};
+
+/// The most crates that one frame sweeps in a row.
+const MAX_ROW: usize = 16;
+/// A crate that meets others at an angle needs a few shoves to make its room.
+const ROUNDS: usize = 4;
+
+impl World {
+    /// Takes back each crush among the events from `first` on that moving other crates can undo.
+    pub(super) fn relieve_crushed_crates(&mut self, first: usize) {
+        for index in (first..self.events.len()).rev() {
+            if let Event::Crushed { who: Object::Crate(id), .. } = self.events[index]
+                && (0..ROUNDS).any(|_| self.relieve(id))
+            {
+                self.state.crates[id].rider.crushed = false;
+                self.events.remove(index);
+            }
+        }
+    }
+
+    /// True if it is now clear.
+    fn relieve(&mut self, id: CrateId) -> bool {
+        let way_out = |ride: &mut Ride| ride.sweep.way_out(ride.rider.now.position);
+        let Some(way) = self.with_crate(id, way_out) else { return true };
+        self.shove_row(id, way, MAX_ROW);
+        self.with_crate(id, way_out).is_none()
+    }
+
+    /// `by` is in the crate's frame.
+    fn shove_row(&mut self, id: CrateId, by: DVec3, length: usize) {
+        let (left, contacts) = self.shove_crate(id, by);
+        let next = contacts.iter().find_map(|contact| match contact.object {
+            Object::Crate(next) if self.steps_crate(next) && contact.normal.dot(left) < -1e-6 => {
+                Some((next, contact.normal))
+            }
+            _ => None,
+        });
+        if let Some((next, normal)) = next.filter(|_| length > 1) {
+            let [from, to] = [id, next].map(|id| self.state.crates[id].rider.frame);
+            let passed = self.state.stage.frames.pose_in(from, to, Moment::END).vector(normal * normal.dot(left));
+            self.shove_row(next, passed, length - 1);
+            self.shove_crate(id, left);
+        }
+    }
+
+    /// Returns what was left of the move, and what stopped it.
+    fn shove_crate(&mut self, id: CrateId, by: DVec3) -> (DVec3, Contacts) {
+        let outcome = self.with_crate(id, |ride| {
+            let (start, by) = (ride.rider.now.position, level(by, ride.sweep.up));
+            let contacts = ride.shove(by);
+            (level(start + by - ride.rider.now.position, ride.sweep.up), contacts)
+        });
+        self.place_crate(id);
+        outcome
+    }
+
+    fn with_crate<T>(&mut self, id: CrateId, act: impl FnOnce(&mut Ride) -> T) -> T {
+        let node = &mut self.state.crates[id];
+        let (traits, (scene, buffers)) = (node.traits(id), self.cache.spare(&self.state.stage));
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
+        lie_on_deck(&mut ride);
+        act(&mut ride)
+    }
+}
