@@ -140,6 +140,7 @@ impl Own {
             filter: Filter { mask: settings.mask, characters, skip_frame: None, skip_character: Some(id) },
             layers: settings.layers,
             carry_time: settings.carry_time,
+            carry_drop: settings.step_height,
             gravity_scale: settings.gravity_scale,
             upright_speed: settings.upright_speed,
             landing_angle: settings.landing_angle,

@@ -117,7 +117,9 @@ impl World {
         let strayed = stand - grip.stand;
         let sideways = strayed.dot(grip.axis.cross(DVec3::Y)).abs();
         // Slopes, steps and a leaning deck widen the gap without either having left its place.
-        let in_place = strayed.with_y(0.0).length() < SLACK && strayed.y.abs() < grip.stand.with_y(0.0).length();
+        let run = (held.size / 2.0).dot(grip.axis.abs()) - grip.stand.dot(grip.axis);
+        let rise = stand.y - node.own.settings.radius + held.size.y / 2.0;
+        let in_place = strayed.with_y(0.0).length() < SLACK && rise.abs() < run;
         let parted = sideways > reach + node.own.settings.radius
             || (!in_place && self.gap(node, held, Moment::END).distance > reach);
         if held.rider.ground.is_none() {

@@ -143,6 +143,7 @@ impl Mover {
             filter: Filter { mask: self.mask, characters: Sees::Nobody, skip_frame: None, skip_character: None },
             layers: Layers::ALL,
             carry_time: check::range("carry_time", self.carry_time, 0.0, check::MAX_SECONDS)?,
+            carry_drop: step_height,
             gravity_scale: 0.0,
             upright_speed: 720.0,
             landing_angle: 180.0,

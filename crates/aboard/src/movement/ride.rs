@@ -25,6 +25,8 @@ pub(crate) struct Traits {
     pub filter: Filter,
     pub layers: Layers,
     pub carry_time: f64,
+    /// Metres below its take-off at which it leaves its frame sooner than that.
+    pub carry_drop: f64,
     pub gravity_scale: f64,
     /// Degrees a second.
     pub upright_speed: f64,
@@ -132,6 +134,7 @@ impl<'a> Ride<'a> {
         self.rider.contacts.clear();
         if self.rider.placed {
             self.start_with_ground_gravity();
+            self.find_interior(Moment::START);
         }
         self.right_itself(Moment::START);
         if self.rider.placed || (self.sweep.scene.stage.disturbed && !self.rider.crushed) {
@@ -283,14 +286,8 @@ impl<'a> Ride<'a> {
             self.right_itself(Moment::END);
         }
         self.take_ground_gravity();
-        let scene = self.sweep.scene;
-        let (frames, ground, own) =
-            (&scene.stage.frames, self.rider.ground.map(|on| on.frame), self.traits.filter.skip_frame);
-        let may_capture = |frame| {
-            ground.is_none_or(|ground| frames.is_within(ground, frame))
-                && !own.is_some_and(|own| frames.is_within(frame, own))
-        };
-        self.rider.interior = scene.interior_at(&self.spot(self.traits.form.rise(), Moment::END), may_capture);
+        self.find_interior(Moment::END);
+        let ground = self.rider.ground.map(|on| on.frame);
         let frame = ground.or(holder).or(self.caught_by).unwrap_or_else(|| self.frame_in_the_air());
         if frame != self.rider.frame {
             self.enter(frame);
@@ -307,11 +304,23 @@ impl<'a> Ride<'a> {
         (rider.resting, rider.placed) = (still && ground.is_some() && !rider.crushed, false);
     }
 
+    #[inline]
+    fn find_interior(&mut self, moment: Moment) {
+        let scene = self.sweep.scene;
+        let (frames, ground, own) =
+            (&scene.stage.frames, self.rider.ground.map(|on| on.frame), self.traits.filter.skip_frame);
+        let may_capture = |frame| {
+            ground.is_none_or(|ground| frames.is_within(ground, frame))
+                && !own.is_some_and(|own| frames.is_within(frame, own))
+        };
+        self.rider.interior = scene.interior_at(&self.spot(self.traits.form.rise(), moment), may_capture);
+    }
+
     fn frame_in_the_air(&mut self) -> FrameId {
         let (stage, rider) = (self.sweep.scene.stage, &mut *self.rider);
         let home = rider.interior.map_or(FrameId::WORLD, |id| stage.volumes[id].volume.placement.frame);
         rider.carry = rider.carry.map(|carry| Carry { seconds: carry.seconds - self.dt, ..carry }).filter(|carry| {
-            let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.footing.step_height;
+            let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.carry_drop;
             carry.seconds > 1e-9 && !dropped && rider.frame != home && stage.frames.is_within(rider.frame, home)
         });
         if rider.carry.is_some() { rider.frame } else { home }

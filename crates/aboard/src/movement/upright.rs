@@ -15,7 +15,7 @@ const MIN_STRETCH: f64 = 2.0;
 
 impl Ride<'_> {
     #[inline]
-    pub(super) fn is_upright(&self) -> bool {
+    pub fn is_upright(&self) -> bool {
         self.rider.now.up.distance_squared(self.sweep.up) < SAME_UP
     }
 
@@ -71,7 +71,7 @@ impl Ride<'_> {
         self.sweep.hold_at(moment);
         self.sweep.set_body(self.traits.form.body(&place));
         // With no room to turn it stays as it is, and may stand askew.
-        let Some(position) = self.sweep.room_near(place.position).or(self.rider.placed.then_some(place.position))
+        let Some(position) = self.sweep.room_near(place.position)
         else {
             self.sweep.set_body(self.traits.form.body(&original));
             self.may_stand = true;

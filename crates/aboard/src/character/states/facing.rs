@@ -35,7 +35,8 @@ impl Turn<'_> {
             (Mode::Grab(grip), _) => grip.facing,
             (&Mode::Climb(ladder), _) => self.ladder_forward(ladder),
             (Mode::Custom(_), Facing::Move) | (_, Facing::Locked) => return,
-            (_, Facing::Move) => self.wish,
+            (_, Facing::Move) if self.ride.is_upright() => self.wish,
+            (_, Facing::Move) => self.own_wish(),
             (_, Facing::Look) if place.gaze == place.heading => return,
             (_, Facing::Look) => place.gaze,
         };

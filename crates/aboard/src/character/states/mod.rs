@@ -10,13 +10,13 @@ mod ground;
 mod swim;
 mod transitions;
 
+use aboard_math::{Pose, rotation};
 use glam::DVec3;
 
 use super::Mode;
 use super::node::Own;
 use crate::CharacterId;
 use crate::movement::{Gait, Ride};
-use aboard_math::Pose;
 
 /// Metres within which two characters may have moved into each other unseen.
 const PARTING_REACH: f64 = 0.2;
@@ -39,7 +39,10 @@ impl Turn<'_> {
         self.ride.begin();
         self.look();
         self.crouch();
-        self.wish = self.own.controls.level_wish(&self.ride.rider.now, self.frame_pose(), self.ride.sweep.up);
+        self.wish = self.own_wish();
+        if !self.ride.is_upright() {
+            self.wish = rotation::between(self.ride.rider.now.up, self.ride.sweep.up) * self.wish;
+        }
         self.choose_state();
         self.face();
         let mut holder = None;
@@ -57,6 +60,14 @@ impl Turn<'_> {
         let crowded = self.notice_neighbours();
         self.ride.finish(holder);
         self.ride.rider.resting &= !crowded && self.own.timers == Default::default();
+    }
+
+    /// The wished direction across its own up. Across an up that it has yet to turn to, a wish along that up would be
+    /// all rounding error.
+    #[inline]
+    fn own_wish(&self) -> DVec3 {
+        let place = &self.ride.rider.now;
+        self.own.controls.level_wish(place, self.frame_pose(), place.up)
     }
 
     #[inline]

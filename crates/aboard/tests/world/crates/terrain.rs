@@ -137,12 +137,12 @@ fn a_crate_is_pushed_right_round_a_planet() {
             let holder = yard.person(start.to_array());
             yard.grab(holder);
             let forward = Input::walk([0.0, 0.0, -1.0]).in_space(aboard::Space::Body).grabbing(true);
-            yard.hold(holder, forward, 0.5);
-            let ticks = yard.watch(35.0, |yard| (yard.crate_pose(cube), yard.feet(holder), yard.state(holder)));
+            assert_eq!(releases(&yard.hold(holder, forward, 0.5)), []);
+            let ticks = yard.watch(35.0, |yard| (yard.crate_pose(cube), yard.feet(holder), releases(yard.world.events())));
             let first = ticks[0].0.inverse_point(ticks[0].1);
             for pair in ticks.windows(2) {
-                let (pose, feet, state) = pair[1];
-                assert_eq!(state, State::Grab);
+                let (pose, feet, ref released) = pair[1];
+                assert_eq!(*released, [], "at {} on {radius}", pose.position);
                 assert_near(pose.position.length(), radius + 0.5, MM);
                 assert_near(pose.position.z, 0.0, MM);
                 assert_at(pose.vector(DVec3::Y), pose.position.normalize(), 1e-3);

@@ -121,7 +121,7 @@ fn slopes_steps_jumps_look_and_crates_are_the_same_under_any_up() {
             yard.world.set_input(who, input).unwrap();
             yard.watch(1.5, |yard| {
                 let deck = yard.world.frame(yard.deck).unwrap().pose();
-                [yard.feet(who), yard.centre(cube), deck.inverse_vector(yard.view(who).look_at(1.0) * DVec3::NEG_Z)]
+                [yard.feet(who), yard.centre(cube), deck.inverse_vector(yard.view(who).gaze_at(1.0) * DVec3::NEG_Z)]
             })
         });
         assert!(yard.centre(cube).y > 1.5);

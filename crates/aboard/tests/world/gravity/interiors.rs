@@ -43,6 +43,7 @@ fn leaving_and_boarding_keep_the_world_velocity() {
         let carried = if frames[0] == yard.deck { 0.0 } else { -300.0 };
         yard.world.character_mut(who).unwrap().set_velocity([speed, 0.0, carried]).unwrap();
         let ticks = yard.watch(2.0, read);
+println!("{:?}", &ticks[..4]);
         assert_eq!([ticks[0].0, ticks[119].0], frames);
         for pair in ticks.windows(2) {
             assert_at(pair[1].1, pair[0].1, 0.01);
@@ -84,7 +85,8 @@ fn a_share_of_the_acceleration_is_felt() {
         yard.volume(Volume::interior(Shape::sphere(50.0)).felt_acceleration(share));
         let [jumper, stander] = [0.0, 5.0].map(|x| yard.person([x, 0.0, 0.0]));
         yard.play(1.0);
-        assert_near(yard.feet(stander).z, share * 0.33, 0.04 * share);
+        // It drifts by its start time, times the speed that the deck has lost.
+        assert_near(yard.feet(stander).z, share * 0.12 * std::f64::consts::PI, 0.02 * share);
         // From the end of the swing, where the deck is at rest, to its middle, 2 m back.
         let (start, speed) = (yard.feet(jumper).z, yard.view(jumper).velocity().z);
         yard.hold(jumper, Input::new().jumping(true), 1.0);

@@ -25,6 +25,7 @@ fn thrust_goes_any_way_and_then_it_coasts() {
     for (input, direction) in thrusts {
         for mut yard in stations() {
             let who = yard.person([0.0, 10.0, 0.0]);
+            yard.play(0.1);
             yard.hold(who, input, 0.5);
             yard.hold(who, Input::new(), 0.5);
             assert_at(yard.pace(who), direction * 3.0, 1e-6);

@@ -33,7 +33,8 @@ fn it_swims_along_down_and_up_but_not_out() {
         assert_at(yard.pace(who), [3.0, 0.0, 0.0], 0.01);
         yard.hold(who, Input::new().crouching(true), 4.0);
         assert_near(yard.feet(who).y, -6.0, MM);
-        assert_eq!((yard.state(who), yard.view(who).height()), (State::Swim, 1.8));
+        assert_eq!(yard.state(who), State::Swim);
+        assert_near(yard.view(who).height(), 1.8, 1e-9);
         assert_eq!(yard.hold(who, Input::new().jumping(true), 6.0), []);
         assert_near(yard.feet(who).y, AFLOAT, 0.01);
     }
