@@ -129,11 +129,11 @@ impl CrateNode {
                 skip_character: self.holder,
             },
             layers: self.layers,
+            upright_speed: 360.0,
             // From here on, a character's defaults.
             carry_time: 1.5,
             carry_drop: self.footing.step_height.max(0.4),
             gravity_scale: 1.0,
-            upright_speed: 720.0,
             landing_angle: 30.0,
         }
     }

@@ -3,6 +3,7 @@
 mod deck;
 mod definition;
 mod grip;
+mod load;
 mod push;
 mod row;
 mod step;

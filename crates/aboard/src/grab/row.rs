@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::deck::lie_on_deck;
 use crate::frame::Moment;
 use crate::movement::{Contacts, Ride, level};
 use crate::{CrateId, Event, Object, World};
@@ -59,13 +58,5 @@ impl World {
         });
         self.place_crate(id);
         outcome
-    }
-
-    fn with_crate<T>(&mut self, id: CrateId, act: impl FnOnce(&mut Ride) -> T) -> T {
-        let node = &mut self.state.crates[id];
-        let (traits, (scene, buffers)) = (node.traits(id), self.cache.spare(&self.state.stage));
-        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
-        lie_on_deck(&mut ride);
-        act(&mut ride)
     }
 }

@@ -16,6 +16,7 @@ const FRICTION: f64 = 0.5;
 impl World {
     /// Lowest first, so that each sees what it stands on where that ends the tick.
     pub(crate) fn step_crates(&mut self) {
+        self.shed_loads();
         let mut order = std::mem::take(&mut self.cache.crate_order);
         let (frames, first_event) = (&self.state.stage.frames, self.events.len());
         let own = self.state.crates.iter().filter(|&(id, _)| self.steps_crate(id));
@@ -26,15 +27,18 @@ impl World {
         let (crates, in_flight) = (order.iter().map(|it| &self.state.crates[it.2]), self.cache.crates_in_flight());
         in_flight.extend(crates.filter(|it| it.rider.ground.is_none()).map(|it| it.frame));
         in_flight.sort_unstable();
-        for (_, _, id) in order.drain(..) {
+        for &(_, _, id) in &order {
             let in_flight = self.cache.crates_in_flight();
             if let Ok(index) = in_flight.binary_search(&self.state.crates[id].frame) {
                 in_flight.remove(index);
             }
             self.step_crate(id);
         }
-        self.cache.crate_order = order;
         self.relieve_crushed_crates(first_event);
+        for (_, _, id) in order.drain(..) {
+            self.free_load(id);
+        }
+        self.cache.crate_order = order;
     }
 
     /// False for a crate that a peer or the game moves.
@@ -69,6 +73,15 @@ impl World {
             self.follow_push(holder, done);
         }
         self.cache.publish(&mut self.events);
+    }
+
+    /// Lends movement to a crate, in the world as it is at the end of the tick.
+    pub(super) fn with_crate<T>(&mut self, id: CrateId, act: impl FnOnce(&mut Ride) -> T) -> T {
+        let node = &mut self.state.crates[id];
+        let (traits, (scene, buffers)) = (node.traits(id), self.cache.spare(&self.state.stage));
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
+        lie_on_deck(&mut ride);
+        act(&mut ride)
     }
 
     /// Makes the crate's frame follow its rider.

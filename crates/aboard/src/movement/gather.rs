@@ -80,7 +80,11 @@ impl Sweep<'_> {
         if let Window::Moving(start, end) = self.window
             && !frames.move_together(frame, self.frame)
         {
-            let before = frames.pose_in(frame, self.frame, Moment::Tick(start));
+            let mut before = frames.pose_in(frame, self.frame, Moment::Tick(start));
+            if frames[frame].is_toppling() {
+                // It only nudges others aside. Its swing would fling them like a catapult.
+                before.rotation = pose.rotation;
+            }
             let (origin, own_travel) = (self.course.0, self.course.1.length() * (end - start));
             let shift = pose.point(before.inverse_point(origin)) - origin;
             let turn = 2.0 * (pose.rotation * before.rotation.conjugate()).xyz().length();

@@ -71,8 +71,7 @@ impl Ride<'_> {
         self.sweep.hold_at(moment);
         self.sweep.set_body(self.traits.form.body(&place));
         // With no room to turn it stays as it is, and may stand askew.
-        let Some(position) = self.sweep.room_near(place.position)
-        else {
+        let Some(position) = self.sweep.room_near(place.position) else {
             self.sweep.set_body(self.traits.form.body(&original));
             self.may_stand = true;
             return false;

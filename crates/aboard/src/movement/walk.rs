@@ -43,7 +43,8 @@ impl Sweep<'_> {
         }
         let moved = level(slide.position - start, self.up).length().max(wanted.length());
         let depth = self.footing.step_height + moved * self.footing.tan;
-        let (position, support) = self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position))?;
+        let (position, support) =
+            self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position))?;
         slide.position = position;
         Some(support)
     }

@@ -6,7 +6,7 @@ use crate::bodies::BodyCache;
 use crate::chase::ChaseCache;
 use crate::id::Id;
 use crate::movement::{Crowd, Nearby, Scratch};
-use crate::{CharacterId, CrateId, Event, Object, VolumeId, World};
+use crate::{CharacterId, CrateId, Event, FrameId, Object, VolumeId, World};
 
 /// What a mover may read.
 #[derive(Clone, Copy)]

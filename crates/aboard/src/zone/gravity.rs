@@ -57,7 +57,10 @@ impl Scene<'_> {
             return Pull { acceleration, source: FrameId::WORLD, curved: false };
         };
         let source = node.field.placement.frame;
-        let acceleration = node.acceleration(self.spot_in(&Spot { point: spot.point + offset, ..*spot }, source));
+        // Read where its frame will have carried it, or up would wobble on a planet that spins within its field.
+        let moment = if spot.frame == FrameId::WORLD { spot.moment } else { Moment::END };
+        let acceleration =
+            node.acceleration(self.spot_in(&Spot { point: spot.point + offset, moment, ..*spot }, source));
         let acceleration = frames.pose_in(source, spot.frame, Moment::END).vector(acceleration);
         Pull { acceleration, source, curved: node.is_curved() }
     }

@@ -48,6 +48,14 @@ fn crates_stack_and_are_stood_on() {
 }
 
 #[test]
+fn crates_that_fall_side_by_side_from_a_fast_deck_do_not_disturb_each_other() {
+    let mut yard = Yard::on(Frame::new().moving(Motion::new().velocity([90.0, 0.0, 0.0]))).with_floor();
+    let row = [0.0, -1.2, 1.2].map(|x| (yard.cube([x, 4.0, 0.0]), x));
+    yard.play(2.0);
+    row.into_iter().for_each(|(cube, x)| assert_at(yard.centre(cube), [x, 0.5, 0.0], 0.1 * MM));
+}
+
+#[test]
 fn walking_into_a_crate_does_not_move_it() {
     for mut yard in Yard::floored() {
         let (cube, walker) = (yard.cube([0.0, 0.5, 0.0]), yard.person([-3.0, 0.0, 0.0]));
@@ -168,6 +176,24 @@ fn a_crate_falls_toward_the_local_down() {
         yard.play(2.0);
         assert_at(yard.centre(slab), [3.75, 0.0, 0.0], 0.1 * MM);
         assert_at(yard.crate_pose(slab).vector(DVec3::Y), DVec3::NEG_X, 1e-9);
+    }
+}
+
+#[test]
+fn a_stack_and_its_rider_fall_up_and_are_not_flung_when_gravity_flips() {
+    for mut yard in Yard::floored() {
+        yard.block([20.0, 0.1, 20.0], [0.0, 12.05, 0.0]);
+        yard.volume(Volume::interior(Shape::sphere(30.0)));
+        let (stack, rider) = ([0.5, 1.5, 2.5].map(|y| yard.cube([0.0, y, 0.0])), yard.person([0.0, 3.0, 0.0]));
+        yard.play(0.5);
+        yard.world.set_gravity([0.0, 9.81, 0.0]).unwrap();
+        let heights = |yard: &Yard| [stack.map(|cube| yard.centre(cube).y).to_vec(), vec![yard.feet(rider).y]].concat();
+        for heights in yard.watch(4.0, heights) {
+            assert!(heights.iter().all(|y| (0.499..12.001).contains(y)), "{heights:?}");
+        }
+        assert!(yard.centre(stack[0]).y > 7.0 && yard.feet(rider).y > 11.9);
+        assert!(stack.iter().all(|&cube| yard.centre(cube).with_y(0.0).length() < 2.0));
+        assert_at(yard.up(rider), DVec3::NEG_Y, 1e-9);
     }
 }
 

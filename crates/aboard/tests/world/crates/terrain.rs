@@ -138,7 +138,8 @@ fn a_crate_is_pushed_right_round_a_planet() {
             yard.grab(holder);
             let forward = Input::walk([0.0, 0.0, -1.0]).in_space(aboard::Space::Body).grabbing(true);
             assert_eq!(releases(&yard.hold(holder, forward, 0.5)), []);
-            let ticks = yard.watch(35.0, |yard| (yard.crate_pose(cube), yard.feet(holder), releases(yard.world.events())));
+            let ticks =
+                yard.watch(35.0, |yard| (yard.crate_pose(cube), yard.feet(holder), releases(yard.world.events())));
             let first = ticks[0].0.inverse_point(ticks[0].1);
             for pair in ticks.windows(2) {
                 let (pose, feet, ref released) = pair[1];

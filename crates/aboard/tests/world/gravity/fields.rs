@@ -82,6 +82,21 @@ fn a_jump_on_a_planet_is_as_high_and_comes_back() {
 }
 
 #[test]
+fn nothing_creeps_on_a_planet_that_spins_within_a_still_field() {
+    let mut yard = Yard::on(Frame::new().spinning([40.0, 25.0, 10.0]));
+    yard.solid(Solid::sphere(10.0));
+    yard.world.add_field(Field::point(9.81)).unwrap();
+    let (who, cube) = (yard.person([6.0, 8.0, 0.0]), yard.cube([0.0, 8.4, 6.3]));
+    yard.play(1.0);
+    let first = [yard.pose(who), yard.crate_pose(cube)];
+    yard.play(60.0);
+    for (now, first) in [yard.pose(who), yard.crate_pose(cube)].into_iter().zip(first) {
+        assert_at(now.point(DVec3::ONE), first.point(DVec3::ONE), 1e-6);
+        assert_at(now.vector(DVec3::Y), now.position.normalize(), 1e-6);
+    }
+}
+
+#[test]
 fn a_ring_station_is_walked_on_the_inside() {
     const SIDES: u32 = 96;
     let rim = (0..SIDES).map(|side| (f64::from(side) * 360.0 / f64::from(SIDES)).to_radians().sin_cos());

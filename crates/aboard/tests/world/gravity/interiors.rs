@@ -38,12 +38,13 @@ fn leaving_and_boarding_keep_the_world_velocity() {
     yard.world.set_gravity([0.0; 3]).unwrap();
     yard.volume(Volume::interior(Shape::cuboid([4.0; 3])));
     let who = yard.person([0.0; 3]);
-    let read = |yard: &Yard| (yard.view(who).frame(), yard.view(who).world_velocity(), yard.view(who).pose().position);
+    let read = |yard: &Yard| {
+        (yard.view(who).frame(), yard.view(who).world_velocity(), yard.view(who).pose().point(DVec3::Y * 0.3))
+    };
     for (speed, frames) in [(2.0, [yard.deck, FrameId::WORLD]), (-2.0, [FrameId::WORLD, yard.deck])] {
         let carried = if frames[0] == yard.deck { 0.0 } else { -300.0 };
         yard.world.character_mut(who).unwrap().set_velocity([speed, 0.0, carried]).unwrap();
         let ticks = yard.watch(2.0, read);
-println!("{:?}", &ticks[..4]);
         assert_eq!([ticks[0].0, ticks[119].0], frames);
         for pair in ticks.windows(2) {
             assert_at(pair[1].1, pair[0].1, 0.01);

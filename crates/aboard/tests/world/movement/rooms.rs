@@ -57,6 +57,11 @@ pub fn input((direction, buttons, _): Press) -> Input {
 }
 
 impl Room {
+    /// Whether its floor tips over under gravity.
+    pub fn tips(&self) -> bool {
+        !self.own_gravity && self.spin.with_y(0.0) != DVec3::ZERO
+    }
+
     pub fn build(&self, people: u8) -> (World, FrameId, Vec<CharacterId>) {
         let mut world = World::default();
         world.set_tick_rate(self.tick_rate).unwrap();
