@@ -18,6 +18,7 @@ const SUNK: f64 = 0.005;
 pub(super) struct Piece {
     pub shape: Convex,
     pub bounds: Aabb,
+    pub volume: f64,
     pub solid: SolidId,
 }
 
@@ -40,10 +41,10 @@ impl Build {
         for &solid in BTreeSet::from_iter(&own.members) {
             for primitive in primitives(&solids.nodes[solid]) {
                 if let Some(shape) = Convex::new(&primitive, polyhedra) {
-                    let bounds = primitive.bounds();
-                    build.volume = build.volume + Mass::volume_of(&primitive);
+                    let (bounds, volume) = (primitive.bounds(), Mass::volume_of(&primitive));
+                    build.volume = build.volume + volume;
                     build.bounds = build.bounds.union(&bounds);
-                    build.pieces.push(Piece { shape, bounds, solid });
+                    build.pieces.push(Piece { shape, bounds, volume: volume.amount, solid });
                 }
             }
         }

@@ -6,13 +6,16 @@ use std::sync::Arc;
 use aboard_math::{Pose, rotation};
 use glam::{DQuat, DVec3};
 use parry3d_f64::query::{self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions};
-use parry3d_f64::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, Shape, Triangle};
+use parry3d_f64::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, HalfSpace, Shape, Triangle};
 
 use crate::collision::Primitive;
 use crate::shape::Hull;
 
 /// The cosine of the angle within which a contact's normal is taken to be that of a flat face.
 const FLUSH: f64 = 0.99995;
+
+/// A ball this many times as wide as a piece is flat ground to it.
+const PLANET: f64 = 8.0;
 
 pub(super) type Manifold = ContactManifold<(), ()>;
 
@@ -116,10 +119,22 @@ impl Convex {
         // Parry would start from what the last pair left here.
         manifold.clear();
         manifold.local_n1 = DVec3::ZERO;
-        let (between, first, second) = (for_parry(other.pose.relative_to(self.pose)), self.shape(), other.shape());
+        let ground = other.ground_under(self);
+        let (pose, second) = ground.as_ref().map_or((other.pose, other.shape()), |(pose, plane)| (*pose, plane));
+        let (between, first) = (for_parry(pose.relative_to(self.pose)), self.shape());
         let found = DefaultQueryDispatcher
             .contact_manifold_convex_convex(&between, first, second, None, None, margin, manifold);
         found.is_ok() && manifold.local_n1.is_normalized() && manifold.points.iter().any(|point| point.dist <= margin)
+    }
+
+    /// A planet's tangent plane under a piece. On the ball itself a flat hull would touch at one point, and rock for
+    /// ever.
+    fn ground_under(&self, piece: &Self) -> Option<(Pose, HalfSpace)> {
+        let Kind::Ball(Ball { radius }) = self.kind else { return None };
+        (radius > PLANET * piece.shape().compute_local_aabb().half_extents().length()).then_some(())?;
+        let nearest = piece.shape().project_local_point(piece.pose.inverse_point(self.pose.position), true).point;
+        let up = (piece.pose.point(nearest) - self.pose.position).try_normalize()?;
+        Some((Pose::at(self.pose.position + up * radius), HalfSpace::new(up)))
     }
 
     /// The share of `travel` after which it is `gap` from `other`.

@@ -17,7 +17,7 @@ use crate::{Body, FrameId, Layers, check};
 /// Radians in a tick. A frame's poses cannot tell half a turn from the way back.
 const MAX_TURN: f64 = 2.0;
 /// Radians in one step of free rotation.
-const FINE_TURN: f64 = 0.05;
+const FINE_TURN: f64 = 0.02;
 
 /// How far a member has got in its space's part of the tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,7 +118,7 @@ impl Member {
         };
     }
 
-    /// Sums gravity, the game's forces and its engines. Its space has already moved.
+    /// Sums gravity, the game's forces, its engines and water. Its space has already moved.
     pub fn feel(&mut self, scene: &Scene, node: &mut BodyNode, helm: Option<Helm>, dt: f64) {
         let (frames, spot) = (&scene.stage.frames, self.spot(scene, Moment::START));
         let outside = |frame| !frames.is_within(frame, self.id);
@@ -140,11 +140,18 @@ impl Member {
                 (force, torque, node.rest) = (force + burn.0, torque + burn.1, Default::default());
             }
         }
+        let (lift, righting) = self.buoyancy(scene, dt);
+        let (force, torque) = (self.start.vector(force) + lift, self.start.vector(torque) + righting);
         if (force, torque) != (DVec3::ZERO, DVec3::ZERO) {
             self.progress = Progress::Awake;
         }
-        let pushed = (self.start.vector(force) / self.mass.amount).clamp_length_max(check::MAX_SPEED / dt);
-        (self.acceleration, self.torque) = (self.gravity + pushed, self.start.vector(torque));
+        // More than reaches the limits of speed in one tick would only overflow the solver.
+        self.acceleration = self.gravity + (force / self.mass.amount).clamp_length_max(check::MAX_SPEED / dt);
+        self.torque = torque;
+        if torque != DVec3::ZERO {
+            let winding = (self.mass.inertia().inverse() * self.start.inverse_vector(torque)).length();
+            self.torque *= (MAX_TURN / (dt * dt * winding)).min(1.0);
+        }
     }
 
     /// A tick in which it touches nothing. A fall is exact, and angular momentum is kept.

@@ -20,6 +20,7 @@ mod solver;
 mod space;
 mod tick;
 mod view;
+mod water;
 
 pub use self::definition::Body;
 pub use self::edit::BodyMut;

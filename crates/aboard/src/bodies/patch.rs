@@ -15,6 +15,8 @@ use crate::{Error, FrameId, Object, check};
 const PARALLEL: f64 = 0.9995;
 /// Metres by which a piece may stand out of its neighbour's surface and still be flush with it.
 const SEAM: f64 = 0.002;
+/// Metres within which a body counts as touching.
+const GRAZE: f64 = 0.005;
 /// Metres that a point of contact may wander in a tick and still start from its last impulse.
 const WANDER: f64 = 0.1;
 
@@ -102,6 +104,20 @@ impl Patch {
 
     pub fn is_loaded(&self) -> bool {
         self.points.iter().any(|point| point.impulse > 0.0)
+    }
+
+    /// Whether it bears a load, or would if engines did not.
+    pub fn is_touching(&self) -> bool {
+        self.points.iter().any(|point| point.impulse > 0.0 || point.gap < GRAZE)
+    }
+
+    /// Makes it one point, in line with `centre`. A blow off centre at such speed would spin a small body right
+    /// through a wall within the tick.
+    pub fn centre_on(&mut self, centre: DVec3) {
+        self.points.truncate(1);
+        for point in &mut self.points {
+            point.position += (centre - point.position).reject_from_normalized(self.meeting.normal);
+        }
     }
 
     /// Starts its points from the nearest footholds of a body at `pose`, and uses those up. True if there was any.

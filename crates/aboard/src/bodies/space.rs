@@ -84,7 +84,7 @@ impl Members {
         for (index, frame, normal) in [(meeting.body, meeting.frame, meeting.normal)].into_iter().chain(peer) {
             let (member, claim) = (&self[index], &mut claims[index]);
             let upward = -normal.dot(member.gravity.normalize_or_zero());
-            if upward > UPWARD && patch.is_loaded() {
+            if upward > UPWARD && patch.is_touching() {
                 let frame = self.carrier(state, frame, member);
                 let rank = if frame == member.space { 2.0 } else { upward };
                 claim.support = claim.support.filter(|best| best.1 >= rank).or(Some((frame, rank)));

@@ -196,7 +196,11 @@ impl World {
                     .map_or(patch.motion.linear, |peer| members[peer].velocity_at(point.position));
                 patch.closing = (theirs - member.velocity_at(point.position)).dot(patch.meeting.normal);
             }
-            radii.extend(patch.members().map(|side| (side, members[side].centre().distance(point.position))));
+            let smaller = patch.members().map(|side| &members[side]).min_by(|a, b| a.build.reach().total_cmp(&b.build.reach()));
+            if let Some(bullet) = smaller.filter(|it| patch.closing * dt > it.build.reach()) {
+                patch.centre_on(bullet.centre());
+            }
+            radii.extend(patch.members().map(|side| (side, members[side].centre().distance(patch.points[0].position))));
         }
         radii.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         radii.dedup_by_key(|it| it.0);

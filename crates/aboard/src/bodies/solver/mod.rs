@@ -23,11 +23,15 @@ const SUBSTEP_RATE: f64 = 480.0;
 /// Metres a second below which nothing bounces, so that bouncing ends.
 const SLOWEST_BOUNCE: f64 = 0.5;
 
-fn parameters(dt: f64) -> IntegrationParameters {
-    let softness = SpringCoefficients::contact_static_defaults();
+fn parameters(patches: &[Patch], dt: f64) -> IntegrationParameters {
+    let softness = SpringCoefficients { natural_frequency: SUBSTEP_RATE / 4.0, ..SpringCoefficients::contact_defaults() };
+    // A blow has no last tick to start from. With one pass, the corner that is solved first takes too much of it.
+    let passes = if patches.iter().any(|patch| patch.closing > SLOWEST_BOUNCE) { 6 } else { 1 };
     IntegrationParameters {
         dt,
         num_solver_iterations: (SUBSTEP_RATE * dt).round().clamp(2.0, 64.0) as usize,
+        num_internal_pgs_iterations: passes,
+        num_internal_stabilization_iterations: passes,
         contact_softness: softness,
         static_contact_softness: softness,
         normalized_prediction_distance: 2.5 * MARGIN,
@@ -53,7 +57,7 @@ fn moving(builder: RigidBodyBuilder, position: DVec3, velocity: Twist) -> RigidB
 pub(super) fn solve(members: &mut [Member], radii: &[(usize, f64)], patches: &mut [Patch], dt: f64) {
     let Some(origin) = radii.first().map(|&(index, _)| members[index].centre()) else { return };
     let mut rapier =
-        PhysicsWorld { gravity: DVec3::ZERO, integration_parameters: parameters(dt), ..Default::default() };
+        PhysicsWorld { gravity: DVec3::ZERO, integration_parameters: parameters(patches, dt), ..Default::default() };
     let mut insert = |body: RigidBodyBuilder, centre: DVec3, radius: f64| {
         let ball = SharedShape::ball(radius + MARGIN);
         let side = Side::new(&*ball, centre);

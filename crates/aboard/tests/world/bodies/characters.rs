@@ -145,3 +145,21 @@ fn a_heavy_body_never_passes_through_someone_who_cannot_give_way() {
     assert_near(farthest, 0.4, 3.0 / 60.0);
     assert_at(feet_in(&world, who, FrameId::WORLD), [1.7, 0.0, 0.0], 0.06);
 }
+
+#[test]
+fn a_raft_floats_at_its_draught_sinks_under_a_rider_and_drifts_with_the_current() {
+    let mut world = World::default();
+    let river = world.add_frame(Frame::new().moving(aboard::Motion::new().velocity([1.5, 0.0, 0.0]))).unwrap();
+    world.add_volume(Volume::water(Shape::cuboid([200.0, 10.0, 50.0])).on(river).at([0.0, -5.0, 0.0])).unwrap();
+    let raft = body(&mut world, Frame::new(), Solid::cuboid([4.0, 0.4, 4.0]), Body::new().density(300.0));
+    let cork = body(&mut world, Frame::new().at([0.0, -2.0, 9.0]), Solid::sphere(0.2), Body::new().density(20.0));
+    let stone = cube(&mut world, FrameId::WORLD, [0.0, 0.0, -9.0], Body::new().density(2_500.0));
+    play(&mut world, 10.0);
+    assert_near(position(&world, raft).y, 0.2 - 0.4 * 0.3, MM);
+    assert!(position(&world, stone).y < -10.0);
+    let who = person(&mut world, raft, [0.0, 0.2, 0.0]);
+    play(&mut world, 10.0);
+    assert_near(position(&world, raft).y, 0.2 - 0.4 * 0.3 - 80.0 / 16_000.0, MM);
+    assert_at(world.character(who).unwrap().world_velocity(), [1.5, 0.0, 0.0], MM);
+    assert_at(velocity(&world, cork), [1.5, 0.0, 0.0], 0.01);
+}
