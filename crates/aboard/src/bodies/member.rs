@@ -17,7 +17,7 @@ use crate::{Body, FrameId, Layers, check};
 /// Radians in a tick. A frame's poses cannot tell half a turn from the way back.
 const MAX_TURN: f64 = 2.0;
 /// Radians in one step of free rotation.
-const FINE_TURN: f64 = 0.02;
+const FINE_TURN: f64 = 0.05;
 
 /// How far a member has got in its space's part of the tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub(super) struct Member {
     pub gravity: DVec3,
     pub acceleration: DVec3,
     pub torque: DVec3,
+    /// Newton seconds that its contacts gave it in all.
+    pub jolt: DVec3,
     pub progress: Progress,
     /// Where the tick takes its centre, and how it turns it.
     pub shift: DVec3,
@@ -61,6 +63,7 @@ impl Member {
             gravity: DVec3::ZERO,
             acceleration: DVec3::ZERO,
             torque: DVec3::ZERO,
+            jolt: DVec3::ZERO,
             progress: if node.rest.is_asleep() { Progress::Asleep } else { Progress::Awake },
             shift: DVec3::ZERO,
             turn: DQuat::IDENTITY,
@@ -161,23 +164,22 @@ impl Member {
         if (self.velocity.angular, self.torque) == (DVec3::ZERO, DVec3::ZERO) {
             return;
         }
-        let (inertia, start) = (self.mass.inertia(), self.start.rotation);
+        // In its own axes.
+        let (inertia, mut axes) = (self.mass.inertia(), self.start.rotation);
         let inverse = inertia.inverse();
-        let spin = |turn: DQuat, momentum: DVec3| {
-            let axes = turn * start;
-            (axes * (inverse * (axes.conjugate() * momentum))).clamp_length_max(MAX_TURN / dt)
-        };
-        let mut momentum = start * (inertia * (start.conjugate() * self.velocity.angular));
+        let spin = |momentum: DVec3| (inverse * momentum).clamp_length_max(MAX_TURN / dt);
+        let mut momentum = inertia * (axes.conjugate() * self.velocity.angular);
         let steps = (self.velocity.angular.length() * dt / FINE_TURN).ceil().max(1.0);
-        let (step, mut turn) = (dt / steps, DQuat::IDENTITY);
+        let step = dt / steps;
         for _ in 0..steps as u32 {
-            momentum += self.torque * (step / 2.0);
-            // The spin halfway through the step, which depends on itself.
-            let halfway = (0..3).fold(spin(turn, momentum), |it, _| spin(turn_by(it * (step / 2.0)) * turn, momentum));
-            turn = (turn_by(halfway * step) * turn).normalize();
-            momentum += self.torque * (step / 2.0);
+            momentum += axes.conjugate() * self.torque * (step / 2.0);
+            // Turning at the mean of the spins before and after, which depends on itself, also keeps its energy.
+            let refine = |turn: DQuat, _| turn_by(spin(momentum.midpoint(turn.conjugate() * momentum)) * step);
+            let turn = (0..4).fold(DQuat::IDENTITY, refine);
+            axes = (axes * turn).normalize();
+            momentum = turn.conjugate() * momentum + axes.conjugate() * self.torque * (step / 2.0);
         }
-        (self.turn, self.velocity.angular) = (turn, spin(turn, momentum));
+        (self.turn, self.velocity.angular) = (axes * self.start.rotation.conjugate(), axes * spin(momentum));
     }
 }
 

@@ -228,7 +228,7 @@ impl World {
             let (member, other) = (&members[patch.meeting.body], patch.meeting.object);
             members.claim(&self.state, patch, claims);
             self.state.bodies.of(member.id).footholds.extend(patch.footholds(member.start));
-            self.push_back(members, patch);
+            self.push_back(members, patch, patches);
             let told = |event: &Event| matches!(*event, Event::Struck { body, other: it, .. } if (body, it) == (member.id, other));
             if patch.closing > SOFTEST_STRIKE && patch.is_loaded() && !self.events[first_event..].iter().any(told) {
                 self.events.push(Event::Struck { body: member.id, other, speed: patch.closing });
@@ -237,14 +237,21 @@ impl World {
     }
 
     /// A heavier body of another space stood firm in this tick, and takes the blow in its next.
-    fn push_back(&mut self, members: &Members, patch: &Patch) {
+    fn push_back(&mut self, members: &Members, patch: &Patch, all: &[Patch]) {
         let (member, frames) = (&members[patch.meeting.body], &self.state.stage.frames);
         if let Party::Moving(frame) = patch.meeting.party
             && let Some(struck) = members.stranger(&self.state.bodies, frames, member, frame).map(|it| members[it].id)
         {
             let pose = pose_within(frames, member.space, struck, Moment::START);
-            for point in &patch.points {
-                let blow = pose.vector(patch.meeting.normal) * -point.impulse;
+            // Rapier does not total friction. It is what the normal impulses leave unexplained, shared as they are.
+            let (mut friction, mut borne) = (member.jolt, 0.0);
+            for other in all.iter().filter(|it| it.members().any(|side| side == patch.meeting.body)) {
+                let impulse: f64 = other.points.iter().map(|point| point.impulse).sum();
+                friction -= other.meeting.normal * if other.meeting.body == patch.meeting.body { impulse } else { -impulse };
+                borne += impulse;
+            }
+            for point in patch.points.iter().filter(|point| point.impulse > 0.0) {
+                let blow = pose.vector(patch.meeting.normal + friction / borne) * -point.impulse;
                 self.state.bodies.of(struck).impulse.add_at(blow, pose.point(point.position));
             }
         }

@@ -105,6 +105,7 @@ pub(super) fn solve(members: &mut [Member], radii: &[(usize, f64)], patches: &mu
     for (&(index, _), &(handle, _)) in radii.iter().zip(&dynamic) {
         let (member, body) = (&mut members[index], &rapier.bodies[handle]);
         (member.shift, member.turn) = (body.translation() - (member.centre() - origin), *body.rotation());
+        member.jolt = (body.linvel() - member.velocity.linear - member.acceleration * dt) * member.mass.amount;
         member.velocity = Twist { linear: body.linvel(), angular: body.angvel() };
     }
     for manifold in rapier.narrow_phase.contact_pairs().flat_map(|pair| pair.solver_manifolds()) {

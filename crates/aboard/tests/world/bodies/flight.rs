@@ -38,7 +38,7 @@ fn a_tumbling_wreck_keeps_its_momentum_and_its_rider() {
     let (momentum, energy) = alone(&world);
     for now in record(&mut world, 30.0, alone) {
         assert_at(now.0 / momentum.length(), momentum.normalize(), 1e-9);
-        assert_near(now.1 / energy, 1.0, 1e-6);
+        assert_near(now.1 / energy, 1.0, 1e-7);
     }
     assert_at(position(&world, wreck), [1e5 + 30.0, 60.0, 90.0], 1e-6);
 
