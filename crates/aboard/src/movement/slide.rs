@@ -133,7 +133,10 @@ impl Sweep<'_> {
         if disturbed {
             let caught = caught || slide.crush.is_some();
             let against = slide.crush.and_then(|crush| crush.against);
-            slide.crush = self.come_free(slide, 0.0, caught).map(|Stuck(by)| Crush { by, against });
+            // Too long a way out names no culprit, but the slide knows who pressed.
+            let (own, presser) = (self.frame, slide.crush.map_or(self.frame, |crush| crush.by));
+            let crush = |Stuck(by)| Crush { by: if by == own { presser } else { by }, against };
+            slide.crush = self.come_free(slide, 0.0, caught).map(crush);
         }
     }
 

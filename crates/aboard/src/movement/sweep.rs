@@ -95,6 +95,13 @@ pub(crate) struct Scratch {
     pub pairs: Vec<(CharacterId, CharacterId)>,
 }
 
+impl Scratch {
+    /// The other frames that had solids near the last mover, at the end of its move.
+    pub fn neighbouring_frames(&self) -> impl Iterator<Item = FrameId> {
+        self.neighbours.iter().map(|neighbour| neighbour.frame)
+    }
+}
+
 /// The stretch of time that pieces move through.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Window {

@@ -45,7 +45,11 @@ impl World {
             // A frame that carries both jaws does not close them.
             let closing =
                 |jaw, other| frames.lineage(jaw).find(|&id| gives_way(&frames[id]) && !frames.is_within(other, id));
-            let Some(frame) = closing(a, b).or(closing(b, a)) else { return };
+            // One who flies free meets both jaws as other frames, and the rehearsal may have named only one.
+            let (_, (scratch, _)) = self.cache.spare(&self.state.stage);
+            let mut others = [b].into_iter().chain(scratch.neighbouring_frames());
+            let Some(frame) = others.find_map(|b| closing(a, b).or(closing(b, a))) else { return };
+            drop(others);
             self.take_back_move(frame);
             self.events.push(Event::Blocked { frame, by: who.into() });
         }

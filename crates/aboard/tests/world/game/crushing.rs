@@ -1,6 +1,6 @@
 //! Frames that stop or turn back rather than crush someone.
 
-use aboard::{CharacterId, Crate, Event, Frame, FrameId, Input, OnCrush, Pose, World};
+use aboard::{CharacterId, Crate, Ends, Event, Frame, FrameId, Input, Motion, OnCrush, Pose, Rotator, Space, World};
 use proptest::prelude::*;
 
 use super::slider;
@@ -150,7 +150,7 @@ fn both_leaves_of_a_door_on_a_fast_ship_wait_and_the_ship_does_not() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn nobody_who_dashes_for_a_closing_door_is_crushed(
@@ -165,6 +165,22 @@ proptest! {
         world.set_input(who, Input::walk([lean, 0.0, -1.0]).sprinting(sprint).jumping(jump)).unwrap();
         events.extend(play(&mut world, 3.0));
         prop_assert!(!crushes(&events));
+    }
+
+    #[test]
+    fn nobody_is_crushed_by_a_gate_that_swings_shut(
+        (x, z, heading) in (0.4..3.0, -2.5..-0.4, 0.0..360.0),
+        (spin, pace, jump) in (30.0..200.0, 0.0..1.0, any::<bool>()),
+    ) {
+        let (mut world, ship) = super::fast_ship();
+        block(&mut world, ship, [20.0, 3.0, 1.0], [0.0, 1.5, 0.5]);
+        let swing = Motion::new().keyframes([(0.0, Pose::new([0.0; 3], Rotator::from_yaw(90.0))), (90.0 / spin, Pose::IDENTITY)], Ends::Stop);
+        let gate = world.add_frame(Frame::new().on(ship).moving(swing).on_crush(OnCrush::Stop)).unwrap();
+        block(&mut world, gate, [4.0, 3.0, 0.1], [2.0, 1.5, -0.05]);
+        let who = person(&mut world, ship, [x, 0.0, z]);
+        let way = Rotator::from_yaw(heading).forward() * pace;
+        world.set_input(who, Input::walk(way).in_space(Space::Frame).jumping(jump)).unwrap();
+        prop_assert!(!crushes(&play(&mut world, 3.0)));
     }
 
     #[test]
