@@ -67,7 +67,7 @@ pub fn run(args: &RunArgs) -> Result<()> {
         if let Some(save) = &mut save {
             save.write_all(&level.save().to_bytes()?)?;
         }
-        let summary = recorder.finish()?;
+        let summary = recorder.finish(level.world(), level.names())?;
         save.map(Output::publish).transpose()?;
         Ok(Report { summary, cost })
     })?;

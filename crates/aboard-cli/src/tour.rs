@@ -42,7 +42,7 @@ pub fn tour(args: &TourArgs) -> Result<()> {
             let mut level = Level::parse(name, text)?;
             let (seconds, mut recorder) = (level.seconds(), Recorder::create(&outputs, level.world().tick_rate())?);
             let cost = run::play(&mut level, seconds, &mut recorder)?;
-            Ok(Report { summary: recorder.finish()?, cost })
+            Ok(Report { summary: recorder.finish(level.world(), level.names())?, cost })
         })?;
         writeln!(out, "\n{report}\n")?;
     }

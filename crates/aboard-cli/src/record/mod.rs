@@ -16,7 +16,7 @@ use anyhow::Result;
 use self::happening::Happening;
 pub use self::output::Output;
 use self::plot::Plot;
-pub use self::row::Row;
+use self::row::Row;
 use self::sheet::{EVENT_COLUMNS, Sheet, TRACE_COLUMNS};
 pub use self::summary::Summary;
 
@@ -67,7 +67,7 @@ impl Recorder {
         world.events().iter().try_for_each(|event| self.add_event(tick, event, world, names))
     }
 
-    pub fn add_row(&mut self, tick: u64, row: &Row) -> Result<()> {
+    fn add_row(&mut self, tick: u64, row: &Row) -> Result<()> {
         self.summary.add_row(row);
         if let Some(plot) = &mut self.plot {
             plot.add_row(row);
@@ -75,7 +75,7 @@ impl Recorder {
         self.trace.as_mut().map_or(Ok(()), |trace| trace.add_row(tick, row))
     }
 
-    pub fn add_event(&mut self, tick: u64, event: &Event, world: &World, names: &Names) -> Result<()> {
+    fn add_event(&mut self, tick: u64, event: &Event, world: &World, names: &Names) -> Result<()> {
         Happening::of(event, world, names).map_or(Ok(()), |happening| self.add_happening(tick, &happening))
     }
 
@@ -89,8 +89,12 @@ impl Recorder {
     }
 
     /// No file takes the place of an earlier one until all are written.
-    pub fn finish(self) -> Result<Summary> {
-        let written = [self.trace.map(Sheet::finish), self.events.map(Sheet::finish), self.plot.map(Plot::finish)];
+    pub fn finish(self, world: &World, names: &Names) -> Result<Summary> {
+        let written = [
+            self.trace.map(Sheet::finish),
+            self.events.map(Sheet::finish),
+            self.plot.map(|plot| plot.finish(world, names)),
+        ];
         let written = written.into_iter().flatten().collect::<Result<Vec<Output>>>()?;
         written.into_iter().try_for_each(Output::publish)?;
         Ok(self.summary)

@@ -27,6 +27,8 @@ pub struct Row<'a> {
     pub pose: Pose,
     /// Its position in the coordinates of `frame`.
     pub local: DVec3,
+    /// The same, of the point that stays put when its ground tilts: a capsule's feet roll under its lower sphere.
+    pub pivot: DVec3,
 }
 
 /// Every frame but the world and those that crates are.
@@ -43,6 +45,7 @@ pub fn frames<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Ro
             grounded: body.is_some_and(|body| body.is_landed()),
             pose: it.pose(),
             local: it.local_pose().position,
+            pivot: it.local_pose().position,
         })
     })
 }
@@ -57,6 +60,7 @@ pub fn riders<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Ro
         grounded: it.is_grounded(),
         pose: it.pose_at(1.0),
         local: it.local_pose().position,
+        pivot: it.local_pose().point(DVec3::Y * it.settings().radius),
     });
     characters.chain(world.crates().map(|it| Row {
         kind: Kind::Crate,
@@ -66,5 +70,6 @@ pub fn riders<'a>(world: &'a World, names: &'a Names) -> impl Iterator<Item = Ro
         grounded: it.is_grounded(),
         pose: it.pose_at(1.0),
         local: it.local_pose().position,
+        pivot: it.local_pose().position,
     }))
 }

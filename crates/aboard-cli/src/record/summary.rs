@@ -73,7 +73,7 @@ impl Line {
         self.ticks += 1;
         self.grounded_ticks += u64::from(row.grounded);
         if row.frame == self.last_frame {
-            let stride = row.local.distance(self.last_place);
+            let stride = row.pivot.distance(self.last_place);
             self.distance += stride;
             self.braking_from = match self.braking_from {
                 _ if !is_idle(row) => Some(f64::INFINITY),
@@ -94,7 +94,7 @@ impl Line {
                 self.frames.push(row.frame.to_string());
             }
         }
-        self.last_place = row.local;
+        self.last_place = row.pivot;
     }
 
     fn cells(&self, tick_rate: f64) -> [String; 6] {

@@ -3,7 +3,7 @@
 use crate::support::Folder;
 
 const RIDE: &str = "seconds = 3
-    frame = [{ name = 'disc', spin = [0, 90, 0] }]
+    frame = [{ name = 'disc', spin = [0, 90, 0], sway = { turn = [3, 0, 0], period = 2 } }]
     solid = [{ frame = 'disc', position = [0, -0.5, 0], cylinder = { radius = 10, height = 1 } }]
     crate = [{ name = 'box', frame = 'disc', position = [0, 0.5, -5] }]
     character = [{ name = 'p', frame = 'disc', position = [-3, 0, 0] }]
@@ -46,6 +46,18 @@ fn names_stay_text_in_the_sheets_and_the_plot() {
     assert!(folder.records("e.csv").iter().any(|cells| &cells[1] == "'=1+1, \"플\""));
     let plot = folder.read("p.svg");
     assert!(plot.contains("seen from &lt;b&gt;&amp;amp;") && !plot.contains("<b>"));
+}
+
+#[test]
+fn the_plot_shows_the_solids_near_a_path_and_no_others() {
+    let grey_lines = |x: u32| {
+        let level = format!("seconds = 0\ncharacter = [{{}}]\nsolid = [{{ box = [1, 1, 1], position = [{x}, 0, 0] }}]");
+        let folder = Folder::with_level(&level);
+        folder.succeed("run level.toml --plot p.svg");
+        folder.read("p.svg").matches("#B9BEC6").count()
+    };
+    // A square from above, and one from the side.
+    assert_eq!([0, 50].map(grey_lines), [8, 0]);
 }
 
 #[test]

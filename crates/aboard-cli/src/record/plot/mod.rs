@@ -2,10 +2,13 @@
 
 mod panel;
 mod path;
+mod scenery;
 
 use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
+use aboard::{Object, World};
+use aboard_level::Names;
 use anyhow::Result;
 use plotters::prelude::*;
 
@@ -16,6 +19,8 @@ use path::Path;
 
 const MOST_PATHS: usize = 48;
 const MOST_FRAMES_A_PATH: usize = 3;
+/// Keeps the file to a few megabytes.
+const EDGES_A_PAGE: usize = 30_000;
 const PANEL_PIXELS: u32 = 480;
 const NOTE_PIXELS: u32 = 36;
 const ON_LAND: RGBColor = RGBColor(0x55, 0x5b, 0x66);
@@ -49,16 +54,18 @@ impl Plot {
         }
     }
 
-    pub fn finish(mut self) -> Result<Output> {
-        let svg = self.draw()?;
+    pub fn finish(mut self, world: &World, names: &Names) -> Result<Output> {
+        let svg = self.draw(world, names)?;
         self.output.write_all(svg.as_bytes())?;
         Ok(self.output)
     }
 
-    fn draw(&self) -> Result<String> {
+    fn draw(&self, world: &World, names: &Names) -> Result<String> {
         let rows: Vec<Vec<Panel>> = self.paths.iter().map(panels).collect();
         let columns = rows.iter().map(Vec::len).max().unwrap_or(2) as u32;
         let size = (columns * PANEL_PIXELS, rows.len() as u32 * PANEL_PIXELS + NOTE_PIXELS);
+        let most_edges = EDGES_A_PAGE / rows.iter().map(Vec::len).sum::<usize>().max(1);
+        let mut sceneries = HashMap::new();
         let mut svg = String::new();
         {
             let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
@@ -67,7 +74,8 @@ impl Plot {
             for (row, panels) in (0..).zip(&rows) {
                 for (column, panel) in (0..).zip(panels) {
                     let corner = (column * PANEL_PIXELS, row * PANEL_PIXELS + NOTE_PIXELS);
-                    panel.draw(&page.clone().shrink(corner, (PANEL_PIXELS, PANEL_PIXELS)))?;
+                    let edges = sceneries.entry(&panel.frame).or_insert_with(|| edges_of(&panel.frame, world, names));
+                    panel.draw(&page.clone().shrink(corner, (PANEL_PIXELS, PANEL_PIXELS)), edges, most_edges)?;
                 }
             }
             page.present()?;
@@ -85,6 +93,14 @@ impl Plot {
     }
 }
 
+fn edges_of(frame: &str, world: &World, names: &Names) -> Vec<scenery::Edge> {
+    let frame = match names.object(frame) {
+        Some(Object::Crate(id)) => world.crate_ref(id).ok().map(|it| it.own_frame()),
+        _ => names.frame(frame),
+    };
+    frame.map_or(Vec::new(), |frame| scenery::edges(world, frame))
+}
+
 fn panels(path: &Path) -> Vec<Panel> {
     let ridden = path.most_ridden(MOST_FRAMES_A_PATH);
     let colour = |frame: &str| match ridden.iter().position(|&ridden| ridden == frame) {
@@ -95,16 +111,16 @@ fn panels(path: &Path) -> Vec<Panel> {
     let in_world: Vec<Stroke> =
         path.in_world().map(|(frame, points)| Stroke { colour: colour(frame), points }).collect();
     let view = View::showing_most_of(&in_world);
-    let title = |frame: &str| format!("{}, seen from {frame}", path.name);
+    let panel = |frame: &str, view, strokes| Panel { name: path.name.clone(), frame: frame.to_owned(), view, strokes };
 
-    let mut panels = vec![Panel { title: title("the world"), view, strokes: in_world.clone() }];
+    let mut panels = vec![panel(path::WORLD, view, in_world.clone())];
     for &frame in &ridden {
         let strokes: Vec<_> = path.in_frame(frame).map(|points| Stroke { colour: colour(frame), points }).collect();
-        panels.push(Panel { title: title(frame), view: View::showing_most_of(&strokes), strokes });
+        panels.push(panel(frame, View::showing_most_of(&strokes), strokes));
     }
     if ridden.is_empty() {
         // Its frame is the world, so a second angle says more than the same picture again.
-        panels.push(Panel { title: title("the world"), view: view.another(&in_world), strokes: in_world });
+        panels.push(panel(path::WORLD, view.another(&in_world), in_world));
     }
     panels
 }

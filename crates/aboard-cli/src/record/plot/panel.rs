@@ -1,13 +1,19 @@
 //! One square chart of a path, with the same scale along both axes.
 
+use std::cmp::Reverse;
+
 use aboard::glam::{DVec2, DVec3};
 use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
+use super::path::WORLD;
+use super::scenery::{self, Edge};
+
 /// Metres. A rider that stands still is a dot, not its rounding noise magnified.
 const LEAST_SPAN: f64 = 2.0;
-const LONGEST_TITLE: usize = 52;
+const LONGEST_NAME: usize = 18;
+const SCENERY: RGBColor = RGBColor(0xb9, 0xbe, 0xc6);
 
 #[derive(Clone)]
 pub struct Stroke {
@@ -63,23 +69,28 @@ fn bounds(strokes: &[Stroke]) -> (DVec3, DVec3) {
 }
 
 pub struct Panel {
-    pub title: String,
+    /// Whose path it is.
+    pub name: String,
+    /// The frame that it is seen from.
+    pub frame: String,
     pub view: View,
     pub strokes: Vec<Stroke>,
 }
 
 impl Panel {
-    pub fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> Result<()> {
+    pub fn draw(&self, area: &DrawingArea<SVGBackend, Shift>, edges: &[Edge], most_edges: usize) -> Result<()> {
         let (min, max) = bounds(&self.strokes);
         let (min, max) = (self.view.project(min), self.view.project(max));
         let middle = min.midpoint(max);
         // Far out, a span that the numbers cannot resolve would leave the axis without labels.
-        let reach = 0.55 * (max - min).max_element().max(LEAST_SPAN).max(middle.abs().max_element() * 1e-9);
+        let reach = 0.65 * (max - min).max_element().max(LEAST_SPAN).max(middle.abs().max_element() * 1e-9);
         // From above, forward (-Z) is up the page.
         let up = if self.view == View::Top { -1.0 } else { 1.0 };
-        let on_page = |point: &DVec3| (self.view.project(*point) * DVec2::new(1.0, up)).into();
+        let flip = DVec2::new(1.0, up);
+        let on_page = |point: &DVec3| (self.view.project(*point) * flip).into();
 
-        let title: String = self.title.chars().take(LONGEST_TITLE).collect();
+        let frame = if self.frame == WORLD { "the world" } else { &self.frame };
+        let title = format!("{}, seen from {}", shortened(&self.name), shortened(frame));
         let mut chart = ChartBuilder::on(area)
             .caption(title, ("sans-serif", 19))
             .margin(12)
@@ -99,8 +110,21 @@ impl Panel {
             .y_label_formatter(&|&y| label(up * y))
             .label_style(("sans-serif", 14))
             .max_light_lines(0)
-            .bold_line_style(BLACK.mix(0.08))
+            .bold_line_style(BLACK.mix(0.04))
             .draw()?;
+
+        let seen =
+            edges.iter().filter_map(|edge| scenery::clipped(edge.map(|end| self.view.project(end)), middle, reach));
+        let mut lines: Vec<_> = seen.map(|line| line.map(|end| <(f64, f64)>::from(end * flip))).collect();
+        let pixels = |line: &[(f64, f64); 2]| {
+            let [a, b] = line.map(|end| chart.backend_coord(&end));
+            (Reverse(a.0.abs_diff(b.0) + a.1.abs_diff(b.1)), a.min(b), a.max(b))
+        };
+        lines.retain(|line| pixels(line).0 != Reverse(0));
+        // The longest first, and each only once.
+        lines.sort_by_cached_key(pixels);
+        lines.dedup_by_key(|line| pixels(line));
+        chart.draw_series(lines.into_iter().take(most_edges).map(|line| PathElement::new(line, SCENERY)))?;
 
         for Stroke { colour, points } in &self.strokes {
             let mut line: Vec<(f64, f64)> = points.iter().map(on_page).collect();
@@ -114,4 +138,8 @@ impl Panel {
         }
         Ok(())
     }
+}
+
+fn shortened(name: &str) -> String {
+    name.char_indices().nth(LONGEST_NAME).map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
 }
