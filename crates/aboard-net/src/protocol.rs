@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aboard::glam::DVec3;
-use aboard::replica::{Change, Check, Command, Correction, Edit, Taken};
+use aboard::replica::{Change, Check, Command, Correction, Edit, Nudge, Press, Taken, Thing};
 use aboard::{CharacterId, CustomState, Event, Object, Parameter, ParameterWrite, Snapshot};
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +76,7 @@ pub(crate) enum Up {
     /// With owner authority.
     Event(Event),
     Custom(Box<CustomState>),
+    Press(Box<Press>),
     /// With server authority; each holds until the next.
     Command(Command),
     Check(Box<Check>),
@@ -101,24 +102,47 @@ pub(crate) enum Down {
     Denied(Taken),
     /// Metres a second to add to the client's character, in the world's axes.
     Shove(DVec3),
+    Nudge(Box<Nudge>),
 }
 
 pub(crate) fn check_length(message: &[u8]) -> Result<(), NetError> {
     if message.len() > MAX_MESSAGE_BYTES { Err(NetError::MessageTooLong(message.len())) } else { Ok(()) }
 }
 
-/// The character whose own move causes an event. Its client has seen that event already.
-pub(crate) fn mover(event: &Event) -> Option<CharacterId> {
-    match *event {
+/// The thing whose own move causes an event. The peer that simulates it has seen that event already.
+pub(crate) fn mover(event: &Event) -> Option<Thing> {
+    let who = match *event {
         Event::Jumped { character, .. }
         | Event::Grabbed { character, .. }
         | Event::Released { character, .. }
         | Event::Seated { character, .. }
-        | Event::Unseated { character, .. }
-        | Event::Landed { who: Object::Character(character), .. }
-        | Event::Crushed { who: Object::Character(character), .. }
-        | Event::ChangedFrame { who: Object::Character(character), .. } => Some(character),
+        | Event::Unseated { character, .. } => character.into(),
+        Event::Landed { who, .. } | Event::Crushed { who, .. } | Event::ChangedFrame { who, .. } => who,
+        Event::Struck { body, .. } => body.into(),
+        _ => return None,
+    };
+    match who {
+        Object::Character(id) => Some(Thing::Character(id)),
+        Object::Crate(id) => Some(Thing::Crate(id)),
+        Object::Frame(id) => Some(Thing::Frame(id)),
         _ => None,
+    }
+}
+
+/// What a client tells the host of, and is not told of: its character, and with owner authority its crate or ship.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Own {
+    pub character: CharacterId,
+    pub belonging: Option<Thing>,
+}
+
+impl Own {
+    pub fn things(self) -> impl Iterator<Item = Thing> {
+        [Thing::Character(self.character)].into_iter().chain(self.belonging)
+    }
+
+    pub fn includes(self, thing: Option<Thing>) -> bool {
+        self.things().any(|own| Some(own) == thing)
     }
 }
 

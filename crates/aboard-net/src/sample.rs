@@ -14,14 +14,17 @@ const PER_METRE: f64 = 1000.0;
 const PER_DEGREE: f64 = 4.0;
 /// A frame's angles are finer, since it may be large: one unit moves a point 50 m out by under a millimetre.
 const PER_FRAME_DEGREE: f64 = 1000.0;
-/// The world's own limit on coordinates.
+/// The world's own limits on coordinates and speeds.
 const MAX_METRES: f64 = 1e9;
+pub(crate) const MAX_SPEED: f64 = 1e5;
 
 /// The channels of an upright rider. A frame's yaw, pitch and roll take the first three.
 const HEADING: [usize; 2] = [3, 6];
 const GAZE: [usize; 2] = [4, 7];
 const PITCH: usize = 5;
 const UP: [usize; 2] = [8, 9];
+/// A frame's velocity is sent as well, since its steps are uneven once the host has played them back.
+const VELOCITY: usize = 6;
 
 const STATES: [State; 11] = {
     use State::*;
@@ -30,6 +33,7 @@ const STATES: [State; 11] = {
 const STATE_MASK: u64 = 15;
 const CROUCHED: u64 = 16;
 const ASKEW: u64 = 32;
+const LANDED: u64 = 64;
 
 fn bits(thing: Thing) -> (u64, u64) {
     match thing {
@@ -53,7 +57,7 @@ fn millimetres(metres: DVec3) -> Values {
     array::from_fn(|i| if i < 3 { units[i] as i64 } else { 0 })
 }
 
-fn metres(values: &Values) -> DVec3 {
+fn metres(values: &[i64]) -> DVec3 {
     DVec3::new(values[0] as f64, values[1] as f64, values[2] as f64) / PER_METRE
 }
 
@@ -81,12 +85,16 @@ fn direction(values: &Values, channels: [usize; 2]) -> DVec3 {
 pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
     let Some(seen) = replica::sight(world, thing) else { return };
     let askew = matches!(seen.bearing, Bearing::Upright { up: Some(_), .. });
+    let landed = matches!(seen.bearing, Bearing::Free { landed: true, .. });
     let state = STATES.iter().position(|&state| state == seen.state).unwrap_or(0) as u64;
     let tag = Tag {
         generation: generation(thing),
         frame: seen.frame.to_bits(),
         cut: seen.teleports.into(),
-        state: state | (u64::from(seen.crouched) * CROUCHED) | (u64::from(askew) * ASKEW),
+        state: state
+            | (u64::from(seen.crouched) * CROUCHED)
+            | (u64::from(askew) * ASKEW)
+            | (u64::from(landed) * LANDED),
         ground: seen.ground.map_or(0, |solid| solid.to_bits().wrapping_add(1)),
         link: seen.link,
     };
@@ -94,7 +102,8 @@ pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
         let mut values = *previous;
         values[..3].copy_from_slice(&millimetres(seen.position)[..3]);
         match seen.bearing {
-            Bearing::Free(rotation) => {
+            Bearing::Free { rotation, .. } => {
+                values[VELOCITY..][..3].copy_from_slice(&millimetres(seen.velocity)[..3]);
                 let Rotator { yaw, pitch, roll } = Rotator::from_rotation(rotation);
                 for (value, degrees) in values[3..CHANNELS].iter_mut().zip([yaw, pitch, roll]) {
                     *value = angle(degrees, PER_FRAME_DEGREE, *value);
@@ -118,12 +127,19 @@ pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> 
     let position = metres(&from).lerp(metres(&to), fraction);
     let state = STATES.get((tag.state & STATE_MASK) as usize).filter(|_| position.abs().max_element() <= MAX_METRES);
     let &state = state.ok_or_else(|| Fault::malformed("a pose is out of range"))?;
+    let mut velocity = metres(&steps) * tick_rate;
     let bearing = if let Thing::Frame(_) = thing {
         let rotation = |values: Values| {
             let [yaw, pitch, roll] = [3, 4, 5].map(|i| values[i] as f64 / PER_FRAME_DEGREE);
             Rotator::new(yaw, pitch, roll).to_quat()
         };
-        Bearing::Free(rotation::slerp(rotation(from), rotation(to), fraction))
+        velocity = metres(&from[VELOCITY..]).lerp(metres(&to[VELOCITY..]), fraction);
+        let earlier = rotation(array::from_fn(|i| from[i] - steps[i]));
+        Bearing::Free {
+            rotation: rotation::slerp(rotation(from), rotation(to), fraction),
+            spin: rotation::to_turn(rotation(from) * earlier.conjugate()) * tick_rate.to_radians(),
+            landed: tag.state & LANDED != 0,
+        }
     } else {
         let blend = |channels| match direction(&from, channels) {
             start if fraction == 0.0 => start,
@@ -141,7 +157,7 @@ pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> 
         frame: FrameId::from_bits(tag.frame),
         teleports: tag.cut as u32,
         position,
-        velocity: (metres(&steps) * tick_rate).clamp_length_max(1e5),
+        velocity: velocity.clamp_length_max(MAX_SPEED),
         bearing,
         state,
         crouched: tag.state & CROUCHED != 0,

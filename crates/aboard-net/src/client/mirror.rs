@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aboard::replica::{self, Puppets, Thing};
+use aboard::replica::{self, Phase, Puppets, Thing};
 use aboard::{CharacterId, World};
 
 use crate::stream::Connection;
@@ -26,11 +26,18 @@ impl Mirror {
         self.puppets = Puppets::default();
     }
 
-    pub fn place(&mut self, world: &mut World, own: CharacterId, connection: &Connection) -> Result<(), Fault> {
+    pub fn place(
+        &mut self,
+        world: &mut World,
+        phase: Phase,
+        own: CharacterId,
+        connection: &Connection,
+    ) -> Result<(), Fault> {
         let is_loose = |thing: Thing| matches!(thing, Thing::Crate(id) if world.crate_ref(id).is_ok_and(|it| it.holder().is_none()));
         self.lingering.retain(|&thing, until| world.tick() < *until && is_loose(thing));
         let is_remote = |thing: &Thing| {
-            ![Some(Thing::Character(own)), self.belonging].contains(&Some(*thing))
+            thing.phase() == phase
+                && ![Some(Thing::Character(own)), self.belonging].contains(&Some(*thing))
                 && !self.lingering.contains_key(thing)
         };
         for thing in replica::moving_things(world).filter(is_remote).collect::<Vec<_>>() {

@@ -1,6 +1,6 @@
 //! A client that has joined.
 
-use aboard::replica::{self, CatchUp, Correction, Thing};
+use aboard::replica::{self, CatchUp, Correction, Phase, Press};
 use aboard::{CharacterId, CustomState, Error, Event, World};
 
 use super::clock::{Beat, Clock};
@@ -8,7 +8,7 @@ use super::edits::Edits;
 use super::mirror::Mirror;
 use super::prediction::Prediction;
 use crate::fault::append;
-use crate::protocol::{Down, Up, Welcome, is_local, mover};
+use crate::protocol::{Down, Own, Up, Welcome, is_local, mover};
 use crate::settings::Ticks;
 use crate::stream::{Channel, Connection, MAX_TICK, Tracks};
 use crate::{Authority, ClientEvent, ClientSettings, Delivery, Fault, Transport, sample};
@@ -76,6 +76,10 @@ impl Session {
         if self.prediction.is_some() { Authority::Server } else { Authority::Owner }
     }
 
+    fn own(&self) -> Own {
+        Own { character: self.character, belonging: self.mirror.belonging().filter(|_| self.prediction.is_none()) }
+    }
+
     pub fn tell(&mut self, note: &Up) {
         append(&mut self.notes, note);
     }
@@ -105,14 +109,16 @@ impl Session {
         let deferred = self.play_notes(world, events)?;
         self.catch_up.advance(world);
         let (own, mut placed) = (self.character, Ok(()));
-        replica::step(world, |world| {
-            placed = self.mirror.place(world, own, &self.connection);
-            self.prediction.iter_mut().for_each(|prediction| prediction.command(world, own, &mut self.notes));
+        replica::step(world, |world, phase| {
+            self.mirror.place(world, phase, own, &self.connection).unwrap_or_else(|fault| placed = Err(fault));
+            if let (Some(prediction), Phase::Riders) = (&mut self.prediction, phase) {
+                prediction.command(world, own, &mut self.notes);
+            }
         });
         placed?;
         self.prediction.iter_mut().for_each(|prediction| prediction.remember(world));
-        // The host tells of crates, even of one that this client pushes.
-        replica::withdraw_events(world, |event| !is_local(event) && mover(event) != Some(own));
+        // The host tells of the rest, even of a crate that this client predicts.
+        replica::withdraw_events(world, |event| !is_local(event) && !self.own().includes(mover(event)));
         for (tick, state) in deferred.corrections {
             self.correct(world, tick, state)?;
             events.push(ClientEvent::Corrected);
@@ -195,6 +201,12 @@ impl Session {
                         events.push(ClientEvent::Corrected);
                     }
                     Down::Denied(_) => {}
+                    Down::Nudge(nudge) => {
+                        if nudge.is_teleport() {
+                            self.tell(&Up::Corrected);
+                        }
+                        nudge.apply(world).map_err(Fault::malformed)?;
+                    }
                     Down::Shove(change) => {
                         let velocity = world.character(own).map(|it| it.velocity() + change);
                         drop(velocity.and_then(|velocity| world.character_mut(own)?.set_velocity(velocity)));
@@ -224,9 +236,10 @@ impl Session {
             custom_state.iter().for_each(|state| self.tell(&Up::Custom(state.clone().into())));
             self.custom_state = custom_state;
         }
-        world.events().iter().filter(|event| mover(event) == Some(own)).for_each(|event| self.tell(&Up::Event(*event)));
-        let things = [Some(Thing::Character(own)), self.mirror.belonging()];
-        self.tracks.retain(|key| things.iter().flatten().any(|&thing| sample::key(thing) == key));
-        things.into_iter().flatten().for_each(|thing| sample::record(&mut self.tracks, world, thing));
+        world.events().iter().filter(|event| !is_local(event)).for_each(|event| self.tell(&Up::Event(*event)));
+        Press::of(world, own).into_iter().for_each(|press| self.tell(&Up::Press(press.into())));
+        let own = self.own();
+        self.tracks.retain(|key| own.things().any(|thing| sample::key(thing) == key));
+        own.things().for_each(|thing| sample::record(&mut self.tracks, world, thing));
     }
 }

@@ -9,7 +9,7 @@ mod player;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use aboard::replica::{self, History, Puppets, Smoother};
+use aboard::replica::{self, History, Phase, Puppets, Smoother};
 use aboard::{CharacterId, World};
 use serde::{Deserialize, Serialize};
 
@@ -123,10 +123,12 @@ impl Host {
         for_each(&mut self.players, &mut self.leaving, |id, player| player.play_notes(id, world, settings, events));
         self.drop_leavers(world);
         self.history.begin_tick(world);
-        replica::step(world, |world| {
+        replica::step(world, |world, phase| {
             // Ships and crates first, since characters stand on them.
-            for place in [Player::place_belongings, Player::place_character] {
-                for_each(&mut self.players, &mut self.leaving, |_, player| place(player, world, &mut self.puppets));
+            let (players, leaving, puppets) = (&mut self.players, &mut self.leaving, &mut self.puppets);
+            for_each(players, leaving, |_, player| player.place_belonging(world, phase, puppets));
+            if phase == Phase::Riders {
+                for_each(players, leaving, |_, player| player.place_character(world, puppets));
             }
         });
         if self.settings.authority == Authority::Server {

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use aboard::replica::{self, Watcher};
-use aboard::{CharacterId, World};
+use aboard::World;
+use aboard::replica::{self, Thing, Watcher};
 
 use crate::fault::{append, encode};
-use crate::protocol::{Down, is_local, mover};
+use crate::protocol::{Down, Own, is_local, mover};
 use crate::sample;
 use crate::settings::{LatestOnly, Ticks};
 use crate::stream::Tracks;
@@ -25,7 +25,7 @@ pub(super) struct Edition {
     changes: Vec<u8>,
     /// Each with its place among the tick's writes.
     writes: Vec<(usize, Vec<u8>)>,
-    events: Vec<(Option<CharacterId>, Vec<u8>)>,
+    events: Vec<(Option<Thing>, Vec<u8>)>,
 }
 
 impl Newsroom {
@@ -67,10 +67,10 @@ impl Newsroom {
 }
 
 impl Edition {
-    /// For the player of `character`, who knows of its own moves and of the writes that it made.
-    pub fn notes_for(&self, character: CharacterId, own_writes: Range<usize>) -> Vec<u8> {
+    /// For a player, who knows of its own moves and of the writes that it made.
+    pub fn notes_for(&self, own: Own, own_writes: Range<usize>) -> Vec<u8> {
         let writes = self.writes.iter().filter(|(place, _)| !own_writes.contains(place)).map(|it| &it.1);
-        let events = self.events.iter().filter(|(mover, _)| *mover != Some(character)).map(|it| &it.1);
+        let events = self.events.iter().filter(|(mover, _)| !own.includes(*mover)).map(|it| &it.1);
         let mut notes = self.changes.clone();
         writes.chain(events).for_each(|note| notes.extend(note));
         notes

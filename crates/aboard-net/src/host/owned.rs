@@ -1,10 +1,10 @@
 //! Owner authority: the client says where its character is, and the host confirms what it takes.
 
-use aboard::replica::{self, Correction, Meddling, Puppets, Sighting, Stamp, Taken, Thing};
+use aboard::replica::{self, Correction, Meddling, Phase, Press, Puppets, ShipStamp, Sighting, Stamp, Taken, Thing};
 use aboard::{CharacterId, Event, State, World};
 
 use crate::fault::append;
-use crate::protocol::{Down, Up, mover};
+use crate::protocol::{Down, Own, Up, mover};
 use crate::stream::Connection;
 use crate::{Fault, sample};
 
@@ -12,6 +12,8 @@ use crate::{Fault, sample};
 const REACH_SLACK: f64 = 3.0;
 /// More than one move can cause in the ticks that are ever played at once. The rest are dropped.
 const MAX_EVENTS: usize = 64;
+/// Metres a second: far more than two things at the limit of speed, on frames that move too.
+const MAX_CLOSING_SPEED: f64 = 1e3 * sample::MAX_SPEED;
 
 pub(super) struct Owned {
     character: CharacterId,
@@ -22,6 +24,8 @@ pub(super) struct Owned {
     /// The claim last denied, and the tick at which to look at it again.
     denied: Option<(Taken, u64)>,
     stamp: Option<Stamp>,
+    ship_stamp: Option<ShipStamp>,
+    press: Option<Press>,
     /// Its samples say nothing while a correction is on its way, nor if they are from before it arrived.
     corrections_unanswered: u32,
     trusted_from: u64,
@@ -30,15 +34,31 @@ pub(super) struct Owned {
 
 impl Owned {
     pub fn new(character: CharacterId) -> Self {
-        let (belonging, had, denied, stamp, events) = Default::default();
-        Self { character, belonging, had, denied, stamp, corrections_unanswered: 0, trusted_from: 0, events }
+        let (belonging, had, denied, stamp, ship_stamp, press, events) = Default::default();
+        Self {
+            character,
+            belonging,
+            had,
+            denied,
+            stamp,
+            ship_stamp,
+            press,
+            corrections_unanswered: 0,
+            trusted_from: 0,
+            events,
+        }
+    }
+
+    pub fn own(&self) -> Own {
+        Own { character: self.character, belonging: self.belonging }
     }
 
     pub fn stamp(&mut self, world: &World) {
+        self.ship_stamp = if let Some(Thing::Frame(ship)) = self.belonging { ShipStamp::of(world, ship) } else { None };
         self.stamp = Stamp::of(world, self.character);
     }
 
-    /// Passes on what the host's game did to the character. Returns the tick up to which notes are due.
+    /// Passes on what the host's game did to the character and its ship. Returns the tick up to which notes are due.
     pub fn begin_tick(&mut self, world: &mut World, connection: &mut Connection, notes: &mut Vec<u8>) -> u64 {
         match self.stamp.and_then(|stamp| stamp.meddling(world, self.character)) {
             Some(Meddling::Shoved(change)) => append(notes, &Down::Shove(change)),
@@ -49,6 +69,10 @@ impl Owned {
                 }
             }
             None => {}
+        }
+        if let Some(nudge) = self.ship_stamp.and_then(|stamp| stamp.nudge(world)) {
+            self.corrections_unanswered += u32::from(nudge.is_teleport());
+            append(notes, &Down::Nudge(nudge.into()));
         }
         self.had = replica::taken_by(world, self.character);
         self.update_belonging(world);
@@ -62,12 +86,17 @@ impl Owned {
                 (self.corrections_unanswered, self.trusted_from) = (self.corrections_unanswered.saturating_sub(1), tick)
             }
             Up::Custom(state) => replica::show_custom_state(world, self.character, *state).map_err(Fault::malformed)?,
-            Up::Event(Event::Landed { speed, .. }) if !speed.is_finite() => {
-                return Err(Fault::malformed("a speed is not finite"));
+            Up::Press(press) => self.press = press.check().map(|()| Some(*press)).map_err(Fault::malformed)?,
+            Up::Event(Event::Landed { speed, .. } | Event::Struck { speed, .. })
+                if !(0.0..=MAX_CLOSING_SPEED).contains(&speed) =>
+            {
+                return Err(Fault::malformed("a speed is out of range"));
             }
-            Up::Event(event) if mover(&event) == Some(self.character) => {
+            Up::Event(event) if self.own().includes(mover(&event)) => {
                 self.events.extend((self.events.len() < MAX_EVENTS).then_some(event));
             }
+            // It went ahead with a crate or ship that it has not got.
+            Up::Event(event) if matches!(mover(&event), Some(Thing::Crate(_) | Thing::Frame(_))) => {}
             _ => return Err(Fault::malformed("a note is about another's character, or is for server authority")),
         }
         Ok(())
@@ -78,13 +107,14 @@ impl Owned {
         Ok(played.filter(|(tick, _)| self.corrections_unanswered == 0 && *tick >= self.trusted_from).map(|it| it.1))
     }
 
-    pub fn place_belongings(
+    pub fn place_belonging(
         &self,
         world: &mut World,
+        phase: Phase,
         puppets: &mut Puppets,
         connection: &Connection,
     ) -> Result<(), Fault> {
-        if let Some(thing) = self.belonging {
+        if let Some(thing) = self.belonging.filter(|thing| thing.phase() == phase) {
             let seen = self.sighting(world, connection, thing)?;
             puppets.place(world, thing, seen.as_ref());
         }
@@ -136,10 +166,13 @@ impl Owned {
             Event::Unseated { seat, .. } => had == Some(Taken::Seat(seat)),
             _ => true,
         });
+        let first_event = world.events().len();
         replica::publish_events(world, confirmed);
+        replica::press_on_bodies(world, self.character, self.press.take(), first_event);
         self.stamp(world);
-        let kept = [Some(Thing::Character(self.character)), self.belonging].map(|thing| thing.map(sample::key));
-        connection.tracks.forget_stale(connection.time() as u64, |key| kept.contains(&Some(key)));
+        connection
+            .tracks
+            .forget_stale(connection.time() as u64, |key| self.own().things().any(|it| sample::key(it) == key));
     }
 
     pub fn hand_back(&self, world: &mut World) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aboard::replica::{self, Puppets, Thing};
+use aboard::replica::{self, Phase, Puppets, Thing};
 use aboard::{CharacterId, Parameter, World};
 
 use super::driven::{Driven, Driver};
@@ -11,7 +11,7 @@ use super::news::Edition;
 use super::owned::Owned;
 use super::{HostEvent, PlayerId};
 use crate::fault::{append, encode};
-use crate::protocol::{Down, Up, Welcome, check_length};
+use crate::protocol::{Down, Own, Up, Welcome, check_length};
 use crate::settings::Ticks;
 use crate::stream::{Channel, Connection, Limits, Tracks};
 use crate::{Authority, Delivery, Fault, HostSettings, MAX_MESSAGE_BYTES, Transport, sample};
@@ -109,9 +109,9 @@ impl Player {
         })
     }
 
-    pub fn place_belongings(&mut self, world: &mut World, puppets: &mut Puppets) -> Result<(), Fault> {
+    pub fn place_belonging(&self, world: &mut World, phase: Phase, puppets: &mut Puppets) -> Result<(), Fault> {
         let Role::Owned(owned) = &self.role else { return Ok(()) };
-        owned.place_belongings(world, puppets, &self.connection)
+        owned.place_belonging(world, phase, puppets, &self.connection)
     }
 
     pub fn place_character(&mut self, world: &mut World, puppets: &mut Puppets) -> Result<(), Fault> {
@@ -139,7 +139,11 @@ impl Player {
     ) -> Result<(), Fault> {
         let mut notes = Vec::new();
         if self.has_world {
-            notes = news.notes_for(self.character, std::mem::take(&mut self.own_writes));
+            let own = match &self.role {
+                Role::Owned(owned) => owned.own(),
+                Role::Driven(_) => Own { character: self.character, belonging: None },
+            };
+            notes = news.notes_for(own, std::mem::take(&mut self.own_writes));
         } else {
             self.welcome(world)?;
         }

@@ -1,7 +1,7 @@
 //! A real client or host behind a transport that damages what it sends.
 
 use aboard::voxel::Block;
-use aboard::{Character, Crate, CustomState, FrameId, Seat};
+use aboard::{Character, Crate, CustomState, FrameId, Seat, Ship};
 use aboard_net::{
     Authority, ClientSettings, Delivery, Disconnect, Fault, HostSettings, LinkEnd, MAX_MESSAGE_BYTES,
     MAX_UNRELIABLE_BYTES, PeerId, Transport, TransportEvent,
@@ -175,7 +175,10 @@ fn mutating(seed: u64, rarity: u32) -> Damage {
 fn play_damaged(authority: Authority, seed: u64, outgoing: Damage, incoming: Damage) -> Party {
     let ((mut world, deck, grid), mut random) = (building_site(), fastrand::Rng::with_seed(seed));
     world.add_crate(Crate::new().on(deck).at([0.0, 0.5, -1.0])).unwrap();
-    world.add_seat(Seat::new().on(deck).reach(9.0)).unwrap();
+    let ship = add_box(&mut world, [4.0, 0.5, 0.0].into(), 500.0).unwrap();
+    world.body_mut(ship).unwrap().tune(|body| *body = body.ship(Ship::new([9e3; 3], [1e3; 3]))).unwrap();
+    world.add_seat(Seat::new().on(ship).at([0.0, 0.5, 0.0]).reach(9.0)).unwrap();
+    add_box(&mut world, [0.0, 0.5, 1.2].into(), 20.0).unwrap();
     let mut party = Party::empty(world, HostSettings::default().authority(authority));
     party.invite(Character::new().on(deck).at([-9.0, 0.0, 0.0]));
     party.invite_over(
@@ -201,7 +204,10 @@ fn play_damaged(authority: Authority, seed: u64, outgoing: Damage, incoming: Dam
         if tick % 20 == 19 {
             party.world.character_mut(bad.me).unwrap().add_impulse([90.0, 0.0, 0.0]).unwrap();
         }
-        crate::world::meddle(&mut party.world, &mut random, &[deck]);
+        if tick == 45 {
+            party.world.frame_mut(ship).unwrap().teleport(aboard::Pose::at([4.0, 3.0, 0.0])).ok();
+        }
+        crate::world::meddle(&mut party.world, &mut random, &[deck, ship]);
         party.step();
     }
     party

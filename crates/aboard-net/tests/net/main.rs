@@ -12,5 +12,6 @@ mod party;
 #[cfg(feature = "quic")]
 mod quic;
 mod riding;
+mod ships;
 mod taking;
 mod world;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aboard::glam::DVec3;
-use aboard::{Character, CharacterId, Frame, FrameId, Input, Motion, Solid, Space, World};
+use aboard::{Body, Character, CharacterId, Frame, FrameId, Input, Motion, Solid, Space, World};
 use aboard_net::{
     Authority, Client, ClientEvent, ClientSettings, Conditions, Disconnect, Host, HostEvent, HostSettings, PlayerId,
     SimulatedLink, Transport,
@@ -32,6 +32,13 @@ pub fn deck(frame: Frame) -> (World, FrameId) {
 
 pub fn fast_deck() -> (World, FrameId) {
     deck(Frame::new().moving(Motion::new().spin([0.0, 60.0, 0.0]).velocity([50.0, 0.0, 0.0])))
+}
+
+/// A body of so many kilograms, a metre each way.
+pub fn add_box(world: &mut World, at: DVec3, mass: f64) -> Result<FrameId, aboard::Error> {
+    let body = world.add_frame(Frame::new().at(at))?;
+    world.add_solid(Solid::cuboid([1.0; 3]).on(body))?;
+    world.add_body(body, Body::new().mass(mass)).map(|()| body)
 }
 
 /// Where a character is drawn, in the coordinates of `frame` as that is drawn.

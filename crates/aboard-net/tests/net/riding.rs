@@ -15,6 +15,7 @@ pub fn distance_to_path(point: DVec3, path: &[DVec3]) -> f64 {
 }
 
 /// The first guest walks in loops and jumps; everyone must draw it on the path that it took.
+#[track_caller]
 pub fn everyone_draws_a_walk_on_its_path(party: &mut Party, deck: FrameId) {
     let walker = party.guests[0].me;
     let (mut path, mut worst) = (vec![drawn(&party.guests[0].world, walker, deck)], 0.0f64);

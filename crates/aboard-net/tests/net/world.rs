@@ -1,5 +1,5 @@
 use aboard::glam::DVec3;
-use aboard::{Character, Crate, Field, Frame, FrameId, Keep, Motion, Pose, Rotator, Seat, Solid, World};
+use aboard::{Body, Character, Crate, Field, Frame, FrameId, Keep, Motion, Pose, Rotator, Seat, Solid, World};
 use aboard_net::{Authority, Disconnect};
 
 use crate::party::*;
@@ -22,6 +22,7 @@ fn assert_alike(host: &World, client: &World) {
         assert!(near(ours.pose(), theirs.pose()), "{:?}: {:?} {:?}", ours.id(), ours.pose(), theirs.pose());
     }
     assert!(host.characters().zip(client.characters()).all(|(ours, theirs)| near(ours.pose(), theirs.pose())));
+    assert!(host.bodies().map(|it| (it.id(), it.settings())).eq(client.bodies().map(|it| (it.id(), it.settings()))));
     assert_eq!(host.gravity(), client.gravity());
 }
 
@@ -34,7 +35,7 @@ pub fn meddle(world: &mut World, random: &mut fastrand::Rng, spared: &[FrameId])
     let monster = random
         .choice(world.characters().filter(|it| world.user_id(it.id()) == Ok(7)).map(|it| it.id()).collect::<Vec<_>>());
     let some_crate = random.choice(world.crates().map(|it| it.id()).collect::<Vec<_>>());
-    let outcome = match random.u8(..15) {
+    let outcome = match random.u8(..18) {
         0 => world.add_frame(Frame::new().on(frame).at(aloft)).map(drop),
         1 => world.add_frame(Frame::new().on(frame).at(aloft).spinning([0.0, 20.0, 0.0])).map(drop),
         2 => world.add_solid(Solid::sphere(0.2).on(frame).at(aloft)).map(drop),
@@ -54,6 +55,9 @@ pub fn meddle(world: &mut World, random: &mut fastrand::Rng, spared: &[FrameId])
         11 => world.frame_mut(frame).and_then(|mut it| it.set_local_scale([1.0, 1.1, 0.9])),
         12 => world.frame_mut(frame).and_then(|mut it| it.teleport(Pose::new(aloft, Rotator::from_yaw(40.0)))),
         13 => world.frame_mut(frame).and_then(|mut it| it.set_motion(Motion::new().spin([0.0, -5.0, 0.0]))),
+        14 => add_box(world, at, 30.0).map(drop),
+        15 => world.add_body(frame, Body::new().gravity_scale(0.0).damping(5.0, 5.0)),
+        16 => world.remove_body(frame),
         _ => world.set_gravity([0.0, -9.0 - random.f64(), 0.0]),
     };
     drop(outcome);
@@ -74,6 +78,9 @@ fn whatever_the_hosts_game_adds_changes_and_removes_reaches_its_clients() {
             party.step();
         }
         for id in party.world.frames().map(|it| it.id()).collect::<Vec<_>>() {
+            if let Ok(mut body) = party.world.body_mut(id) {
+                body.tune(|body| *body = body.gravity_scale(0.0).damping(20.0, 20.0)).unwrap();
+            }
             party.world.frame_mut(id).unwrap().pause().ok();
         }
         party.run(400);

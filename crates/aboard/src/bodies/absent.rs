@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::collision::Primitive;
-use crate::frame::Drive;
+use crate::frame::{Drive, Twist};
 use crate::world::Stage;
 use crate::{CharacterId, Error, FrameId, World};
 
@@ -18,7 +18,34 @@ pub(crate) struct Bodies {
 #[derive(Default)]
 pub(crate) struct BodyCache {}
 
+pub(crate) type BodySettings = [u8; 0];
+pub(crate) type Loads = [u8; 0];
+
 impl Bodies {
+    pub fn settings(&self) -> impl Iterator<Item = (FrameId, BodySettings)> {
+        std::iter::empty()
+    }
+
+    pub fn define(&mut self, _id: FrameId, _settings: BodySettings) {}
+
+    pub fn set_puppet(&mut self, _id: FrameId, _puppet: bool) -> bool {
+        false
+    }
+
+    pub fn motion(&self, _id: FrameId) -> Option<(Twist, bool)> {
+        None
+    }
+
+    pub fn set_motion(&mut self, _id: FrameId, _motion: (Twist, bool)) {}
+
+    pub fn loads(&self, _id: FrameId) -> Loads {
+        []
+    }
+
+    pub fn add_loads(&mut self, _id: FrameId, _loads: Loads) -> Result<(), Error> {
+        Ok(())
+    }
+
     pub fn revive(&mut self, stage: &Stage) -> Result<(), Error> {
         if self.nodes.is_empty() && stage.frames.nodes.iter().all(|(_, node)| node.drive != Drive::Body) {
             return Ok(());

@@ -63,7 +63,12 @@ impl Wrench {
         self.moment - centre.cross(self.placed)
     }
 
-    fn check(&self) -> Result<(), Error> {
+    pub fn plus(self, other: Self) -> Self {
+        let Self { central, placed, moment } = other;
+        Self { central: self.central + central, placed: self.placed + placed, moment: self.moment + moment }
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
         check::stored("force", &[self.central, self.placed, self.moment])
     }
 }

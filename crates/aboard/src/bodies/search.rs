@@ -117,7 +117,9 @@ impl Search<'_> {
     fn party(&self, member: &Member, frame: FrameId) -> Party {
         let frames = &self.scene.stage.frames;
         let Some(index) = self.members.stranger(self.bodies, frames, member, frame) else {
-            return self.scenery(member, frame);
+            let carrier = self.bodies.carriers(frames, frame).next().filter(|&id| !frames.is_within(member.space, id));
+            let yields = carrier.is_some_and(|id| self.members.is_lighter_puppet(id, member));
+            return if yields { Party::Yielding(frame) } else { self.scenery(member, frame) };
         };
         let other = &self.members[index];
         if other.id == frame && other.space == member.space {

@@ -109,8 +109,11 @@ impl Members {
 
     /// A body is never carried by a lighter one, and so never by itself.
     fn may_carry(&self, state: &WorldState, frame: FrameId, member: &Member) -> bool {
-        let mut carriers = state.bodies.carriers(&state.stage.frames, frame).filter_map(|id| self.find(id));
-        carriers.all(|index| self[index].own_mass() > member.own_mass())
+        let mut carriers = state.bodies.carriers(&state.stage.frames, frame);
+        carriers.all(|id| match self.find(id) {
+            Some(index) => self[index].own_mass() > member.own_mass(),
+            None => !self.is_lighter_puppet(id, member),
+        })
     }
 }
 

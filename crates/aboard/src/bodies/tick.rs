@@ -47,9 +47,9 @@ struct Work {
     radii: Vec<(usize, f64)>,
 }
 
-/// The bodies that this world simulates, in order of id.
+/// The bodies that this world simulates, in order of id; and the kilograms of the puppets.
 #[derive(Default)]
-pub(super) struct Members(Vec<Member>);
+pub(super) struct Members(Vec<Member>, Vec<(FrameId, f64)>);
 
 impl Deref for Members {
     type Target = [Member];
@@ -68,6 +68,11 @@ impl DerefMut for Members {
 impl Members {
     pub fn find(&self, id: FrameId) -> Option<usize> {
         self.binary_search_by_key(&id, |member| member.id).ok()
+    }
+
+    /// Whether `id` is a puppet that gives way to `member`, as its own peer will find too.
+    pub fn is_lighter_puppet(&self, id: FrameId, member: &Member) -> bool {
+        self.1.binary_search_by_key(&id, |puppet| puppet.0).is_ok_and(|place| self.1[place].1 < member.own_mass())
     }
 
     /// The member that `frame` is or hangs from, unless that carries `member` too.
@@ -106,10 +111,13 @@ impl World {
         let (dt, stage, builds) = (self.dt(), &self.state.stage, &mut self.cache.bodies.builds);
         builds.retain(|&id, build| self.state.bodies.nodes.contains_key(&id) && build.is_current(&stage.solids, id));
         work.members.0.clear();
+        work.members.1.clear();
         for (&id, node) in &mut self.state.bodies.nodes {
             if !builds.contains_key(&id) {
                 builds.extend(Build::new(&stage.solids, id, &mut work.scratch.polyhedra).map(|it| (id, Arc::new(it))));
             }
+            let puppet = builds.get(&id).filter(|_| node.puppet);
+            work.members.1.extend(puppet.map(|build| (id, build.volume.amount * node.settings.density)));
             match builds.get(&id).filter(|_| !node.puppet) {
                 Some(build) => work.members.0.push(Member::new(id, &stage.frames[id], node, build.clone())),
                 None => (node.force, node.impulse) = Default::default(),

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::control::{obey_host, settle};
+use super::control::settle;
 use super::watch::{Age, Kind};
 use super::{CatchUp, Change, Edit};
 use crate::arena::Arena;
 use crate::character::Mode;
-use crate::frame::{Drive, FrameNode};
+use crate::frame::{Drive, FrameNode, OnCrush};
 use crate::id::Id;
 use crate::movement::Footing;
 use crate::zone::{FieldNode, VolumeNode};
@@ -88,6 +88,7 @@ fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Resul
                 catch_up.forget(id);
                 frames.push((id, put_frame(&mut state.stage.frames.nodes, id, *node)?));
             }
+            Kind::Body(id, settings) => state.bodies.define(id, *settings),
             Kind::Solid(id, solid, owner) => solids.push((id, solid.checked()?, owner)),
             Kind::Field(id, field) => put(&mut state.stage.fields, id, FieldNode::new(field.checked()?, unbaked))?,
             Kind::Volume(id, volume) => put(&mut state.stage.volumes, id, VolumeNode::new(volume.checked()?, unbaked))?,
@@ -111,9 +112,11 @@ fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Resul
         }
     }
     list_children(&mut world.state.stage.frames.nodes)?;
+    let nodes = &world.state.stage.frames.nodes;
+    world.state.bodies.nodes.retain(|&id, _| nodes.get(id).is_some_and(|node| node.drive == Drive::Body));
     check_all_but_solids(world)?;
     for (id, moved) in frames {
-        obey_host(world, id);
+        world.state.stage.frames[id].on_crush = OnCrush::Continue;
         if moved {
             settle(world, id);
         }
@@ -198,8 +201,9 @@ fn put_frame(nodes: &mut Arena<FrameId, FrameNode>, id: FrameId, new: FrameNode)
     }
     let Some(old) = nodes.get_mut(id) else { return put(nodes, id, new).map(|()| true) };
     let jumps = old.teleports != new.teleports || old.parent != new.parent || old.local.scale != new.local.scale;
+    let was_simulated = old.is_simulated();
     (old.absolute, old.socket, old.sockets, old.drive) = (new.absolute, new.socket, new.sockets, new.drive);
-    if old.is_simulated() {
+    if was_simulated && old.is_simulated() {
         return Ok(false);
     }
     (old.parent, old.local, old.rotator, old.teleports) = (new.parent, new.local, new.rotator, new.teleports);

@@ -10,8 +10,23 @@ use crate::character::Mode;
 use crate::frame::{Drive, Moment, OnCrush};
 use crate::{CharacterId, CrateId, Event, FrameId, ParameterWrite, SeatId, World};
 
-/// Steps the world, calling `place_puppets` once its frames have moved.
-pub fn step(world: &mut World, place_puppets: impl FnOnce(&mut World)) {
+/// The two moments of a tick at which puppets are placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Before bodies move, which may lie on them.
+    Frames,
+    /// Once every frame has moved.
+    Riders,
+}
+
+impl Thing {
+    pub fn phase(self) -> Phase {
+        if let Self::Frame(_) = self { Phase::Frames } else { Phase::Riders }
+    }
+}
+
+/// Steps the world, calling `place_puppets` in each phase.
+pub fn step(world: &mut World, place_puppets: impl FnMut(&mut World, Phase)) {
     world.step_with(place_puppets);
 }
 
@@ -21,28 +36,17 @@ pub fn make_mirror(world: &mut World, own: CharacterId) {
     state.characters.iter_mut().for_each(|(id, node)| node.own.puppet = id != own);
     state.crates.iter_mut().for_each(|(_, node)| node.puppet = true);
     (state.pending_events, state.pending_writes, state.chase) = Default::default();
-    for id in state.stage.frames.nodes.ids().collect::<Vec<_>>() {
-        obey_host(world, id);
+    for (id, node) in state.stage.frames.nodes.iter_mut() {
+        // Only the host decides that a door gives way.
+        node.on_crush = OnCrush::Continue;
+        state.bodies.set_puppet(id, true);
     }
-}
-
-/// Only the host moves a body, or decides that a door gives way.
-pub(super) fn obey_host(world: &mut World, id: FrameId) {
-    world.state.stage.frames[id].on_crush = OnCrush::Continue;
-    if world.state.stage.frames[id].drive == Drive::Body {
-        set_body_puppet(world, id, Some(DVec3::ZERO));
-    }
-}
-
-/// Makes a body a puppet with this velocity in its parent, or with none gives it back. Returns whether it was one.
-pub(super) fn set_body_puppet(_world: &mut World, _id: FrameId, _velocity: Option<DVec3>) -> bool {
-    true
 }
 
 /// Lets this world simulate a thing again.
 pub fn hand_back(world: &mut World, thing: Thing) {
     match thing {
-        Thing::Frame(id) => drop(set_body_puppet(world, id, None)),
+        Thing::Frame(id) => drop(world.state.bodies.set_puppet(id, false)),
         Thing::Crate(id) => world.state.crates.get_mut(id).into_iter().for_each(|node| node.puppet = false),
         Thing::Character(id) => {
             if let Some(node) = world.state.characters.get_mut(id) {

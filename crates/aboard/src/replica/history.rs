@@ -2,9 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::DVec3;
-
-use crate::frame::{Drive, FrameNode, Span};
+use crate::frame::{Drive, FrameNode, Span, Twist};
 use crate::{FrameId, World};
 
 #[derive(Clone, Copy, Debug)]
@@ -13,8 +11,9 @@ struct Record {
     parent: FrameId,
     span: Span,
     relative_span: Span,
-    /// The linear and angular parts of its twist a tick earlier.
-    earlier: [DVec3; 2],
+    /// A puppet's does not follow from its spans.
+    twist: Twist,
+    earlier: Twist,
     age: u8,
 }
 
@@ -48,8 +47,8 @@ impl History {
         frames.clear();
         let movable = world.state.stage.frames.nodes.iter().filter(|(_, it)| !matches!(it.drive, Drive::Crate(_)));
         frames.extend(movable.filter(|(_, it)| it.drive != Drive::Fixed || it.moved()).map(|(id, node)| {
-            let FrameNode { parent, span, relative_span, earlier, age, .. } = *node;
-            Record { id, parent, span, relative_span, earlier: [earlier.0.linear, earlier.0.angular], age }
+            let FrameNode { parent, span, relative_span, twist, earlier, age, .. } = *node;
+            Record { id, parent, span, relative_span, twist, earlier: earlier.0, age }
         }));
         self.ticks.push_back(Tick { tick: world.tick(), disturbed: self.disturbed, frames });
     }
@@ -83,7 +82,7 @@ fn repeat(world: &mut World, past: &Tick, is_present: bool) {
             let same_parent = record.parent == node.parent;
             node.relative_span = if same_parent { record.relative_span } else { record.span.relative_to(carrier) };
             (node.span, node.age) = (record.span, record.age);
-            [node.earlier.0.linear, node.earlier.0.angular] = record.earlier;
+            node.earlier.0 = record.earlier;
         } else {
             node.relative_span = match node.drive {
                 Drive::Crate(it) if is_present => Span { from: crates[it].rider.before.pose(), to: node.relative },
@@ -93,6 +92,7 @@ fn repeat(world: &mut World, past: &Tick, is_present: bool) {
         }
         node.pose = node.span.to;
         frames.measure(id, tick_rate);
+        found.into_iter().for_each(|place| frames[id].twist = past.frames[place].twist);
     });
     world.cache.index.follow(stage, FrameId::WORLD);
 }

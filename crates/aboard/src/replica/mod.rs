@@ -3,6 +3,7 @@
 #![allow(missing_docs, reason = "hidden from the documentation")]
 
 mod apply;
+mod bodies;
 mod catch_up;
 mod command;
 mod control;
@@ -16,11 +17,12 @@ mod smoother;
 mod watch;
 
 pub use self::apply::{apply, force_block, show_custom_state};
+pub use self::bodies::{Nudge, Press, ShipStamp, press_on_bodies};
 pub use self::catch_up::CatchUp;
 pub use self::command::Command;
 pub use self::control::{
-    Meddling, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick, stand_still,
-    step, taken_by, withdraw_events,
+    Meddling, Phase, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick,
+    stand_still, step, taken_by, withdraw_events,
 };
 pub use self::correction::{Check, Correction};
 pub use self::history::History;

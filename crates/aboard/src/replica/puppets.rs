@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use aboard_math::{Pose, rotation};
 use glam::{DQuat, DVec3};
 
-use super::control::{Taken, set_body_puppet, take, taken_by};
+use super::control::{Taken, take, taken_by};
 use super::glide::{MELT_SECONDS, melt};
 use super::sighting::natural_up;
 use super::{Bearing, Sighting, Thing, exists};
 use crate::character::Mode;
-use crate::frame::Drive;
+use crate::frame::{Drive, FrameNode, Frames, Twist};
 use crate::movement::{Place, Rider, Support, level};
 use crate::{CharacterId, CrateId, CustomState, FrameId, Layers, SeatId, State, VolumeId, World, check};
 
@@ -107,21 +107,18 @@ impl Puppets {
         let (thing, dt, node) = (Thing::Frame(id), 1.0 / world.tick_rate(), &world.state.stage.frames[id]);
         let (is_body, moved_house) = (node.drive == Drive::Body, node.parent != seen.frame);
         // A frame that is no body changes parent by a change to the world, which is on its way.
-        let (Bearing::Free(rotation), true) = (seen.bearing, is_body || !moved_house) else { return };
-        let handed_over = is_body && !set_body_puppet(world, id, Some(seen.velocity));
+        let (Bearing::Free { rotation, spin, landed }, true) = (seen.bearing, is_body || !moved_house) else { return };
         let (target, stage) = (Pose { position: seen.position, rotation }, &mut world.state.stage);
-        let node = &stage.frames[id];
+        let (handed_over, own) =
+            (world.state.bodies.set_puppet(id, true), Twist { linear: seen.velocity, angular: spin });
+        world.state.bodies.set_motion(id, (own, landed));
+        let (node, parent) = (&stage.frames[id], &stage.frames[seen.frame]);
         let teleported = node.teleports != seen.teleports;
-        let expected = (handed_over || moved_house).then(|| {
-            let (twist, start) = (node.earlier.0, node.span.from);
-            let rotation = DQuat::from_scaled_axis(twist.angular * dt) * start.rotation;
-            Pose { position: start.position + twist.linear * dt, rotation }
-                .relative_to(stage.frames[seen.frame].span.to)
-        });
+        let expected = (handed_over || moved_house).then(|| coasting(node, parent, dt));
         let offset = self.offset(thing, target, if teleported { Some(target) } else { expected }, seen, dt);
         let pose =
             Pose { position: target.position + offset.position, rotation: (offset.rotation * rotation).normalize() };
-        if pose == node.local.pose && !moved_house && !teleported {
+        if pose == node.local.pose && !moved_house && !teleported && own == Twist::default() {
             return;
         }
         stage.frames.relink(id, seen.frame);
@@ -130,6 +127,9 @@ impl Puppets {
         if teleported {
             stage.frames.forget_motion(id, stage.tick_rate);
             (stage.frames[id].teleports, stage.disturbed) = (seen.teleports, true);
+        }
+        if !stage.frames[id].has_absolute_pose() {
+            declare_motion(&mut stage.frames, id, own, stage.tick_rate);
         }
         world.cache.index.follow(stage, id);
     }
@@ -211,6 +211,30 @@ impl Puppets {
         (rider.drift, rider.resting) = (DVec3::ZERO, false);
         rider.contacts.clear();
     }
+}
+
+/// Where in `parent` a frame would end this tick if both went on as in the last. The parent may not have moved yet.
+fn coasting(node: &FrameNode, parent: &FrameNode, dt: f64) -> Pose {
+    let (own, carried, base) = (node.earlier.0, parent.earlier.0, parent.span.from);
+    let start = node.span.from.relative_to(base);
+    let shift = base.inverse_vector(own.linear - carried.at(base.vector(start.position))) * dt;
+    let turn = base.inverse_vector(own.angular - carried.angular) * dt.to_degrees();
+    Pose { position: start.position + shift, rotation: rotation::from_turn(turn) * start.rotation }
+}
+
+/// Gives a frame the velocity that its owner knows. It is drawn a little faster or slower whenever the link's delay
+/// changes, and those aboard must not feel that, nor take it along when they leave.
+fn declare_motion(frames: &mut Frames, id: FrameId, own: Twist, tick_rate: f64) {
+    let (node, parent) = (&frames[id], &frames[frames[id].parent]);
+    frames[id].twist = Twist {
+        linear: parent.velocity_at(node.relative.position) + parent.span.to.vector(own.linear),
+        angular: parent.twist.angular + parent.span.to.vector(own.angular),
+    };
+    frames.walk(id, |frames, below| {
+        if below != id {
+            frames.measure(below, tick_rate);
+        }
+    });
 }
 
 impl Sighting {

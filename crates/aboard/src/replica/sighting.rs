@@ -4,7 +4,7 @@ use aboard_math::Pose;
 use glam::{DQuat, DVec3};
 
 use crate::character::{CharacterNode, Mode};
-use crate::frame::{Drive, Moment};
+use crate::frame::{Drive, Moment, Twist};
 use crate::movement::{Place, Rider};
 use crate::zone::Spot;
 use crate::{CharacterId, CrateId, FrameId, Layers, SolidId, State, World};
@@ -24,15 +24,15 @@ pub enum Thing {
 /// Which way something points, in its frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bearing {
-    Free(DQuat),
+    Free {
+        rotation: DQuat,
+        /// Radians a second.
+        spin: DVec3,
+        landed: bool,
+    },
     /// Directions are as the rider stores them, and `up` is none while it opposes gravity, so that nothing here changes
     /// for someone at rest on a tilting deck.
-    Upright {
-        heading: DVec3,
-        gaze: DVec3,
-        pitch: f64,
-        up: Option<DVec3>,
-    },
+    Upright { heading: DVec3, gaze: DVec3, pitch: f64, up: Option<DVec3> },
 }
 
 /// A thing at one moment, all in the coordinates of `frame`.
@@ -73,13 +73,16 @@ pub fn sight(world: &World, thing: Thing) -> Option<Sighting> {
     Some(match thing {
         Thing::Frame(id) => {
             let node = world.state.stage.frames.nodes.get(id)?;
-            let Pose { position, rotation } = node.local.pose;
+            let (Pose { position, rotation }, span) = (node.local.pose, node.relative_span);
+            let (linear, angular) = (span.to.position - span.from.position, span.turn());
+            let driven = Twist { linear: linear * world.tick_rate(), angular: angular * world.tick_rate() };
+            let (Twist { linear, angular }, landed) = world.state.bodies.motion(id).unwrap_or((driven, false));
             Sighting {
                 frame: node.parent,
                 teleports: node.teleports,
                 position,
-                velocity: (node.relative_span.to.position - node.relative_span.from.position) * world.tick_rate(),
-                bearing: Bearing::Free(rotation),
+                velocity: linear,
+                bearing: Bearing::Free { rotation, spin: angular, landed },
                 state: State::Idle,
                 crouched: false,
                 ground: None,

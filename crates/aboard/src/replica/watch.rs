@@ -1,5 +1,6 @@
 //! Finds what has been added, removed or altered since the last look, however the game did it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aboard_voxel::Block;
@@ -7,6 +8,7 @@ use glam::{DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Arena;
+use crate::bodies::BodySettings;
 use crate::character::{CharacterNode, Mode};
 use crate::collision::Solids;
 use crate::frame::{Drive, FrameNode};
@@ -25,6 +27,7 @@ pub struct Change(pub(super) Kind);
 pub(super) enum Kind {
     Removed(Object),
     Frame(FrameId, Box<FrameNode>, Age),
+    Body(FrameId, Box<BodySettings>),
     Solid(SolidId, Box<Solid>, Option<CrateId>),
     Field(FieldId, Box<Field>),
     Volume(VolumeId, Box<Volume>),
@@ -89,6 +92,7 @@ pub fn custom_state(world: &World, id: CharacterId) -> Option<CustomState> {
 pub struct Watcher {
     gravity: DVec3,
     frames: Arena<FrameId, FrameNode>,
+    bodies: BTreeMap<FrameId, BodySettings>,
     solids: Arena<SolidId, ()>,
     fields: Arena<FieldId, ()>,
     volumes: Arena<VolumeId, ()>,
@@ -116,6 +120,9 @@ impl Watcher {
             });
         }
         self.look_at_frames(world, &mut found);
+        self.bodies.retain(|id, _| state.bodies.nodes.contains_key(id));
+        let changed = state.bodies.settings().filter(|&(id, new)| self.bodies.insert(id, new) != Some(new));
+        found.extend(changed.map(|(id, settings)| Kind::Body(id, settings.into())));
         if std::mem::replace(&mut self.gravity, stage.gravity) != stage.gravity {
             found.push(Kind::Gravity(stage.gravity));
         }

@@ -5,6 +5,7 @@ use crate::arena::Slot;
 use crate::character::{self, CharacterNode};
 use crate::id::Id;
 use crate::movement::{Nearby, Scratch};
+use crate::replica::Phase;
 use crate::{CharacterId, World};
 
 /// Characters in a batch: enough to be worth a thread's waking, few enough to share out evenly.
@@ -13,15 +14,16 @@ const BATCH: usize = 64;
 impl World {
     /// Advances by one tick. Edits have already applied; the rest happens in this order.
     pub fn step(&mut self) {
-        self.step_with(|_| ());
+        self.step_with(|_, _| ());
     }
 
     /// `place_puppets` moves what another peer simulates.
-    pub(crate) fn step_with(&mut self, place_puppets: impl FnOnce(&mut Self)) {
+    pub(crate) fn step_with(&mut self, mut place_puppets: impl FnMut(&mut Self, Phase)) {
         self.begin_tick();
         self.move_frames();
+        place_puppets(self, Phase::Frames);
         self.move_bodies();
-        place_puppets(self);
+        place_puppets(self, Phase::Riders);
         self.steer_chasers();
         self.act_on_buttons();
         self.move_crates();

@@ -1,0 +1,123 @@
+//! With owner authority a body and what acts on it may be simulated by different peers. These pass between them.
+
+use aboard_math::Pose;
+use serde::{Deserialize, Serialize};
+
+use super::Command;
+use super::control::settle;
+use crate::bodies::Loads;
+use crate::frame::Twist;
+use crate::{CharacterId, Contact, Error, FrameId, World, check};
+
+/// Metres beyond a character's own size within which it can have touched something.
+const TOUCH_SLACK: f64 = 1.0;
+
+/// A client's character leaning on the host's bodies. The host works out the force, since only it knows how fast they
+/// are yielding.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Press {
+    command: Command,
+    contacts: Vec<Contact>,
+}
+
+impl Press {
+    /// None if it touched no body but those that carry it.
+    pub fn of(world: &World, id: CharacterId) -> Option<Self> {
+        let (rider, frames) = (&world.state.characters.get(id)?.rider, &world.state.stage.frames);
+        let is_loose = |frame| world.state.bodies.motion(frame).is_some() && !frames.is_within(rider.frame, frame);
+        let on_body = |it: &&Contact| frames.nodes.get(it.frame).is_some() && frames.lineage(it.frame).any(is_loose);
+        let contacts: Vec<_> = rider.contacts.iter().filter(on_body).copied().collect();
+        Some(Self { command: Command::of(world, id).filter(|_| !contacts.is_empty())?, contacts })
+    }
+
+    /// # Errors
+    /// If a number is out of range or not finite.
+    pub fn check(&self) -> Result<(), Error> {
+        self.command.input()?;
+        let sound =
+            |it: &Contact| check::stored("contact", &[it.point]).and(check::stored_units("contact", &[it.normal]));
+        self.contacts.iter().try_for_each(sound)
+    }
+}
+
+/// Passes a puppet's push on to bodies, and its landings among the events from `first_event` on.
+pub fn press_on_bodies(world: &mut World, id: CharacterId, press: Option<Press>, first_event: usize) {
+    let Some(node) = world.state.characters.get_mut(id) else { return };
+    let (controls, reach, rider) = (node.own.controls, node.own.form().reach() + TOUCH_SLACK, &mut node.rider);
+    rider.contacts.clear();
+    if let Some(Press { command, contacts }) = press {
+        let near = contacts.into_iter().filter(|it| it.point.distance(rider.now.position) < reach);
+        rider.contacts = near.take(rider.contacts.capacity()).collect();
+        command.give(world, id);
+    }
+    world.press_on_bodies(Some(id), first_event);
+    world.state.characters[id].own.controls = controls;
+}
+
+/// Enough of a client's ship to tell later what the host's game did to it.
+#[derive(Clone, Copy, Debug)]
+pub struct ShipStamp {
+    id: FrameId,
+    teleports: u32,
+    velocity: Twist,
+}
+
+/// What the host's game, and the characters that it simulates, did to a client's ship.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Nudge {
+    id: FrameId,
+    loads: Loads,
+    /// To add to its velocity, or after a teleport to take its place.
+    velocity: Twist,
+    teleport: Option<(FrameId, Pose, u32)>,
+}
+
+impl ShipStamp {
+    pub fn of(world: &World, id: FrameId) -> Option<Self> {
+        let (velocity, _) = world.state.bodies.motion(id)?;
+        Some(Self { id, teleports: world.state.stage.frames[id].teleports, velocity })
+    }
+
+    pub fn nudge(self, world: &World) -> Option<Nudge> {
+        let (id, now) = (self.id, Self::of(world, self.id)?);
+        let (node, loads) = (&world.state.stage.frames[id], world.state.bodies.loads(id));
+        let teleport = (now.teleports != self.teleports).then_some((node.parent, node.local.pose, now.teleports));
+        let (new, old) = (now.velocity, if teleport.is_some() { Twist::default() } else { self.velocity });
+        let velocity = Twist { linear: new.linear - old.linear, angular: new.angular - old.angular };
+        let is_news = teleport.is_some() || new != old || loads != Loads::default();
+        is_news.then_some(Nudge { id, loads, velocity, teleport })
+    }
+}
+
+impl Nudge {
+    /// Whether the client's samples are void until it has heard this.
+    pub fn is_teleport(&self) -> bool {
+        self.teleport.is_some()
+    }
+
+    /// Does nothing if the ship is gone.
+    ///
+    /// # Errors
+    /// If it is damaged.
+    pub fn apply(self, world: &mut World) -> Result<(), Error> {
+        let (id, state) = (self.id, &mut world.state);
+        let Some((own, landed)) = state.bodies.motion(id) else { return Ok(()) };
+        let kept = if self.is_teleport() { Twist::default() } else { own };
+        let [linear, angular] = [kept.linear + self.velocity.linear, kept.angular + self.velocity.angular];
+        check::stored("velocity", &[linear, angular])?;
+        state.bodies.add_loads(id, self.loads)?;
+        let [linear, angular] = [linear, angular].map(|it| it.clamp_length_max(check::MAX_SPEED));
+        state.bodies.set_motion(id, (Twist { linear, angular }, landed));
+        let frames = &mut state.stage.frames;
+        if let Some((parent, pose, teleports)) = self.teleport
+            && frames.nodes.get(parent).is_some()
+            && !frames.is_within(parent, id)
+        {
+            frames[id].set_local_pose(check::pose(pose)?);
+            frames[id].teleports = teleports;
+            frames.relink(id, parent);
+            settle(world, id);
+        }
+        Ok(())
+    }
+}
