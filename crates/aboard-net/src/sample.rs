@@ -7,7 +7,7 @@ use aboard::replica::{self, Bearing, Sighting, Thing};
 use aboard::{FrameId, Rotator, SolidId, State, World, rotation};
 
 use crate::Fault;
-use crate::stream::{CHANNELS, Key, Moment, Tag, Tracks, Values};
+use crate::stream::{CHANNELS, Connection, Key, Moment, Tag, Tracks, Values};
 
 /// Units in a metre, and in a degree of a rider's angles.
 const PER_METRE: f64 = 1000.0;
@@ -120,9 +120,10 @@ pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
     });
 }
 
-/// The sighting of `thing` at `time`, and the tick of the sample that it starts from.
-pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> Result<Option<(u64, Sighting)>, Fault> {
-    let found = tracks.at(key(thing), time).filter(|moment| moment.tag.generation == generation(thing));
+/// The sighting of `thing` that is being played, and the tick of the sample that it starts from.
+pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Option<(u64, Sighting)>, Fault> {
+    let is_overdue = from.is_starved();
+    let found = from.tracks.at(key(thing), from.time()).filter(|moment| moment.tag.generation == generation(thing));
     let Some(Moment { tick, tag, from, to, fraction, steps }) = found else { return Ok(None) };
     let position = metres(&from).lerp(metres(&to), fraction);
     let state = STATES.get((tag.state & STATE_MASK) as usize).filter(|_| position.abs().max_element() <= MAX_METRES);
@@ -163,6 +164,7 @@ pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> 
         crouched: tag.state & CROUCHED != 0,
         ground: tag.ground.checked_sub(1).map(SolidId::from_bits),
         link: tag.link,
+        is_overdue,
     };
     Ok(Some((tick, seen)))
 }

@@ -41,7 +41,7 @@ impl Mirror {
                 && !self.lingering.contains_key(thing)
         };
         for thing in replica::moving_things(world).filter(is_remote).collect::<Vec<_>>() {
-            let played = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?;
+            let played = sample::play(connection, thing, world.tick_rate())?;
             self.puppets.place(world, thing, played.as_ref().map(|it| &it.1));
         }
         Ok(())

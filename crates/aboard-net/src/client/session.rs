@@ -123,10 +123,11 @@ impl Session {
             self.correct(world, tick, state)?;
             events.push(ClientEvent::Corrected);
         }
+        let simulated = self.own();
         self.mirror.update(world, own, self.authority(), &mut self.connection);
         match &mut self.prediction {
             Some(prediction) => prediction.end_tick(world, own, &mut self.notes),
-            None => self.tell_of_move(world),
+            None => self.tell_of_move(world, simulated),
         }
         replica::publish_events(world, deferred.events);
         self.connection.write_notes(world.tick(), std::mem::take(&mut self.notes));
@@ -229,7 +230,8 @@ impl Session {
         outcome.or_else(|error| if let Error::Invalid { .. } = error { Err(Fault::malformed(error)) } else { Ok(()) })
     }
 
-    fn tell_of_move(&mut self, world: &World) {
+    /// `simulated` is what was its own during the step.
+    fn tell_of_move(&mut self, world: &World, simulated: Own) {
         let own = self.character;
         let custom_state = replica::custom_state(world, own);
         if custom_state != self.custom_state {
@@ -239,7 +241,10 @@ impl Session {
         world.events().iter().filter(|event| !is_local(event)).for_each(|event| self.tell(&Up::Event(*event)));
         Press::of(world, own).into_iter().for_each(|press| self.tell(&Up::Press(press.into())));
         let own = self.own();
-        self.tracks.retain(|key| own.things().any(|thing| sample::key(thing) == key));
-        own.things().for_each(|thing| sample::record(&mut self.tracks, world, thing));
+        let taken = own.belonging.filter(|_| own.belonging != simulated.belonging);
+        // The last samples of what it has left may need sending again, but are no past for what it takes anew.
+        self.tracks.retain(|key| Some(key) != taken.map(sample::key));
+        self.tracks.forget_stale(world.tick(), |key| own.things().any(|thing| sample::key(thing) == key));
+        simulated.things().chain(taken).for_each(|thing| sample::record(&mut self.tracks, world, thing));
     }
 }

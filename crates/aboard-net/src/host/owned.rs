@@ -103,7 +103,7 @@ impl Owned {
     }
 
     fn sighting(&self, world: &World, connection: &Connection, thing: Thing) -> Result<Option<Sighting>, Fault> {
-        let played = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?;
+        let played = sample::play(connection, thing, world.tick_rate())?;
         Ok(played.filter(|(tick, _)| self.corrections_unanswered == 0 && *tick >= self.trusted_from).map(|it| it.1))
     }
 
@@ -114,9 +114,13 @@ impl Owned {
         puppets: &mut Puppets,
         connection: &Connection,
     ) -> Result<(), Fault> {
-        if let Some(thing) = self.belonging.filter(|thing| thing.phase() == phase) {
-            let seen = self.sighting(world, connection, thing)?;
-            puppets.place(world, thing, seen.as_ref());
+        let Some(thing) = self.belonging.filter(|thing| thing.phase() == phase) else { return Ok(()) };
+        let owner = self.sighting(world, connection, Thing::Character(self.character))?;
+        // A ship whose pilot stands up in this tick must not miss the tick's flight.
+        if phase == Phase::Frames && owner.is_some_and(|owner| owner.taken() != self.had) {
+            replica::hand_back(world, thing);
+        } else {
+            puppets.place(world, thing, self.sighting(world, connection, thing)?.as_ref());
         }
         Ok(())
     }

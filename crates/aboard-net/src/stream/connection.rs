@@ -144,6 +144,11 @@ impl Connection {
         self.playhead.time()
     }
 
+    /// Whether that moved on too little in this tick, for want of a few packets.
+    pub fn is_starved(&self) -> bool {
+        self.playhead.is_starved()
+    }
+
     /// Takes in a whole message. Packets from after `horizon` are ignored.
     pub fn receive(&mut self, delivery: Delivery, message: &[u8], horizon: u64) -> Result<(), Fault> {
         let limits = self.channel.limits;

@@ -17,16 +17,23 @@ pub(super) struct Playhead {
     second: u64,
     /// The newest tick that had arrived at each recent local tick, the latest first.
     arrivals: VecDeque<u64>,
+    /// For how many ticks in a row play has been held up.
+    starved_ticks: u64,
 }
 
 impl Playhead {
     pub fn new(start: u64, second: u64) -> Self {
-        Self { time: start as f64, second, arrivals: VecDeque::new() }
+        Self { time: start as f64, second, arrivals: VecDeque::new(), starved_ticks: 0 }
     }
 
     /// In the sender's ticks.
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// Whether play is held up by a gap in what arrives, and not yet by an outage.
+    pub fn is_starved(&self) -> bool {
+        self.starved_ticks > 0 && self.starved_ticks as f64 <= MAX_CUSHION_SECONDS * self.second as f64
     }
 
     pub fn skip_to(&mut self, tick: u64) {
@@ -49,6 +56,8 @@ impl Playhead {
         } else {
             self.time + 1.0 + hurry.max(SLEW)
         };
-        self.time = wanted.min(limit as f64).max(floor as f64).max(self.time);
+        let time = wanted.min(limit as f64).max(floor as f64).max(self.time);
+        self.starved_ticks = if time - self.time < 1.0 - 2.0 * SLEW { self.starved_ticks + 1 } else { 0 };
+        self.time = time;
     }
 }

@@ -81,7 +81,7 @@ fn a_ship_under_way_passes_between_pilots_and_the_host_without_a_jump() {
         party.step();
         for (peer, (world, before)) in party.worlds().zip(before).enumerate() {
             let drawn_speed = (before.z - place(world, ship).z) * 60.0;
-            assert!((0.0..600.0).contains(&drawn_speed), "peer {peer} at tick {tick}: {drawn_speed} m/s");
+            assert!((150.0..450.0).contains(&drawn_speed), "peer {peer} at tick {tick}: {drawn_speed} m/s");
             assert!(drawn(world, party.guests[0].me, ship).length() < 20.0 * MM);
         }
         if tick % 300 == 299 {

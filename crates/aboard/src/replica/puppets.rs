@@ -114,7 +114,9 @@ impl Puppets {
         world.state.bodies.set_motion(id, (own, landed));
         let (node, parent) = (&stage.frames[id], &stage.frames[seen.frame]);
         let teleported = node.teleports != seen.teleports;
-        let expected = (handed_over || moved_house).then(|| coasting(node, parent, dt));
+        // A ship that stood still for a lost packet would jerk the whole world of those aboard.
+        let coasts = seen.is_overdue && own != Twist::default();
+        let expected = (handed_over || moved_house || coasts).then(|| coasting(node, parent, dt));
         let offset = self.offset(thing, target, if teleported { Some(target) } else { expected }, seen, dt);
         let pose =
             Pose { position: target.position + offset.position, rotation: (offset.rotation * rotation).normalize() };

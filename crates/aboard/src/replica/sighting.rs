@@ -48,6 +48,8 @@ pub struct Sighting {
     pub ground: Option<SolidId>,
     /// The bits of the id of the crate, seat or ladder that its state is about.
     pub link: u64,
+    /// A newer one should have come by now.
+    pub is_overdue: bool,
 }
 
 /// Everything that has sightings.
@@ -87,6 +89,7 @@ pub fn sight(world: &World, thing: Thing) -> Option<Sighting> {
                 crouched: false,
                 ground: None,
                 link: 0,
+                is_overdue: false,
             }
         }
         Thing::Crate(id) => {
@@ -125,6 +128,7 @@ fn sight_rider(world: &World, rider: &Rider, rise: f64, layers: Layers, pitch: f
         crouched: false,
         ground: rider.ground.map(|ground| ground.solid),
         link: 0,
+        is_overdue: false,
     }
 }
 
