@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::node::Own;
 use super::{CharacterNode, CharacterSettings, Input, Mode};
+use crate::id::Id;
 use crate::movement::{Footing, Rider};
 use crate::placement::{Placement, placement_methods};
 use crate::{CharacterId, Error, World};
@@ -56,6 +57,9 @@ impl World {
     pub fn add_character(&mut self, Character { placement, settings }: Character) -> Result<CharacterId, Error> {
         settings.check()?;
         let feet = self.state.stage.rigid_pose(placement)?;
+        let characters = &self.state.characters;
+        let previous = characters.at_index(characters.next_id().index().wrapping_sub(1)).map(|(_, node)| node);
+        let alike = previous.filter(|node| *node.own.settings == settings);
         let own = Own {
             enabled: true,
             puppet: false,
@@ -65,7 +69,7 @@ impl World {
             timers: Default::default(),
             pitch: [0.0; 2],
             footing: Footing::new(settings.step_height, settings.slope_limit),
-            settings,
+            settings: alike.map_or_else(|| settings.into(), |node| node.own.settings.clone()),
             parameters: Default::default(),
             user_id: placement.user_id,
         };

@@ -38,14 +38,13 @@ impl CharacterMut<'_> {
     /// Also [`Error::NoRoom`] if it grows and does not fit. A wider one may first step aside by what it gained.
     pub fn tune(&mut self, change: impl FnOnce(&mut CharacterSettings)) -> Result<(), Error> {
         let (id, mut node) = (self.id, self.node().clone());
-        let old = node.own.settings;
-        change(&mut node.own.settings);
-        let new = node.own.settings;
+        let (old, mut new) = (*node.own.settings, *node.own.settings);
+        change(&mut new);
         new.check()?;
         if new == old {
             return Ok(());
         }
-        node.own.footing = Footing::new(new.step_height, new.slope_limit);
+        (node.own.settings, node.own.footing) = (new.into(), Footing::new(new.step_height, new.slope_limit));
         let (widened, start) = (new.radius - old.radius, node.rider.now.position);
         node.rider.now.position += node.rider.now.up * widened;
         if node.own.enabled && (widened > 0.0 || node.own.form().reach() > self.node().own.form().reach()) {

@@ -1,5 +1,7 @@
 //! A character as the world stores it.
 
+use std::sync::Arc;
+
 use aboard_math::Pose;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -111,7 +113,8 @@ pub(crate) struct Own {
     /// Degrees that it looks up, at the start and the end of the tick.
     pub pitch: [f64; 2],
     pub footing: Footing,
-    pub settings: CharacterSettings,
+    /// Shared among equals, which keeps a crowd small.
+    pub settings: Arc<CharacterSettings>,
     pub parameters: Parameters,
     pub user_id: u64,
 }
@@ -119,7 +122,7 @@ pub(crate) struct Own {
 impl Own {
     #[inline]
     pub fn form_when(&self, crouched: bool) -> Form {
-        let CharacterSettings { radius, height, crouch_height, .. } = self.settings;
+        let CharacterSettings { radius, height, crouch_height, .. } = *self.settings;
         let height = if crouched { crouch_height.min(height) } else { height };
         Form::Capsule { radius, length: (height - 2.0 * radius).max(0.0) }
     }
@@ -186,7 +189,7 @@ impl CharacterNode {
 
     #[inline]
     pub fn member(&self, id: CharacterId) -> Member {
-        let (CharacterSettings { radius, layers, crowd, .. }, now) = (self.own.settings, &self.rider.now);
+        let (CharacterSettings { radius, layers, crowd, .. }, now) = (*self.own.settings, &self.rider.now);
         let axis = now.up * (2.0 * self.own.form().rise());
         Member { id, frame: self.rider.frame, start: now.position, axis, radius, layers, blocks_characters: crowd }
     }

@@ -6,9 +6,10 @@ use super::states::Turn;
 use super::{CharacterNode, Mode};
 use crate::CharacterId;
 use crate::movement::{Nearby, Ride, Scratch};
-use crate::world::Scene;
+use crate::world::{SURROUNDINGS, Scene};
 
 /// State and input go in, and a new state comes out. It reads the world, and changes only the character.
+#[inline]
 pub(crate) fn step(
     id: CharacterId,
     node: &mut CharacterNode,
@@ -19,13 +20,36 @@ pub(crate) fn step(
     let CharacterNode { rider, own } = node;
     rider.before = rider.now;
     own.pitch[0] = own.pitch[1];
-    if own.enabled {
-        let idle = own.mode == Mode::Idle && own.controls.is_quiet() && own.crouched == own.controls.input.crouch;
-        let ride = Ride::new(scene, (scratch, nearby), rider, own.traits(id));
-        let mut turn = Turn { id, own, ride, wish: DVec3::ZERO };
-        if !(idle && turn.ride.stays_at_rest() && !turn.is_deep_in_water()) {
-            turn.play();
-        }
+    let idle = rider.resting
+        && matches!(own.mode, Mode::Idle)
+        && own.controls.is_quiet()
+        && own.crouched == own.controls.input.crouch;
+    if own.enabled && !(idle && is_plainly_left_alone(node, &scene)) {
+        take_turn(id, node, scene, (scratch, nearby), idle);
     }
-    own.controls.spend();
+    node.own.controls.spend();
+}
+
+/// What [`Ride::stays_at_rest`] would say, where its frame's outlook is enough to tell.
+#[inline]
+fn is_plainly_left_alone(CharacterNode { rider, own }: &CharacterNode, scene: &Scene) -> bool {
+    let calm = scene.outlook(rider.frame).filter(|outlook| outlook.calm);
+    calm.and_then(|outlook| outlook.even_pull).is_some_and(|(_, up)| rider.now.stands_along(up))
+        && rider.interior.is_none()
+        && own.settings.height < 0.9 * SURROUNDINGS
+}
+
+#[inline(never)]
+fn take_turn(
+    id: CharacterId,
+    node: &mut CharacterNode,
+    scene: Scene,
+    buffers: (&mut Scratch, &mut Nearby),
+    idle: bool,
+) {
+    let CharacterNode { rider, own } = node;
+    let mut turn = Turn { id, ride: Ride::new(scene, buffers, rider, own.traits(id)), own, wish: DVec3::ZERO };
+    if !(idle && turn.ride.stays_at_rest() && !turn.is_deep_in_water()) {
+        turn.play();
+    }
 }

@@ -32,11 +32,10 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    #[inline]
     pub fn new(shape: Primitive) -> Self {
         let bounds = shape.bounds();
         let (core, radius) = match shape {
-            Primitive::Round { start, axis, radius } => (Primitive::Round { start, axis, radius: 0.0 }, radius),
+            Primitive::Round { start, axis, radius } => return Self::capsule(start, axis, radius),
             Primitive::Cuboid { centre, axes, half } => {
                 let rounding = ROUNDING.min(half.min_element());
                 (Primitive::Cuboid { centre, axes, half: half - rounding }, rounding)
@@ -54,8 +53,14 @@ impl Body {
         Self { core, radius, bounds }
     }
 
+    #[inline(always)]
+    pub fn capsule(start: DVec3, axis: DVec3, radius: f64) -> Self {
+        let bounds = Aabb::new(start, start).padded(radius).swept(axis);
+        Self { core: Primitive::Round { start, axis, radius: 0.0 }, radius, bounds }
+    }
+
     pub fn ball(radius: f64) -> Self {
-        Self::new(Primitive::Round { start: DVec3::ZERO, axis: DVec3::ZERO, radius })
+        Self::capsule(DVec3::ZERO, DVec3::ZERO, radius)
     }
 
     /// How round it is where it meets an edge.

@@ -50,9 +50,16 @@ fn extent(grid: &Grid) -> Aabb {
     Aabb { mins: low.as_dvec3(), maxs: high.as_dvec3() + 1.0 }
 }
 
+/// The cell that holds a point. `floor` would be a call into the maths library on plain x86-64.
+#[inline]
+fn cell_of(point: DVec3) -> IVec3 {
+    let toward_zero = point.as_ivec3();
+    toward_zero.saturating_sub(IVec3::from(point.cmplt(toward_zero.as_dvec3())))
+}
+
+#[inline]
 fn visit_cells(grid: &Grid, region: &Aabb, visit: &mut impl FnMut(Part)) {
-    let (low, high) = (region.mins.floor().as_ivec3(), region.maxs.floor().as_ivec3());
-    grid.for_each_solid(low, high, |cell| visit(cell.to_array()));
+    grid.for_each_solid(cell_of(region.mins), cell_of(region.maxs), |cell| visit(cell.to_array()));
 }
 
 impl SolidNode {
@@ -64,7 +71,7 @@ impl SolidNode {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn primitive(&self, part: Part) -> Primitive {
         match &self.geometry {
             Geometry::Convex(primitive) => primitive.clone(),
@@ -124,7 +131,7 @@ impl SolidNode {
     #[inline]
     pub fn cell_at(&self, point: DVec3) -> Option<IVec3> {
         match &self.geometry {
-            Geometry::Cells { to_own, .. } => Some(to_own.transform_point3(point).floor().as_ivec3()),
+            Geometry::Cells { to_own, .. } => Some(cell_of(to_own.transform_point3(point))),
             _ => None,
         }
     }

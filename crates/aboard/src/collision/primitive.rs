@@ -45,7 +45,7 @@ impl Default for Primitive {
 }
 
 impl Primitive {
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         let around = |centre: DVec3, half: DVec3| Aabb { mins: centre - half, maxs: centre + half };
         match self {

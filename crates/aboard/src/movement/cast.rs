@@ -21,6 +21,8 @@ pub(super) struct Impact {
     pub velocity: DVec3,
     pub source: Source,
     pub frame: FrameId,
+    /// Its place among the pieces, until they are next collected.
+    pub piece: usize,
 }
 
 impl Piece {
@@ -55,7 +57,8 @@ impl Sweep<'_> {
         }
         first.map(|(fraction, Separation { normal, point, .. }, index)| {
             let Piece { ref shape, velocity, source, frame, .. } = self.scratch.pieces[index];
-            Impact { fraction, normal, point, surface: shape.surface(point, normal, self.up), velocity, source, frame }
+            let surface = shape.surface(point, normal, self.up);
+            Impact { fraction, normal, point, surface, velocity, source, frame, piece: index }
         })
     }
 

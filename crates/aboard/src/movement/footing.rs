@@ -3,6 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::gather::DIP;
 use super::planes::Planes;
 use super::slide::SHEER;
 use super::{Sweep, level};
@@ -68,8 +69,10 @@ impl Sweep<'_> {
     pub fn settle(&mut self, position: DVec3, depth: f64) -> Option<(DVec3, Support)> {
         let (mut position, mut under) = (position, self.underfoot(position));
         if !under.best.is_some_and(|best| self.is_walkable(best.normal) && under.gap < SETTLED) {
-            let fall = -self.up * (depth + TOUCH);
-            position += fall * self.cast(position, fall, 1.0)?.fraction;
+            // The ground is mostly just below, among what is already gathered.
+            let mut lower = |depth: f64| Some(-self.up * depth * self.cast(position, -self.up * depth, 1.0)?.fraction);
+            let whole = depth + TOUCH;
+            position += if whole > DIP { lower(DIP).or_else(|| lower(whole)) } else { lower(whole) }?;
             under = self.underfoot(position);
         }
         let mut support = under.best?;

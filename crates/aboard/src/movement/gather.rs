@@ -12,6 +12,8 @@ use crate::{CharacterId, FrameId, SolidId};
 
 /// Metres gathered beyond what was asked for, so that the next small cast needs nothing new.
 pub(super) const MARGIN: f64 = 0.03;
+/// Metres gathered below a move besides, where most snaps find the ground.
+pub(super) const DIP: f64 = 0.06;
 /// How far, in metres, a straight sweep may stray from the true curve against a turning frame.
 const CHORD_ERROR: f64 = 0.0005;
 /// How far, in metres, the ends of a shape may swing against another frame in one division of the tick.
@@ -37,7 +39,8 @@ impl Sweep<'_> {
         let (scene, own) = (self.scene, self.frame);
         let stride = self.course.1.length() / STRIDE;
         let mut divisions = if stride > 1.0 { stride.ceil() } else { 1.0 };
-        if scene.index.has_solids_only_on(own) {
+        let vacant = || scene.outlook(own).is_some_and(|outlook| outlook.vacant.encloses(region));
+        if scene.index.has_solids_only_on(own) || vacant() {
             return divisions.min(MAX_DIVISIONS) as u32;
         }
         let (frames, moment) = (&scene.stage.frames, self.closing_moment());
@@ -118,10 +121,14 @@ impl Sweep<'_> {
         self.region = region;
         let (solids, mask, scratch) = (&*self.scene.stage.solids, self.filter.mask, &mut *self.scratch);
         scratch.pieces.clear();
-        self.nearby.visit(solids, self.frame, &region, |id, part| {
-            let node = &solids.nodes[id];
+        self.nearby.prepare(solids, self.frame, &region, self.course.1, self.up);
+        self.nearby.visit(solids, &region, &mut scratch.parts, |id, node, part| {
             if node.solid.layers.meets(mask) {
-                scratch.pieces.push(piece(id, node, part, None));
+                let piece = piece(id, node, part, None);
+                // The cache's bounds are coarse, and what it happens to hold must not show.
+                if piece.bounds.overlaps(&region) {
+                    scratch.pieces.push(piece);
+                }
             }
         });
         for neighbour in &scratch.neighbours {
@@ -189,7 +196,7 @@ impl Sweep<'_> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn piece(id: SolidId, node: &SolidNode, part: Part, neighbour: Option<&Neighbour>) -> Piece {
     let (mut shape, mut pose, mut velocity) = (node.primitive(part), &Pose::IDENTITY, DVec3::ZERO);
     if let Some(neighbour) = neighbour {

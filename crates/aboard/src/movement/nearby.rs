@@ -1,32 +1,66 @@
-//! The parts of its own frame that a mover keeps from tick to tick. It is a cache: any superset of the parts in reach
-//! gives the same bits, since they are tried in order of id.
+//! The parts of its own frame that a mover keeps from tick to tick. It is a cache: it hands out a superset of the parts
+//! in reach, in order of id.
 
-use glam::Vec3A;
+use glam::DVec3;
 
-use crate::collision::{Aabb, Bounds, Part, Solids};
-use crate::{FrameId, SolidId};
+use crate::FrameId;
+use crate::SolidId;
+use crate::collision::{Aabb, Bounds, Geometry, Part, SolidNode, Solids};
+use crate::id::Id;
 
-/// Metres gathered beyond the need. More means rarer searches, but a longer list to sift each tick.
-const SLACK: f64 = 0.6;
+/// Metres gathered beyond the need, all round and ahead. More means rarer searches, but a longer list to sift.
+const SLACK: f64 = 0.2;
+const AHEAD: f64 = 1.0;
+/// Metres more along up, where a step or a snap looks and there is seldom more to find.
+const RISE: f64 = 0.4;
+/// Enough for ground of 1 m cells, so that a walker's list seldom grows after its first tick.
+const USUAL_ENTRIES: usize = 24;
+
+/// Bounds in 127ths of the gathered region, rounded outward: a byte for each low side, and one for each high side
+/// counted from the far end. One subtraction then compares all six.
+#[derive(Clone, Copy)]
+struct Coarse(u64);
+
+impl Coarse {
+    const STEPS: u8 = 127;
+    const GUARDS: u64 = u64::from_le_bytes([128; 8]);
+
+    #[inline]
+    fn pack(first: [u8; 3], second: [u8; 3]) -> Self {
+        let ([a, b, c], [d, e, f]) = (first, second.map(|step| Self::STEPS - step));
+        Self(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
+    }
+
+    /// `wanted` is packed with its high sides first.
+    #[inline]
+    fn overlaps(self, wanted: Self) -> bool {
+        ((wanted.0 | Self::GUARDS) - self.0) & Self::GUARDS == Self::GUARDS
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// Bounds relative to the region's corner, where `f32` is exact enough anywhere in the world.
-    low: [f32; 3],
-    high: [f32; 3],
-    solid: SolidId,
-    part: Part,
+    bounds: Coarse,
+    /// The solid's index. A grid has one entry, since it finds cells as fast as a list would.
+    solid: u32,
+    triangle: u32,
 }
 
 pub(crate) struct Nearby {
     source: (FrameId, u64),
     region: Aabb,
+    steps_a_metre: DVec3,
     entries: Vec<Entry>,
 }
 
 impl Default for Nearby {
     fn default() -> Self {
-        Self { source: (FrameId::WORLD, 0), region: Aabb::new_invalid(), entries: Vec::new() }
+        Self {
+            source: (FrameId::WORLD, 0),
+            region: Aabb::new_invalid(),
+            steps_a_metre: DVec3::ZERO,
+            entries: Vec::new(),
+        }
     }
 }
 
@@ -35,35 +69,63 @@ impl Nearby {
         self.region = Aabb::new_invalid();
     }
 
-    /// Visits the parts of `frame` that may touch `region`, in order.
+    /// Makes sure that it has the parts of `frame` in `region`, for a mover that is going along `heading`.
     #[inline]
-    pub fn visit(&mut self, solids: &Solids, frame: FrameId, region: &Aabb, mut visit: impl FnMut(SolidId, Part)) {
-        let Some(own) = solids.of(frame) else { return };
-        if self.source != (frame, own.revision) || !self.region.encloses(region) {
-            self.source = (frame, own.revision);
-            self.search(solids, region.padded(SLACK));
+    pub fn prepare(&mut self, solids: &Solids, frame: FrameId, region: &Aabb, heading: DVec3, up: DVec3) {
+        let source = (frame, solids.of(frame).map_or(0, |own| own.revision));
+        if self.source != source || !self.region.encloses(region) {
+            self.source = source;
+            let room = region.padded(SLACK).swept(up * RISE).swept(up * -RISE);
+            self.search(solids, room.swept(heading.normalize_or_zero() * AHEAD));
         }
-        let wanted = region.moved(-self.region.mins).padded(1e-3);
-        let (low, high) = (wanted.mins.as_vec3a(), wanted.maxs.as_vec3a());
-        for entry in &self.entries {
-            if (Vec3A::from(entry.low).cmple(high) & low.cmple(entry.high.into())).all() {
-                visit(entry.solid, entry.part);
+    }
+
+    /// Visits the parts that may touch a region that it was prepared for, in order. `cells` is spare room.
+    #[inline]
+    pub fn visit(
+        &self,
+        solids: &Solids,
+        region: &Aabb,
+        cells: &mut Vec<(SolidId, Part)>,
+        mut visit: impl FnMut(SolidId, &SolidNode, Part),
+    ) {
+        let wanted = Coarse::pack(self.steps(region.maxs), self.steps(region.mins));
+        for entry in self.entries.iter().filter(|entry| entry.bounds.overlaps(wanted)) {
+            let Some((id, node)) = solids.nodes.at_index(entry.solid) else { continue };
+            if let Geometry::Cells { .. } = node.geometry {
+                cells.clear();
+                node.parts_in(region, |cell| cells.push((id, cell)));
+                // The order that one chunk gives them in.
+                cells.sort_unstable_by_key(|&(_, [x, y, z])| (y, z, x));
+                cells.iter().for_each(|&(_, cell)| visit(id, node, cell));
+            } else {
+                visit(id, node, [entry.triangle as i32, 0, 0]);
             }
         }
     }
 
+    /// It never decreases as the point moves on, so bounds that overlap still do in steps.
+    #[inline]
+    fn steps(&self, point: DVec3) -> [u8; 3] {
+        ((point - self.region.mins) * self.steps_a_metre).to_array().map(|step| (step as u8).min(Coarse::STEPS))
+    }
+
     #[inline(never)]
     fn search(&mut self, solids: &Solids, region: Aabb) {
-        self.region = region;
+        (self.region, self.steps_a_metre) = (region, f64::from(Coarse::STEPS) / region.extents());
         self.entries.clear();
+        self.entries.reserve_exact(USUAL_ENTRIES);
         for solid in solids.of(self.source.0).into_iter().flat_map(|own| own.near(|bounds| bounds.overlaps(&region))) {
             let node = &solids.nodes[solid];
-            node.parts_in(&region, |part| {
-                let bounds = node.primitive(part).bounds().moved(-region.mins);
-                let (low, high) = (bounds.mins.as_vec3().to_array(), bounds.maxs.as_vec3().to_array());
-                self.entries.push(Entry { low, high, solid, part });
-            });
+            let mut list = |part: Part, bounds: Aabb| {
+                let bounds = Coarse::pack(self.steps(bounds.mins), self.steps(bounds.maxs));
+                self.entries.push(Entry { bounds, solid: solid.index(), triangle: part[0] as u32 });
+            };
+            match node.geometry {
+                Geometry::Cells { .. } => list([0; 3], region),
+                _ => node.parts_in(&region, |part| list(part, node.primitive(part).bounds())),
+            }
         }
-        self.entries.sort_unstable_by_key(|entry| (entry.solid, entry.part));
+        self.entries.sort_unstable_by_key(|entry| u64::from(entry.solid) << 32 | u64::from(entry.triangle));
     }
 }

@@ -51,15 +51,18 @@ pub(crate) struct Ride<'a> {
 }
 
 impl<'a> Ride<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         scene: Scene<'a>,
         buffers: (&'a mut Scratch, &'a mut Nearby),
         rider: &'a mut Rider,
         traits: Traits,
     ) -> Self {
-        let pull = Self::pull_on(&scene, rider, &traits, Moment::START);
-        let shape = (traits.form.body(&rider.now), pull.up().unwrap_or(rider.now.up), traits.footing);
+        let (pull, up) = scene.outlook(rider.frame).and_then(|outlook| outlook.even_pull).unwrap_or_else(|| {
+            let pull = Self::pull_on(&scene, rider, &traits, Moment::START);
+            (pull, pull.up().unwrap_or(rider.now.up))
+        });
+        let shape = (traits.form.body(&rider.now), up, traits.footing);
         let sweep = Sweep::new(scene, buffers, (rider.frame, traits.filter), shape);
         let dt = 1.0 / scene.stage.tick_rate;
         Self {
@@ -96,7 +99,7 @@ impl<'a> Ride<'a> {
 
     #[inline]
     pub fn is_weightless(&self) -> bool {
-        self.pull.up().is_none()
+        self.pull.is_weightless()
     }
 
     /// What its interior lets through of the frame's own acceleration.
@@ -340,7 +343,11 @@ impl<'a> Ride<'a> {
 impl Pull {
     #[inline]
     pub fn up(&self) -> Option<DVec3> {
-        let strength = self.acceleration.length();
-        (strength > WEIGHTLESS).then(|| self.acceleration * (-1.0 / strength))
+        (!self.is_weightless()).then(|| self.acceleration * (-1.0 / self.acceleration.length()))
+    }
+
+    #[inline]
+    fn is_weightless(&self) -> bool {
+        self.acceleration.length_squared() <= WEIGHTLESS * WEIGHTLESS
     }
 }

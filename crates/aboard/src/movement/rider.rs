@@ -106,7 +106,7 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    #[inline]
+    #[inline(always)]
     pub fn primitive(self, place: &Place) -> Primitive {
         match self {
             Self::Capsule { radius, length } => {
@@ -118,9 +118,12 @@ impl Form {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn body(self, place: &Place) -> Body {
-        Body::new(self.primitive(place))
+        match self {
+            Self::Capsule { radius, length } => Body::capsule(DVec3::ZERO, place.up * length, radius),
+            Self::Box { .. } => Body::new(self.primitive(place)),
+        }
     }
 
     /// Metres along up from its position to its centre.

@@ -2,6 +2,8 @@
 
 use super::Ride;
 use super::slide::Slide;
+use super::sweep::Piece;
+use crate::collision::SLOP;
 use crate::frame::Moment;
 
 impl Ride<'_> {
@@ -10,7 +12,10 @@ impl Ride<'_> {
     #[cold]
     pub(super) fn go_with_walls(&mut self, slide: &mut Slide) {
         let (frames, own, start) = (&self.sweep.scene.stage.frames, self.rider.frame, self.rider.now.position);
-        let mut near = self.sweep.scratch.pieces.iter().filter(|piece| piece.solid().is_some()).map(|it| it.frame);
+        let solids = self.sweep.scratch.pieces.iter().filter(|piece| piece.solid().is_some());
+        // Which parts of its own frame are gathered beyond those that it touches depends on a cache.
+        let touches = |piece: &Piece| self.sweep.body.separation(slide.position, &piece.shape).distance < SLOP;
+        let mut near = solids.filter(|piece| piece.frame != own || touches(piece)).map(|piece| piece.frame);
         let Some(frame) = near.next() else { return };
         if frames.move_together(frame, own) || !near.all(|other| frames.move_together(other, frame)) {
             return;

@@ -4,13 +4,14 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::cast::Impact;
-use super::gather::MARGIN;
+use super::footing::STEP_TOLERANCE;
+use super::gather::{DIP, MARGIN};
 use super::planes::Planes;
 use super::recover::Stuck;
 use super::sweep::{Source, Window};
 use super::{Contact, Sweep, along_slope, level, onto_slope};
 use crate::FrameId;
-use crate::collision::Bounds;
+use crate::collision::{Bounds, SLOP};
 use crate::frame::Moment;
 
 const MAX_IMPACTS: usize = 12;
@@ -58,6 +59,8 @@ pub(crate) struct Slide {
     stance: Stance,
     /// Whether a solid that cannot be walked up was in the way.
     pub barred: bool,
+    /// Whether such a solid might be stepped over.
+    pub curbed: bool,
     /// The first thing that it came down on, walkable or not.
     pub landing: Option<Landing>,
     /// The normal of a slope that is too steep to stand on.
@@ -88,6 +91,7 @@ impl Slide {
             brought: kept,
             stance,
             barred: false,
+            curbed: false,
             landing: None,
             steep: None,
             crush: None,
@@ -106,7 +110,7 @@ impl Sweep<'_> {
     /// comes free only by a small move, so that a press never squeezes it out on the far side.
     pub fn advance(&mut self, slide: &mut Slide, caught: bool) {
         let reach = |sweep: &Self, slide: &Slide, share: f64| {
-            sweep.body.bounds.moved(slide.position).swept(slide.aim * share).padded(MARGIN)
+            sweep.body.bounds.moved(slide.position).swept(slide.aim * share).swept(sweep.up * -DIP).padded(MARGIN)
         };
         (self.window, self.course) = (Window::Moving(0.0, 1.0), (slide.position, slide.aim));
         let divisions = self.survey(&reach(self, slide, 1.0));
@@ -172,7 +176,7 @@ impl Sweep<'_> {
                 walls.clear();
             }
             self.note(slide, &impact, left);
-            self.respond(slide, &impact, left + later, &mut planes, &mut walls);
+            self.respond(slide, &impact, (left, later), &mut planes, &mut walls);
             velocity = planes.way_out(slide.aim, impact.velocity).unwrap_or_else(|| {
                 if planes.greatest_demand() > 0.0 && self.pass_characters() {
                     planes.clear();
@@ -203,6 +207,13 @@ impl Sweep<'_> {
         found
     }
 
+    /// Whether what was hit would bar the way just the same a step higher up.
+    fn towers(&self, impact: &Impact, position: DVec3) -> bool {
+        let lifted = position + self.up * (self.footing.step_height + STEP_TOLERANCE);
+        let there = self.body.separation(lifted, &self.scratch.pieces[impact.piece].shape);
+        there.distance < SLOP && there.normal.dot(impact.normal) > 0.999
+    }
+
     fn note(&self, slide: &mut Slide, impact: &Impact, left: f64) {
         let (object, normal) = (self.object(impact.source), impact.normal);
         if !slide.contacts.iter().any(|known| known.object == object && known.normal.dot(normal) > 0.999) {
@@ -216,7 +227,15 @@ impl Sweep<'_> {
     }
 
     /// Adds the impact's planes and changes the aim, as the stance asks. `walls` are what the kept velocity obeys.
-    fn respond(&self, slide: &mut Slide, impact: &Impact, left: f64, planes: &mut Planes, walls: &mut Planes) {
+    fn respond(
+        &self,
+        slide: &mut Slide,
+        impact: &Impact,
+        (left, later): (f64, f64),
+        planes: &mut Planes,
+        walls: &mut Planes,
+    ) {
+        let (lead, left) = (slide.position + impact.velocity * left, left + later);
         let (up, normal) = (self.up, impact.normal);
         let (solid, rise) = (matches!(impact.source, Source::Solid(_)), normal.dot(up));
         let walkable = solid && self.footing.holds(rise);
@@ -238,6 +257,7 @@ impl Sweep<'_> {
             }
             Stance::Walking(_) | Stance::Pushing => {
                 slide.barred |= solid;
+                slide.curbed |= solid && !slide.curbed && !self.towers(impact, lead);
                 // Taking one wall after another would leave it rocking in a corner.
                 slide.kept = slide.brought;
                 if rise > 1e-9 && flat != DVec3::ZERO {

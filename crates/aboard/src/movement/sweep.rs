@@ -128,7 +128,7 @@ pub(crate) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// It starts out seeing the world still, as it is at the end of the tick.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         scene: Scene<'a>,
         (scratch, nearby): (&'a mut Scratch, &'a mut Nearby),

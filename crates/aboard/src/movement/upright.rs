@@ -13,10 +13,17 @@ const MAX_HEADING_LEAN: f64 = 0.75;
 /// Degrees, of the shortest stretch that a turn is divided into.
 const MIN_STRETCH: f64 = 2.0;
 
+impl Place {
+    #[inline]
+    pub fn stands_along(&self, up: DVec3) -> bool {
+        self.up.distance_squared(up) < SAME_UP
+    }
+}
+
 impl Ride<'_> {
     #[inline]
     pub fn is_upright(&self) -> bool {
-        self.rider.now.up.distance_squared(self.sweep.up) < SAME_UP
+        self.rider.now.stands_along(self.sweep.up)
     }
 
     #[inline]

@@ -35,7 +35,7 @@ impl Sweep<'_> {
     pub(super) fn walk(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
         let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim(), self.up));
         self.advance(slide, caught);
-        if slide.barred && slide.crush.is_none() && self.footing.step_height > 0.0 {
+        if slide.curbed && slide.crush.is_none() && self.footing.step_height > 0.0 {
             let rest = (wanted - level(slide.position - start, self.up)).clamp_length_max(wanted.length());
             if let Some(support) = self.climb(slide, (ground.point - start).dot(self.up), rest, gait, kept) {
                 return Some(support);

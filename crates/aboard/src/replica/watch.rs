@@ -134,13 +134,13 @@ impl Watcher {
         for (id, node) in world.state.characters.iter() {
             let (own, custom) = (&node.own, custom_state(world, id));
             let Some((settings, enabled, known_custom)) = self.characters.get_mut(id) else {
-                self.characters.insert_at(id, (own.settings, own.enabled, custom));
+                self.characters.insert_at(id, (*own.settings, own.enabled, custom));
                 found.push(Kind::Character(id, node.clone().into()));
                 continue;
             };
-            if (&*settings, *enabled) != (&own.settings, own.enabled) {
-                (*settings, *enabled) = (own.settings, own.enabled);
-                found.push(Kind::Tuned(id, own.settings.into(), own.enabled));
+            if (&*settings, *enabled) != (&*own.settings, own.enabled) {
+                (*settings, *enabled) = (*own.settings, own.enabled);
+                found.push(Kind::Tuned(id, (*own.settings).into(), own.enabled));
             }
             if *known_custom != custom {
                 known_custom.clone_from(&custom);

@@ -1,10 +1,13 @@
 //! Finds the frames and zones near a place in the world.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use super::Stage;
+use super::outlook::Outlook;
 use crate::collision::{Aabb, Bounds, SweptTree, swept_bounds};
 use crate::frame::Moment;
+use crate::id::Id;
 use crate::zone::Role;
 use crate::{FieldId, FrameId, SolidId, VolumeId};
 
@@ -39,6 +42,8 @@ pub(crate) struct Index {
     boundless_fields: Vec<FieldId>,
     ground_gravity: BTreeMap<FrameId, FieldId>,
     roles: [bool; 4],
+    /// By the frame's index; each is filled by the first character that asks.
+    outlooks: Vec<OnceLock<Outlook>>,
 }
 
 impl Index {
@@ -141,6 +146,17 @@ impl Index {
                 visit(id);
             }
         }
+    }
+
+    /// Makes empty room for this many frames' outlooks.
+    pub fn reset_outlooks(&mut self, frames: usize) {
+        self.outlooks.clear();
+        self.outlooks.resize_with(frames, OnceLock::new);
+    }
+
+    #[inline]
+    pub(super) fn outlook_slot(&self, frame: FrameId) -> Option<&OnceLock<Outlook>> {
+        self.outlooks.get(frame.index() as usize)
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 mod cache;
 mod guard;
 mod index;
+mod outlook;
 mod removal;
 mod snapshot;
 mod solids;
@@ -15,6 +16,7 @@ use glam::DVec3;
 
 pub(crate) use self::cache::{Cache, Scene};
 pub(crate) use self::index::Zone;
+pub(crate) use self::outlook::SURROUNDINGS;
 pub use self::snapshot::Snapshot;
 pub use self::solids::SolidRef;
 pub(crate) use self::stage::Stage;

@@ -79,6 +79,7 @@ impl World {
         let (slots, cache) = (self.state.characters.slots_mut(), &mut self.cache);
         cache.nearby.resize_with(slots.len(), Nearby::default);
         cache.batches.resize_with(slots.len().div_ceil(BATCH), Scratch::default);
+        cache.index.reset_outlooks(self.state.stage.frames.nodes.slot_count());
         let scene = Scene { stage: &self.state.stage, index: &cache.index, crowd: &cache.crowd };
         for_each_batch(slots, &mut cache.nearby, &mut cache.batches, |(batch, ((slots, nearby), scratch))| {
             for (index, (slot, nearby)) in ((batch * BATCH) as u32..).zip(slots.iter_mut().zip(nearby)) {
@@ -87,6 +88,7 @@ impl World {
                 }
             }
         });
+        cache.index.reset_outlooks(0);
         for scratch in &mut cache.batches {
             self.events.append(&mut scratch.events);
             cache.pairs.append(&mut scratch.pairs);

@@ -53,8 +53,7 @@ impl Scene<'_> {
     ) -> Pull {
         let frames = &self.stage.frames;
         let Some(node) = (!self.stage.fields.is_empty()).then(|| self.field_at(spot, held, felt)).flatten() else {
-            let acceleration = frames[spot.frame].span.to.inverse_vector(self.stage.gravity);
-            return Pull { acceleration, source: FrameId::WORLD, curved: false };
+            return self.world_pull(spot.frame);
         };
         let source = node.field.placement.frame;
         // Read where its frame will have carried it, or up would wobble on a planet that spins within its field.
@@ -73,6 +72,13 @@ impl Scene<'_> {
             let change = stage.frames[ship].velocity_change_at(self.spot_in(spot, ship));
             stage.frames[spot.frame].span.to.inverse_vector(change) * (-volume.felt * stage.tick_rate)
         })
+    }
+
+    /// The gravity of wherever no field is.
+    #[inline]
+    pub fn world_pull(&self, frame: FrameId) -> Pull {
+        let acceleration = self.stage.frames[frame].span.to.inverse_vector(self.stage.gravity);
+        Pull { acceleration, source: FrameId::WORLD, curved: false }
     }
 
     fn field_at(&self, spot: &Spot, held: Option<FieldId>, felt: impl Fn(FrameId) -> bool) -> Option<&FieldNode> {

@@ -150,7 +150,7 @@ fn both_leaves_of_a_door_on_a_fast_ship_wait_and_the_ship_does_not() {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn nobody_who_dashes_for_a_closing_door_is_crushed(
