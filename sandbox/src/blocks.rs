@@ -1,7 +1,7 @@
 //! Aiming at blocks, breaking and placing them.
 
-use aboard::voxel::Block;
 use aboard::Pose;
+use aboard::voxel::Block;
 use aboard_bevy::prelude::*;
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;

@@ -72,7 +72,12 @@ fn take_character(
     }
 }
 
-fn travel(mut world: ResMut<AboardWorld>, game: Res<Game>, me: Single<&Me>, mut wishes: MessageReader<Travel>) -> Result {
+fn travel(
+    mut world: ResMut<AboardWorld>,
+    game: Res<Game>,
+    me: Single<&Me>,
+    mut wishes: MessageReader<Travel>,
+) -> Result {
     Ok(wishes.read().try_for_each(|Travel(place)| game.travel(&mut world, me.0, *place))?)
 }
 

@@ -34,7 +34,8 @@ fn load(
     notices.write(Notice(if options.join.is_some() || host.is_some_and(|host| host.players().next().is_some()) {
         "Loading would disconnect everyone, so it waits until you are alone".into()
     } else {
-        restore(&mut world, &game, &options.save).map_or_else(|error| format!("Not loaded: {error}"), |()| "Loaded".into())
+        restore(&mut world, &game, &options.save)
+            .map_or_else(|error| format!("Not loaded: {error}"), |()| "Loaded".into())
     }));
 }
 

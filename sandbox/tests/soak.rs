@@ -57,9 +57,11 @@ impl Player {
         if self.about_every(1.0) {
             let direction = [self.signed(), 0.0, self.signed() - 0.5];
             let walk = Input::walk(direction).in_space(aboard::Space::Look);
-            self.input = walk.sprinting(self.random.bool()).crouching(self.random.u8(..8) == 0).grabbing(self.random.bool());
+            self.input =
+                walk.sprinting(self.random.bool()).crouching(self.random.u8(..8) == 0).grabbing(self.random.bool());
             let steer = DVec3::new(self.signed(), self.signed(), self.signed()).round();
-            self.stick = Stick { ahead: self.signed() + 0.5, rise: self.signed() + 0.3, steer, boost: self.random.bool() };
+            self.stick =
+                Stick { ahead: self.signed() + 0.5, rise: self.signed() + 0.3, steer, boost: self.random.bool() };
         }
         self.input.jump ^= self.about_every(0.7);
         let me = world.character(self.id).unwrap();
@@ -95,7 +97,8 @@ impl Player {
 
 fn check_everything(world: &World) {
     let characters = world.characters().map(|it| (it.id().into(), it.pose(), it.world_velocity()));
-    let frames = world.frames().map(|it| (aboard::Object::from(it.id()), it.pose(), it.velocity_at(it.pose().position)));
+    let frames =
+        world.frames().map(|it| (aboard::Object::from(it.id()), it.pose(), it.velocity_at(it.pose().position)));
     for (object, pose, velocity) in characters.chain(frames) {
         let is_sound = pose.is_finite() && pose.position.length() < FURTHEST && velocity.length() < 300.0;
         assert!(is_sound, "{object} is at {pose:?} with velocity {velocity} in tick {}", world.tick());

@@ -53,8 +53,7 @@ pub use self::character::{
     Character, CharacterMut, CharacterRef, CharacterSettings, CharacterSnapshot, CustomState, Facing, Input, Parameter,
     ParameterWrite, Seat, SeatRef, Space, State,
 };
-#[allow(unused_imports)]
-pub use self::chase::*;
+pub use self::chase::{Chaser, Spawner};
 pub use self::collision::Solid;
 pub use self::error::Error;
 pub use self::event::{Event, Release};

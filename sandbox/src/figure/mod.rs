@@ -69,7 +69,12 @@ fn gesture(mut writes: MessageReader<ParameterWritten>, mut figures: Query<&mut 
     }
 }
 
-fn animate(time: Res<Time>, world: Res<AboardWorld>, figures: Query<(Entity, &mut Figure)>, mut joints: Query<&mut Transform>) {
+fn animate(
+    time: Res<Time>,
+    world: Res<AboardWorld>,
+    figures: Query<(Entity, &mut Figure)>,
+    mut joints: Query<&mut Transform>,
+) {
     let seconds = time.delta_secs();
     for (entity, mut figure) in figures {
         let Some(character) = world.id(entity).ok().and_then(|id| world.character(id).ok()) else { continue };

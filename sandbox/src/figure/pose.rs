@@ -73,14 +73,9 @@ fn angles(animation: &Animation, phase: f32, side: f32) -> Angles {
     };
     match animation.action {
         Action::Stand => walk,
-        Action::Crouch => Angles {
-            rise: -0.36,
-            lean: 0.6,
-            nod: 0.5,
-            thigh: 1.8 + 0.4 * effort * swing,
-            knee: -2.1,
-            ..walk
-        },
+        Action::Crouch => {
+            Angles { rise: -0.36, lean: 0.6, nod: 0.5, thigh: 1.8 + 0.4 * effort * swing, knee: -2.1, ..walk }
+        }
         Action::Jump => Angles {
             shoulder: 1.0 + 1.6 * side,
             spread: 0.3,
@@ -127,14 +122,9 @@ fn angles(animation: &Animation, phase: f32, side: f32) -> Angles {
             knee: -1.1 + 0.5 * swing,
             ..default()
         },
-        Action::Sit => Angles {
-            rise: -0.25,
-            shoulder: 0.8,
-            elbow: 0.7,
-            thigh: FRAC_PI_2,
-            knee: -FRAC_PI_2,
-            ..default()
-        },
+        Action::Sit => {
+            Angles { rise: -0.25, shoulder: 0.8, elbow: 0.7, thigh: FRAC_PI_2, knee: -FRAC_PI_2, ..default() }
+        }
     }
 }
 
@@ -148,9 +138,7 @@ pub fn pose(joint: Joint, animation: &Animation, phase: f32, [strike, hurt]: [f3
         Joint::Chest => Quat::from_rotation_y(-trunk.twist),
         Joint::Head => Quat::from_rotation_y(trunk.twist) * pitch(trunk.nod),
         Joint::Shoulder(Side::Right) if strike > 0.0 => pitch(0.9 * PI * strike),
-        Joint::Shoulder(side) => {
-            pitch(of(side).shoulder) * Quat::from_rotation_z(of(side).spread * side.sign())
-        }
+        Joint::Shoulder(side) => pitch(of(side).shoulder) * Quat::from_rotation_z(of(side).spread * side.sign()),
         Joint::Elbow(side) => pitch(of(side).elbow),
         Joint::Thigh(side) => pitch(of(side).thigh),
         Joint::Knee(side) => pitch(of(side).knee),

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::pose::{Joint, Side};
 use crate::look::ornaments::Layers;
-use crate::look::textures::Pattern;
 use crate::look::palette::*;
+use crate::look::textures::Pattern;
 
 /// Metres.
 pub const HEIGHT: f32 = 1.8;

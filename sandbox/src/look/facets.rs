@@ -67,8 +67,7 @@ impl Facets {
         let corner = |sign: Vec3, axis: usize| sign * (inner + (half - inner) * Vec3::AXES[axis]);
         for axis in 0..3 {
             let (second, third) = ((axis + 1) % 3, (axis + 2) % 3);
-            let octant =
-                |a, b, c| Vec3::AXES[axis] * a + Vec3::AXES[second] * b + Vec3::AXES[third] * c;
+            let octant = |a, b, c| Vec3::AXES[axis] * a + Vec3::AXES[second] * b + Vec3::AXES[third] * c;
             let square = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
             for side in [-1.0, 1.0] {
                 let face = square.map(|(b, c)| corner(octant(side, b, c), axis));

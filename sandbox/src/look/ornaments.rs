@@ -47,8 +47,7 @@ pub fn meadow(layers: &mut Layers, radius: f32, top: f32) {
 pub fn keel(layers: &mut Layers, radius: f32, top: f32) {
     let steps = [(0.92, 0.0, CREAM), (0.86, 0.3, TEAL), (0.55, 0.42, GOLD), (0.5, 0.52, CREAM)];
     let steps = steps.into_iter().chain([(0.2, 0.7, TEAL), (0.0, 1.2, TEAL)]);
-    let profile: Vec<_> =
-        steps.map(|(wide, deep, colour)| Ring(wide * radius, -top - deep * radius, colour)).collect();
+    let profile: Vec<_> = steps.map(|(wide, deep, colour)| Ring(wide * radius, -top - deep * radius, colour)).collect();
     layers.of(Pattern::Bricks).turned(Vec3::ZERO, 16, &profile);
 }
 
@@ -82,11 +81,8 @@ pub fn windows(layers: &mut Layers, radius: f32, top: f32) {
                 outline.iter().map(place).collect()
             };
             layers.of(Pattern::Plain).polygon(&pane(0.46, 0.01), TEAL);
-            let (pattern, glass) = if scatter((floor, window)) < 0.4 {
-                (Pattern::Glow, GOLD.darker(0.25))
-            } else {
-                (Pattern::Plain, INK)
-            };
+            let (pattern, glass) =
+                if scatter((floor, window)) < 0.4 { (Pattern::Glow, GOLD.darker(0.25)) } else { (Pattern::Plain, INK) };
             layers.of(pattern).polygon(&pane(0.34, 0.03), glass);
         }
         let band = [(0.0, 0.3), (0.06, 0.26), (0.06, 0.04), (0.0, 0.0)];
@@ -133,8 +129,16 @@ pub fn rings(layers: &mut Layers, radius: f32) {
 
 /// The glowing nozzle of an engine that points along Y.
 pub fn nozzle(layers: &mut Layers, radius: f32, top: f32) {
-    let flame = [Ring(0.0, top + 1.6 * radius, GOLD), Ring(0.55 * radius, top + 0.5 * radius, CORAL), Ring(0.7 * radius, top, CORAL)];
+    let flame = [
+        Ring(0.0, top + 1.6 * radius, GOLD),
+        Ring(0.55 * radius, top + 0.5 * radius, CORAL),
+        Ring(0.7 * radius, top, CORAL),
+    ];
     layers.of(Pattern::Glow).turned(Vec3::ZERO, 10, &flame);
-    let nose = [Ring(0.9 * radius, -top, GOLD), Ring(0.55 * radius, -top - 0.7 * radius, GOLD), Ring(0.0, -top - radius, GOLD)];
+    let nose = [
+        Ring(0.9 * radius, -top, GOLD),
+        Ring(0.55 * radius, -top - 0.7 * radius, GOLD),
+        Ring(0.0, -top - radius, GOLD),
+    ];
     layers.of(Pattern::Plain).turned(Vec3::ZERO, 16, &nose);
 }

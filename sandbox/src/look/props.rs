@@ -26,9 +26,8 @@ pub fn packing_case(size: Vec3) -> Layers {
 /// A five-pointed star to collect.
 pub fn star() -> Layers {
     let mut layers = Layers::default();
-    let corner = |step: u32| {
-        Vec2::from_angle(step as f32 * TAU / 10.0).perp().extend(0.0) * [0.6, 0.28][step as usize % 2]
-    };
+    let corner =
+        |step: u32| Vec2::from_angle(step as f32 * TAU / 10.0).perp().extend(0.0) * [0.6, 0.28][step as usize % 2];
     for step in 0..10 {
         for bulge in [-0.18, 0.18] {
             let colour = GOLD.darker(0.25 * (step % 2) as f32);

@@ -62,12 +62,7 @@ fn spawn(
         cascades.build(),
         Transform::default().looking_to(-TO_SUN, Vec3::Y),
     ));
-    let painted = materials.add(StandardMaterial {
-        unlit: true,
-        fog_enabled: false,
-        cull_mode: None,
-        ..default()
-    });
+    let painted = materials.add(StandardMaterial { unlit: true, fog_enabled: false, cull_mode: None, ..default() });
     let backdrop = (MeshMaterial3d(painted), NotShadowCaster, NotShadowReceiver);
     let dome = coloured(Sphere::new(DOME_RADIUS).mesh().uv(64, 96), |at, _| sky(at.normalize()));
     commands.spawn((Dome, Mesh3d(meshes.add(dome)), backdrop.clone()));
@@ -112,9 +107,8 @@ fn clouds() -> Mesh {
 fn coloured(mesh: Mesh, paint: impl Fn(Vec3, Vec3) -> Color) -> Mesh {
     let vectors = |id| mesh.attribute(id).and_then(|values| values.as_float3()).unwrap_or_default();
     let vertices = vectors(Mesh::ATTRIBUTE_POSITION).iter().zip(vectors(Mesh::ATTRIBUTE_NORMAL));
-    let colours: Vec<_> = vertices
-        .map(|(&at, &normal)| paint(at.into(), normal.into()).to_linear().to_f32_array())
-        .collect();
+    let colours: Vec<_> =
+        vertices.map(|(&at, &normal)| paint(at.into(), normal.into()).to_linear().to_f32_array()).collect();
     mesh.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
 }
 

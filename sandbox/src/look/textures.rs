@@ -13,8 +13,7 @@ const SIZE: u32 = 128;
 fn paint(brightness: impl Fn(UVec2) -> f32) -> Image {
     let extent = Extent3d { width: SIZE, height: SIZE, depth_or_array_layers: 1 };
     let format = TextureFormat::Rgba8UnormSrgb;
-    let mut image =
-        Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::default());
+    let mut image = Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::default());
     let mut bytes = Vec::new();
     let mut level: Vec<_> = texels(SIZE).map(brightness).collect();
     for width in (0..=SIZE.ilog2()).rev().map(|power| 1 << power) {
@@ -50,8 +49,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub const ALL: [Self; 6] =
-        [Self::Plain, Self::Tiles, Self::Bricks, Self::Boards, Self::Turf, Self::Glow];
+    pub const ALL: [Self; 6] = [Self::Plain, Self::Tiles, Self::Bricks, Self::Boards, Self::Turf, Self::Glow];
 
     pub fn material(self, images: &mut Assets<Image>) -> StandardMaterial {
         let glows = self == Self::Glow;
@@ -70,9 +68,7 @@ impl Pattern {
             Self::Plain | Self::Glow => 1.0,
             Self::Tiles => courses(at, UVec2::splat(64), 0, 0.87),
             Self::Bricks => courses(at, UVec2::new(64, 32), 32, 0.84),
-            Self::Boards => {
-                courses(at, UVec2::new(128, 16), 48, 0.74) * between(0.96, 1.0, (at.x / 32, at.y))
-            }
+            Self::Boards => courses(at, UVec2::new(128, 16), 48, 0.74) * between(0.96, 1.0, (at.x / 32, at.y)),
             Self::Turf => between(0.95, 1.0, at / 32) * between(0.97, 1.0, at / 8),
         }
     }

@@ -22,13 +22,21 @@ pub fn plugin(app: &mut App) {
 
 fn spawn(mut commands: Commands, overlay: Single<Entity, With<Overlay>>, mut images: ResMut<Assets<Image>>) {
     let dot = Node { width: px(5), height: px(5), border_radius: BorderRadius::MAX, ..default() };
-    commands.spawn((ChildOf(*overlay), ForBuilding, dot, BackgroundColor(Color::WHITE), Outline::new(px(1), px(0), INK)));
-    let bar = commands.spawn((ForBuilding, panel(*overlay, Node { bottom: MARGIN, column_gap: px(8), ..default() }))).id();
+    commands.spawn((
+        ChildOf(*overlay),
+        ForBuilding,
+        dot,
+        BackgroundColor(Color::WHITE),
+        Outline::new(px(1), px(0), INK),
+    ));
+    let bar =
+        commands.spawn((ForBuilding, panel(*overlay, Node { bottom: MARGIN, column_gap: px(8), ..default() }))).id();
     let registry = Registry::default();
     for (slot, block) in BAR.into_iter().enumerate() {
         let Some(pixels) = registry.kind(block).and_then(|kind| kind.tile(Face::PosX).pixels()) else { continue };
         let size = Extent3d { width: Tile::PIXELS, height: Tile::PIXELS, depth_or_array_layers: 1 };
-        let mut icon = Image::new(size, TextureDimension::D2, pixels, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
+        let mut icon =
+            Image::new(size, TextureDimension::D2, pixels, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
         icon.sampler = ImageSampler::nearest();
         let (square, ring) = (Node { width: px(36), height: px(36), ..default() }, Outline::new(px(3), px(0), GOLD));
         commands.spawn((ChildOf(bar), Slot(slot), square, ring, ImageNode::new(images.add(icon))));

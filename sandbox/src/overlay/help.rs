@@ -12,9 +12,15 @@ type Lines = &'static [[&'static str; 2]];
 
 const WALKING: Lines = &[["WASD Shift", "walk, run"], ["Space C", "jump, crouch"]];
 const HANDS: Lines = &[["Left button", "strike"], ["Right button", "hold a crate"]];
-const BUILDING: Lines = &[["Left button", "break, strike"], ["Right button", "place, hold"], ["Wheel Tab", "choose a block"]];
-const FLYING: Lines =
-    &[["W S Shift", "thrust, boost"], ["A D", "turn"], ["Space C", "rise, sink"], ["Arrows", "pitch, roll"], ["F", "get up"]];
+const BUILDING: Lines =
+    &[["Left button", "break, strike"], ["Right button", "place, hold"], ["Wheel Tab", "choose a block"]];
+const FLYING: Lines = &[
+    ["W S Shift", "thrust, boost"],
+    ["A D", "turn"],
+    ["Space C", "rise, sink"],
+    ["Arrows", "pitch, roll"],
+    ["F", "get up"],
+];
 const CAPTURED: Lines = &[["Mouse Q E", "look"], ["Esc", "free the mouse"]];
 const FREE: Lines = &[["Click", "use the mouse"], ["Q E", "look"]];
 const ALWAYS: Lines = &[["V R", "view, respawn"], ["F5 F9", "save, load"], ["H G", "overlay, gizmos"]];
@@ -28,12 +34,18 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn(mut commands: Commands, overlay: Single<Entity, With<Overlay>>) {
-    let card = commands.spawn(panel(*overlay, Node { left: MARGIN, bottom: MARGIN, column_gap: px(10), ..default() })).id();
+    let card =
+        commands.spawn(panel(*overlay, Node { left: MARGIN, bottom: MARGIN, column_gap: px(10), ..default() })).id();
     commands.spawn((ChildOf(card), Column(0), label(""))).insert(TextColor(GOLD));
     commands.spawn((ChildOf(card), Column(1), label("")));
 }
 
-fn update(scene: Scene, hand: Res<Hand>, cursor: Single<&CursorOptions>, columns: Query<(&Column, &mut Text)>) -> Result {
+fn update(
+    scene: Scene,
+    hand: Res<Hand>,
+    cursor: Single<&CursorOptions>,
+    columns: Query<(&Column, &mut Text)>,
+) -> Result {
     let hands = if hand.can_build { BUILDING } else { HANDS };
     let moving = if scene.me()?.seat().is_some() { FLYING.to_vec() } else { [WALKING, hands].concat() };
     let lines = [&moving, if cursor.visible { FREE } else { CAPTURED }, ALWAYS].concat();

@@ -71,7 +71,11 @@ fn praise(scene: Scene, game: Res<Game>, mut last: Local<usize>, mut notices: Me
     let Some(progress) = Progress::of(scene.me()?) else { return Ok(()) };
     let (found, all) = (game.stars.iter().filter(|star| progress.has(star)).count(), game.stars.len());
     if std::mem::replace(&mut *last, found) < found {
-        notices.write(Notice(if found == all { "You have found every star!".into() } else { format!("Star {found} of {all}") }));
+        notices.write(Notice(if found == all {
+            "You have found every star!".into()
+        } else {
+            format!("Star {found} of {all}")
+        }));
     }
     Ok(())
 }

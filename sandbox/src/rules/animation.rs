@@ -58,7 +58,8 @@ pub struct Animation {
 impl Animation {
     /// What was last written.
     pub fn of(character: CharacterRef) -> Self {
-        let action = usize::try_from(whole(character, ACTION).unwrap_or(0)).ok().and_then(|index| Action::ALL.get(index));
+        let action =
+            usize::try_from(whole(character, ACTION).unwrap_or(0)).ok().and_then(|index| Action::ALL.get(index));
         let speed = if let Some(Parameter::Float(speed)) = character.parameter(SPEED) { speed as f32 } else { 0.0 };
         Self { action: action.copied().unwrap_or_default(), speed: speed.clamp(0.0, 20.0) }
     }

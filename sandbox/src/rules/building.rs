@@ -34,9 +34,11 @@ impl Target {
         let middle = character.pose_at(alpha).point(DVec3::Y * character.height() / 2.0);
         let (forward, length) = (camera.vector(DVec3::NEG_Z), camera.position.distance(middle) + REACH);
         let hit = world.query().as_drawn(alpha).ignoring(player).ray(camera.position, forward, length)?;
-        Ok(hit.filter(|hit| character.seat().is_none() && hit.point.distance(middle) <= REACH).and_then(|hit| match (hit.object, hit.block) {
-            (Object::Solid(grid), Some(block)) => Some(Self { grid, cell: block.cell, face: block.face }),
-            _ => None,
+        Ok(hit.filter(|hit| character.seat().is_none() && hit.point.distance(middle) <= REACH).and_then(|hit| {
+            match (hit.object, hit.block) {
+                (Object::Solid(grid), Some(block)) => Some(Self { grid, cell: block.cell, face: block.face }),
+                _ => None,
+            }
         }))
     }
 

@@ -86,6 +86,8 @@ impl Rules {
         monsters::direct(world, &self.spawners)?;
         let extras = world.characters().filter(|character| Progress::of(*character).is_none());
         let extras: Vec<_> = extras.map(|character| character.id()).collect();
-        extras.into_iter().try_for_each(|extra| monsters::mark(world, extra).and_then(|()| animation::update(world, extra)))
+        extras
+            .into_iter()
+            .try_for_each(|extra| monsters::mark(world, extra).and_then(|()| animation::update(world, extra)))
     }
 }

@@ -26,7 +26,8 @@ enum Thing {
 }
 
 pub fn homes(world: &World) -> Vec<Home> {
-    let crates = world.crates().map(|it| Home { thing: Thing::Crate(it.id()), frame: it.frame(), pose: it.local_pose() });
+    let crates =
+        world.crates().map(|it| Home { thing: Thing::Crate(it.id()), frame: it.frame(), pose: it.local_pose() });
     let bodies = world.bodies().filter_map(|body| {
         let frame = world.frame(body.id()).ok()?;
         Some(Home { thing: Thing::Body(body.id()), frame: frame.parent()?, pose: frame.local_pose() })

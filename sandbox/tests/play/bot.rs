@@ -88,7 +88,12 @@ impl Bot {
             self.tick(input);
         }
         let me = self.me();
-        panic!("stuck: {:?} at {:.2} in {}", me.state(), me.local_pose().position, self.names.label(&self.world, me.frame()));
+        panic!(
+            "stuck: {:?} at {:.2} in {}",
+            me.state(),
+            me.local_pose().position,
+            self.names.label(&self.world, me.frame())
+        );
     }
 
     #[track_caller]

@@ -53,7 +53,9 @@ fn the_lake_can_be_dived_and_left() {
         (!bot.has_star("lake")).then(|| Input::walk(bot.level(bot.way_to("star-lake", [0.0; 3]))).crouching(dive))
     });
     bot.hold_until(Input::new(), |bot| bot.me().pose().position.y > -1.5);
-    bot.hold_until(Input::walk(DVec3::X).jumping(true), |bot| bot.me().is_grounded() && bot.me().pose().position.y > -0.1);
+    bot.hold_until(Input::walk(DVec3::X).jumping(true), |bot| {
+        bot.me().is_grounded() && bot.me().pose().position.y > -0.1
+    });
 }
 
 #[test]

@@ -42,7 +42,9 @@ fn the_ship_can_be_flown_to_the_ringed_planet_with_its_cargo() {
     });
     fly(&mut bot, |bot| (!ship(bot).is_asleep()).then_some(Stick { rise: -1.0, ..Stick::default() }));
     let berth = bot.pose_of("ship").relative_to(bot.pose_of("giant"));
-    assert!((berth.position.length() - 28.0).abs() < 0.3 && berth.vector(DVec3::Y).dot(berth.position.normalize()) > 0.98);
+    assert!(
+        (berth.position.length() - 28.0).abs() < 0.3 && berth.vector(DVec3::Y).dot(berth.position.normalize()) > 0.98
+    );
     let cargo = bot.world.crate_ref(bot.names.crate_id("cargo").unwrap()).unwrap();
     for cargo in [cargo.pose(), bot.pose_of("barrel"), bot.pose_of("keg")] {
         assert!(cargo.position.distance(bot.pose_of("ship").position) < 3.0);

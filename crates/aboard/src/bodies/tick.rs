@@ -204,7 +204,8 @@ impl World {
                     .map_or(patch.motion.linear, |peer| members[peer].velocity_at(point.position));
                 patch.closing = (theirs - member.velocity_at(point.position)).dot(patch.meeting.normal);
             }
-            let smaller = patch.members().map(|side| &members[side]).min_by(|a, b| a.build.reach().total_cmp(&b.build.reach()));
+            let smaller =
+                patch.members().map(|side| &members[side]).min_by(|a, b| a.build.reach().total_cmp(&b.build.reach()));
             if let Some(bullet) = smaller.filter(|it| patch.closing * dt > it.build.reach()) {
                 patch.centre_on(bullet.centre());
             }
@@ -255,7 +256,8 @@ impl World {
             let (mut friction, mut borne) = (member.jolt, 0.0);
             for other in all.iter().filter(|it| it.members().any(|side| side == patch.meeting.body)) {
                 let impulse: f64 = other.points.iter().map(|point| point.impulse).sum();
-                friction -= other.meeting.normal * if other.meeting.body == patch.meeting.body { impulse } else { -impulse };
+                friction -=
+                    other.meeting.normal * if other.meeting.body == patch.meeting.body { impulse } else { -impulse };
                 borne += impulse;
             }
             for point in patch.points.iter().filter(|point| point.impulse > 0.0) {

@@ -23,7 +23,9 @@ impl Member {
             return (force, torque);
         };
         let (frames, spot) = (&scene.stage.frames, self.spot(scene, Moment::START));
-        let water_at = |point| scene.water_at(&Spot { point, ..spot }).filter(|&it| !frames.is_within(it, self.id));
+        let interior = scene.interior_at(&spot, |frame| frames.is_within(self.space, frame));
+        let water_at =
+            |point| scene.water_at(&Spot { point, ..spot }, interior).filter(|&it| !frames.is_within(it, self.id));
         // Half a tick ahead, or bobbing would gain energy.
         let (pose, centre): (Pose, _) = (self.start.blend(self.end(), 0.5), self.centre() + self.shift / 2.0);
         let tilt = (DMat3::from_quat(pose.rotation).transpose() * up).abs();
@@ -38,7 +40,8 @@ impl Member {
             let wet = wet_share(|share| water_at(bottom + height * share).is_some());
             let (point, mass) = (bottom + height * (wet / 2.0), DENSITY * wet * piece.volume / f64::from(cuts.pow(3)));
             let (space, arm) = (&frames[self.space], point - centre);
-            let current = frames[water].velocity_at(scene.spot_in(&Spot { point, ..spot }, water)) - space.velocity_at(point);
+            let current =
+                frames[water].velocity_at(scene.spot_in(&Spot { point, ..spot }, water)) - space.velocity_at(point);
             let slip = (space.span.to.inverse_vector(current) - self.velocity.at(arm)) * mass;
             (force, torque) = (force - self.gravity * mass, torque - arm.cross(self.gravity * mass));
             (drag, drag_torque, displaced) = (drag + slip, drag_torque + arm.cross(slip), displaced + mass);

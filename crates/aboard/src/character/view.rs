@@ -74,7 +74,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Metres, of its capsule as it is now: less when crouched.
     pub fn height(self) -> f64 {
-        let CharacterSettings { radius, height, crouch_height, .. } = self.node.own.settings;
+        let CharacterSettings { radius, height, crouch_height, .. } = *self.node.own.settings;
         if self.node.own.crouched { crouch_height.clamp(2.0 * radius, height) } else { height }
     }
 

@@ -63,7 +63,8 @@ pub fn apply(world: &mut World, changes: Vec<Change>, catch_up: &mut CatchUp) ->
                 character.set_enabled(enabled);
                 if character.tune(|old| *old = *settings).is_err() {
                     let own = &mut character.node().own;
-                    (own.settings, own.footing) = ((*settings).into(), Footing::new(settings.step_height, settings.slope_limit));
+                    (own.settings, own.footing) =
+                        ((*settings).into(), Footing::new(settings.step_height, settings.slope_limit));
                 }
             }
             Kind::Custom(id, state) => show_custom_state(world, id, *state)?,

@@ -24,7 +24,8 @@ const SUBSTEP_RATE: f64 = 480.0;
 const SLOWEST_BOUNCE: f64 = 0.5;
 
 fn parameters(patches: &[Patch], dt: f64) -> IntegrationParameters {
-    let softness = SpringCoefficients { natural_frequency: SUBSTEP_RATE / 4.0, ..SpringCoefficients::contact_defaults() };
+    let softness =
+        SpringCoefficients { natural_frequency: SUBSTEP_RATE / 4.0, ..SpringCoefficients::contact_defaults() };
     // A blow has no last tick to start from. With one pass, the corner that is solved first takes too much of it.
     let passes = if patches.iter().any(|patch| patch.closing > SLOWEST_BOUNCE) { 6 } else { 1 };
     IntegrationParameters {

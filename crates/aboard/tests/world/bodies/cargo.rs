@@ -24,7 +24,8 @@ fn a_stack_in_a_fast_distant_cabin_is_knocked_down_as_in_a_parked_one() {
         let ship = shuttle(&mut world, frame, flight).frame;
         let small = || Solid::cuboid([0.5; 3]);
         let at = |position: [f64; 3]| Frame::new().on(ship).at(position);
-        let mut cargo = [0.25, 0.75, 1.25, 1.75].map(|y| body(&mut world, at([y / 20.0, y, -2.0]), small(), Body::new())).to_vec();
+        let mut cargo =
+            [0.25, 0.75, 1.25, 1.75].map(|y| body(&mut world, at([y / 20.0, y, -2.0]), small(), Body::new())).to_vec();
         play(&mut world, 1.0);
         cargo.push(body(&mut world, at([0.1, 1.6, 0.0]), small(), Body::new().velocity([0.0, 1.0, -6.0])));
         record(&mut world, 4.0, |world| cargo.iter().map(|&id| pose_on(world, id, ship)).collect::<Vec<_>>()).concat()
@@ -90,7 +91,12 @@ fn a_lift_that_reverses_does_not_toss_its_load() {
 #[test]
 fn an_interior_lets_through_its_share_of_the_acceleration() {
     let mut world = weightless_world();
-    let tug = body(&mut world, Frame::new(), Solid::cuboid([1.0; 3]), Body::new().mass(1e3).ship(Ship::new([4e3; 3], [0.0; 3])));
+    let tug = body(
+        &mut world,
+        Frame::new(),
+        Solid::cuboid([1.0; 3]),
+        Body::new().mass(1e3).ship(Ship::new([4e3; 3], [0.0; 3])),
+    );
     world.add_volume(Volume::interior(Shape::sphere(50.0)).felt_acceleration(0.25).on(tug)).unwrap();
     let id = cube(&mut world, tug, [0.0, 5.0, 0.0], Body::new().mass(1.0));
     world.body_mut(tug).unwrap().fly([1.0, 0.0, 0.0], [0.0; 3]).unwrap();

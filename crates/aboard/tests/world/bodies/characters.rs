@@ -38,7 +38,8 @@ fn a_push_off_centre_turns_the_body() {
 fn a_manual_character_pushes_when_it_is_stepped() {
     let pushed = |manual: bool| {
         let mut world = grounded_world();
-        let id = body(&mut world, Frame::new().at([2.0, 0.5, 0.0]), Solid::cuboid([3.0, 1.0, 3.0]), Body::new().mass(50.0));
+        let id =
+            body(&mut world, Frame::new().at([2.0, 0.5, 0.0]), Solid::cuboid([3.0, 1.0, 3.0]), Body::new().mass(50.0));
         let who = person(&mut world, FrameId::WORLD, [0.0; 3]);
         world.character_mut(who).unwrap().set_manual(manual);
         world.set_input(who, Input::walk([1.0, 0.0, 0.0])).unwrap();
@@ -82,7 +83,16 @@ fn crates_and_other_bodies_weigh_on_it_too() {
     let loads: [fn(&mut World, FrameId); 3] = [
         |world, plank| _ = world.add_crate(Crate::new().on(plank).at([3.0, 0.6, 0.0])).unwrap(),
         |world, plank| _ = cube(world, plank, [3.0, 0.6, 0.0], Body::new().mass(30.0)),
-        |world, plank| (0..9).for_each(|it| _ = body(world, Frame::new().on(plank).at([3.8 - 0.3 * f64::from(it), 0.2, 0.0]), Solid::cuboid([0.2; 3]), Body::new().mass(1.9))),
+        |world, plank| {
+            (0..9).for_each(|it| {
+                _ = body(
+                    world,
+                    Frame::new().on(plank).at([3.8 - 0.3 * f64::from(it), 0.2, 0.0]),
+                    Solid::cuboid([0.2; 3]),
+                    Body::new().mass(1.9),
+                )
+            })
+        },
     ];
     for load in loads {
         let mut world = grounded_world();

@@ -58,10 +58,13 @@ fn every_kind_of_body_comes_to_rest_on_every_kind_of_solid() {
 #[test]
 fn a_box_skids_as_far_as_friction_says_whatever_seams_it_crosses() {
     let tiles = (0..20).map(|x| Solid::cuboid([1.0, 1.0, 4.0]).at([f64::from(x) - 10.0, -0.5, 0.0])).collect();
-    for ground in [vec![Solid::cuboid([40.0, 1.0, 40.0]).at([0.0, -0.5, 0.0])], tiles, vec![terrain()], vec![voxel_floor()]] {
+    for ground in
+        [vec![Solid::cuboid([40.0, 1.0, 40.0]).at([0.0, -0.5, 0.0])], tiles, vec![terrain()], vec![voxel_floor()]]
+    {
         let mut world = World::default();
         ground.into_iter().for_each(|solid| _ = world.add_solid(solid).unwrap());
-        let id = cube(&mut world, FrameId::WORLD, [-8.0, 0.5, 0.3], Body::new().friction(0.3).velocity([8.0, 0.0, 0.0]));
+        let id =
+            cube(&mut world, FrameId::WORLD, [-8.0, 0.5, 0.3], Body::new().friction(0.3).velocity([8.0, 0.0, 0.0]));
         for at in record(&mut world, 4.0, |world| position(world, id)) {
             assert_near(at.y, 0.5, MM);
         }
@@ -128,7 +131,8 @@ fn nothing_is_too_fast_for_a_thin_wall_and_a_near_miss_is_a_miss() {
 #[test]
 fn a_stack_of_ten_stands_and_sleeps() {
     let mut world = grounded_world();
-    let stack: Vec<_> = (0..10).map(|it| cube(&mut world, FrameId::WORLD, [0.0, 0.5 + f64::from(it), 0.0], Body::new())).collect();
+    let stack: Vec<_> =
+        (0..10).map(|it| cube(&mut world, FrameId::WORLD, [0.0, 0.5 + f64::from(it), 0.0], Body::new())).collect();
     play(&mut world, 4.0);
     assert_at(position(&world, stack[9]), [0.0, 9.5, 0.0], 5.0 * MM);
     assert!(world.bodies().all(|body| body.is_asleep()));
@@ -144,7 +148,9 @@ fn digging_drops_a_sleeper_and_no_block_is_put_inside_it() {
     let id = body(&mut world, Frame::new().at([0.5, 0.4, 0.5]), Solid::cuboid([0.8; 3]), Body::new());
     play(&mut world, 1.0);
     let rest = world.frame(id).unwrap().pose();
-    assert!(matches!(world.set_block(land, [0, 0, 0], Block::DIRT), Err(Error::Occupied { by, .. }) if by == id.into()));
+    assert!(
+        matches!(world.set_block(land, [0, 0, 0], Block::DIRT), Err(Error::Occupied { by, .. }) if by == id.into())
+    );
     world.set_block(land, [1, 0, 0], Block::DIRT).unwrap();
     play(&mut world, 1.0);
     assert_eq!(world.frame(id).unwrap().pose(), rest);
@@ -184,7 +190,8 @@ fn conveyors_ice_layers_and_one_way_solids_apply() {
 fn a_thrown_heap_settles_above_the_ground() {
     let mut world = World::default();
     world.add_solid(voxel_floor()).unwrap();
-    let shapes = [Solid::cuboid([1.0, 0.6, 0.8]), Solid::cylinder(0.4, 0.7), Solid::capsule(0.3, 1.2), Solid::sphere(0.4)];
+    let shapes =
+        [Solid::cuboid([1.0, 0.6, 0.8]), Solid::cylinder(0.4, 0.7), Solid::capsule(0.3, 1.2), Solid::sphere(0.4)];
     for (index, shape) in (0..24).map(f64::from).zip(shapes.iter().cycle()) {
         let turn = rotation::from_turn([index * 37.0, index * 11.0, index * 53.0]);
         let frame = Frame::new().at([(index * 2.4).sin(), 1.0 + index * 0.9, (index * 2.4).cos()]).rotated(turn);

@@ -46,14 +46,17 @@ fn a_tumbling_wreck_keeps_its_momentum_and_its_rider() {
     let rider = person(&mut world, wreck, [3.0, 1.0, 5.0]);
     play(&mut world, 0.5);
     let place = world.character(rider).unwrap().local_pose();
-    assert!(record(&mut world, 10.0, |world| world.character(rider).unwrap().local_pose()).iter().all(|&it| it == place));
+    assert!(
+        record(&mut world, 10.0, |world| world.character(rider).unwrap().local_pose()).iter().all(|&it| it == place)
+    );
     assert_eq!(world.character(rider).unwrap().frame(), wreck);
 }
 
 #[test]
 fn forces_and_impulses_act_where_they_are_applied() {
     let mut world = weightless_world();
-    let [struck, pushed, wound] = [0.0, 10.0, 20.0].map(|x| cube(&mut world, FrameId::WORLD, [x, 0.0, 0.0], Body::new().mass(6.0)));
+    let [struck, pushed, wound] =
+        [0.0, 10.0, 20.0].map(|x| cube(&mut world, FrameId::WORLD, [x, 0.0, 0.0], Body::new().mass(6.0)));
     world.body_mut(struck).unwrap().add_impulse_at([0.0, 0.0, -3.0], [0.5, 0.0, 0.0]).unwrap();
     for _ in 0..60 {
         world.body_mut(pushed).unwrap().add_force([0.0, 12.0, 0.0]).unwrap();

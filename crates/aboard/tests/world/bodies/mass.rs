@@ -51,8 +51,10 @@ fn mass_follows_edits_and_nobody_aboard_is_moved() {
     let rider = person(&mut world, ship.frame, [1.0, 0.0, 1.0]);
     let cargo = cube(&mut world, ship.frame, [-1.0, 0.5, 1.0], Body::new().mass(30.0));
     play(&mut world, 2.0);
-    let places = |world: &World| (world.character(rider).unwrap().local_pose(), world.frame(cargo).unwrap().local_pose());
-    let (before, centre) = (places(&world), world.body(ship.frame).unwrap().centre_of_mass() - position(&world, ship.frame));
+    let places =
+        |world: &World| (world.character(rider).unwrap().local_pose(), world.frame(cargo).unwrap().local_pose());
+    let (before, centre) =
+        (places(&world), world.body(ship.frame).unwrap().centre_of_mass() - position(&world, ship.frame));
 
     let each = SHUTTLE_MASS / (8.0 * 5.0 * 11.0 - 6.0 * 3.0 * 10.0);
     world.set_block(ship.hull, [9, 0, 0], Block::GOLD).unwrap();

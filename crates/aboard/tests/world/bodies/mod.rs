@@ -12,7 +12,9 @@ mod ships;
 
 use aboard::glam::DVec3;
 use aboard::voxel::{Block, Grid};
-use aboard::{Body, Event, Field, Frame, FrameId, Object, Pose, Seat, SeatId, Shape, Ship, Solid, SolidId, Volume, World};
+use aboard::{
+    Body, Event, Field, Frame, FrameId, Object, Pose, Seat, SeatId, Shape, Ship, Solid, SolidId, Volume, World,
+};
 
 use crate::support::floor;
 

@@ -90,7 +90,8 @@ fn stepping_out_and_boarding_another_ship_keep_the_world_velocity() {
     let who = person(&mut world, first, [0.0, 0.0, 2.0]);
     world.set_input(who, Input::walk([0.0, 0.0, 1.0])).unwrap();
     let until = |world: &mut World, done: &dyn Fn(&World) -> bool| {
-        let path: Vec<_> = (0..600).map_while(|_| (!done(world)).then(|| (world.step(), world_velocity(world, who)).1)).collect();
+        let path: Vec<_> =
+            (0..600).map_while(|_| (!done(world)).then(|| (world.step(), world_velocity(world, who)).1)).collect();
         assert!(done(world));
         path
     };

@@ -11,7 +11,8 @@ fn engines_push_and_turn_along_each_of_the_ships_own_axes() {
         let mut world = weightless_world();
         let turned = || Frame::new().rotated(Rotator::from_yaw(50.0));
         let ship = Body::new().mass(600.0).ship(Ship::new([600.0, 1200.0, 1800.0], [10.0, 20.0, 30.0]));
-        let [pushed, wound] = [0.0, 50.0].map(|y| body(&mut world, turned().at([0.0, y, 0.0]), Solid::cuboid([1.0; 3]), ship));
+        let [pushed, wound] =
+            [0.0, 50.0].map(|y| body(&mut world, turned().at([0.0, y, 0.0]), Solid::cuboid([1.0; 3]), ship));
         let along = world.frame(pushed).unwrap().pose().vector(axis * DVec3::new(1.0, 2.0, 3.0));
         world.body_mut(pushed).unwrap().fly(-axis * 0.5, [0.0; 3]).unwrap();
         world.body_mut(wound).unwrap().fly([0.0; 3], axis * 7.0).unwrap();
