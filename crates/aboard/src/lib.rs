@@ -66,3 +66,18 @@ pub use self::query::{BlockHit, Hit, Query};
 pub use self::shape::{Outline, Shape};
 pub use self::world::{Snapshot, SolidRef, World};
 pub use self::zone::{Field, FieldRef, Law, Role, Volume, VolumeRef};
+
+/// The manual's code runs as tests.
+#[cfg(all(doctest, feature = "bodies"))]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/chasers.md")]
+#[doc = include_str!("../../../docs/crates.md")]
+#[doc = include_str!("../../../docs/frames.md")]
+#[doc = include_str!("../../../docs/game.md")]
+#[doc = include_str!("../../../docs/gravity.md")]
+#[doc = include_str!("../../../docs/movement.md")]
+#[doc = include_str!("../../../docs/rotations.md")]
+#[doc = include_str!("../../../docs/ships.md")]
+#[doc = include_str!("../../../docs/states.md")]
+#[doc = include_str!("../../../docs/voxels.md")]
+struct Manual;

@@ -47,9 +47,9 @@ impl World {
                 |jaw, other| frames.lineage(jaw).find(|&id| gives_way(&frames[id]) && !frames.is_within(other, id));
             // One who flies free meets both jaws as other frames, and the rehearsal may have named only one.
             let (_, (scratch, _)) = self.cache.spare(&self.state.stage);
-            let mut others = [b].into_iter().chain(scratch.neighbouring_frames());
-            let Some(frame) = others.find_map(|b| closing(a, b).or(closing(b, a))) else { return };
-            drop(others);
+            let culprit =
+                [b].into_iter().chain(scratch.neighbouring_frames()).find_map(|b| closing(a, b).or(closing(b, a)));
+            let Some(frame) = culprit else { return };
             self.take_back_move(frame);
             self.events.push(Event::Blocked { frame, by: who.into() });
         }
