@@ -2,13 +2,17 @@
 //! slice, and lets a peer put a value at the id that the host chose.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::Error;
 use crate::id::Id;
+use crate::{Error, check};
+
+/// The most things of one kind, at any one time, in a world that is serialised.
+const MAX_SAVED_SLOTS: usize = 1 << 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot<T> {
@@ -148,14 +152,52 @@ impl<I: Id, T> IndexMut<I> for Arena<I, T> {
 
 impl<I, T: Serialize> Serialize for Arena<I, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        check_slots(self.slots.len()).map_err(ser::Error::custom)?;
         self.slots.serialize(serializer)
     }
 }
 
 impl<'de, I, T: Deserialize<'de>> Deserialize<'de> for Arena<I, T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let slots = Vec::<Slot<T>>::deserialize(deserializer)?;
+        Self::read(deserializer, |_| Ok(()))
+    }
+}
+
+impl<'de, I, T: Deserialize<'de>> Arena<I, T> {
+    /// Stops at the first value that `admit` refuses, before the rest take any memory.
+    pub fn read<D: Deserializer<'de>>(
+        from: D,
+        mut admit: impl FnMut(&T) -> Result<(), Error>,
+    ) -> Result<Self, D::Error> {
+        let (boxed, mut slots) = (from.deserialize_seq(Reader(&mut admit))?, Vec::new());
+        slots.try_reserve_exact(boxed.len()).map_err(de::Error::custom)?;
+        slots.extend(boxed.into_iter().map(|it| Slot { generation: it.generation, value: it.value.map(|it| *it) }));
         let free = (0..).zip(&slots).filter(|(_, slot)| slot.value.is_none()).map(|(index, _)| index).collect();
         Ok(Self { slots, free, id: PhantomData })
+    }
+}
+
+fn check_slots(count: usize) -> Result<(), Error> {
+    check::count("a list of things", count, 0, MAX_SAVED_SLOTS)
+}
+
+/// Boxes the values, since an empty slot is two bytes in a message and may be a kilobyte in an arena.
+struct Reader<'a, T>(&'a mut dyn FnMut(&T) -> Result<(), Error>);
+
+impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Reader<'_, T> {
+    type Value = Vec<Slot<Box<T>>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of slots")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut slots = Vec::new();
+        while let Some(slot) = list.next_element::<Slot<Box<T>>>()? {
+            let admitted = slot.value.as_deref().map_or(Ok(()), &mut *self.0);
+            admitted.and(check_slots(slots.len() + 1)).map_err(de::Error::custom)?;
+            slots.push(slot);
+        }
+        Ok(slots)
     }
 }

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use aboard_math::Pose;
-use aboard_voxel::{Block, VoxelError};
+use aboard_voxel::limits::MAX_GRID_BYTES;
+use aboard_voxel::{Block, Grid, VoxelError};
 use glam::{DVec3, IVec3};
 use parry3d_f64::partitioning::Bvh;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use super::{Aabb, Geometry, Solid, Substance};
 use crate::arena::Arena;
 use crate::frame::Frames;
 use crate::id::Id;
-use crate::{CrateId, Error, FrameId, Object, SolidId};
+use crate::{CrateId, Error, FrameId, Object, SolidId, check};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SolidNode {
@@ -63,12 +64,31 @@ impl FrameSolids {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Solids {
+    #[serde(serialize_with = "write_nodes", deserialize_with = "read_nodes")]
     pub nodes: Arena<SolidId, SolidNode>,
     /// By the frame's index. Shared, so that an edit after a snapshot copies only its own frame's tree.
     #[serde(skip)]
     by_frame: Vec<Option<Arc<FrameSolids>>>,
     #[serde(skip)]
     revision: u64,
+}
+
+/// A few saved bytes can stand for a chunk of kilobytes, so all of a saved world's grids share the limit of one.
+fn voxel_budget() -> impl FnMut(&SolidNode) -> Result<(), Error> {
+    let mut bytes = 0;
+    move |node| {
+        bytes += node.solid.grid().map_or(0, Grid::cell_bytes);
+        check::range("MiB of voxels", (bytes >> 20) as f64, 0.0, (MAX_GRID_BYTES >> 20) as f64).map(drop)
+    }
+}
+
+fn write_nodes<S: Serializer>(nodes: &Arena<SolidId, SolidNode>, serializer: S) -> Result<S::Ok, S::Error> {
+    nodes.iter().map(|(_, node)| node).try_for_each(voxel_budget()).map_err(ser::Error::custom)?;
+    nodes.serialize(serializer)
+}
+
+fn read_nodes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arena<SolidId, SolidNode>, D::Error> {
+    Arena::read(deserializer, voxel_budget())
 }
 
 impl Solids {
