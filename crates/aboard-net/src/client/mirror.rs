@@ -8,13 +8,36 @@ use aboard::{CharacterId, World};
 use crate::stream::Connection;
 use crate::{Authority, Fault, sample};
 
+/// A longer fall may never end, and meanwhile the host's game may have put the crate elsewhere.
+const MAX_FALL_SECONDS: f64 = 3.0;
+
 #[derive(Default)]
 pub(super) struct Mirror {
     puppets: Puppets,
     /// The crate or ship that the client simulates besides its character.
     belonging: Option<Thing>,
-    /// Crates let go of, and the tick by which the host's samples will show that. Until then they would snap back.
-    lingering: BTreeMap<Thing, u64>,
+    lingering: BTreeMap<Thing, Lingering>,
+}
+
+/// A crate that has been let go of. The client goes on simulating it until the host's samples, which are late, will show
+/// it lying there too; it would otherwise snap back, or stall in mid-air.
+struct Lingering {
+    /// Ticks by which those samples are late, at most.
+    lag: u64,
+    let_go_at: u64,
+    /// When it was last held or falling.
+    moved_at: u64,
+}
+
+impl Lingering {
+    fn goes_on(&mut self, world: &World, thing: Thing) -> bool {
+        let Thing::Crate(id) = thing else { return false };
+        let Ok(it) = world.crate_ref(id) else { return false };
+        if !it.is_grounded() && world.tick() < self.let_go_at + (MAX_FALL_SECONDS * world.tick_rate()) as u64 {
+            self.moved_at = world.tick();
+        }
+        it.holder().is_none() && world.tick() < self.moved_at + self.lag
+    }
 }
 
 impl Mirror {
@@ -33,8 +56,7 @@ impl Mirror {
         own: CharacterId,
         connection: &Connection,
     ) -> Result<(), Fault> {
-        let is_loose = |thing: Thing| matches!(thing, Thing::Crate(id) if world.crate_ref(id).is_ok_and(|it| it.holder().is_none()));
-        self.lingering.retain(|&thing, until| world.tick() < *until && is_loose(thing));
+        self.lingering.retain(|&thing, lingering| lingering.goes_on(world, thing));
         let is_remote = |thing: &Thing| {
             thing.phase() == phase
                 && ![Some(Thing::Character(own)), self.belonging].contains(&Some(*thing))
@@ -59,7 +81,8 @@ impl Mirror {
         let old = std::mem::replace(&mut self.belonging, belonging);
         if old != belonging {
             let delay = (world.tick() as f64 - connection.time()).max(0.0);
-            self.lingering.extend(old.map(|old| (old, world.tick() + (2.0 * delay + 0.25 * world.tick_rate()) as u64)));
+            let (lag, now) = ((2.0 * delay + 0.25 * world.tick_rate()) as u64, world.tick());
+            self.lingering.extend(old.map(|old| (old, Lingering { lag, let_go_at: now, moved_at: now })));
             belonging.into_iter().for_each(|thing| replica::hand_back(world, thing));
         }
         if world.tick().is_multiple_of(64) {

@@ -1,5 +1,5 @@
 use aboard::glam::DVec3;
-use aboard::{Character, Crate, CrateId, Event, FrameId, Input, Rotator, Seat, State, World};
+use aboard::{Character, Crate, CrateId, Event, Frame, FrameId, Input, Rotator, Seat, Solid, State, World};
 use aboard_net::Authority;
 
 use crate::party::*;
@@ -97,5 +97,30 @@ fn two_who_sit_at_once_have_one_winner_and_a_leavers_seat_and_crate_are_freed() 
             party.worlds().all(|world| world.crate_ref(held).unwrap().holder() == Some(party.guests[0].me)),
             "{authority:?}"
         );
+    }
+}
+
+#[test]
+fn a_crate_pushed_off_a_ledge_falls_without_a_stall_for_its_pusher_and_ends_in_one_place() {
+    for authority in BOTH {
+        let (mut world, deck) = deck(Frame::new());
+        world.add_solid(Solid::cuboid([100.0, 1.0, 100.0]).on(deck).at([0.0, -8.5, 0.0])).unwrap();
+        let held = world.add_crate(Crate::new().on(deck).at([18.0, 0.5, 0.0])).unwrap();
+        let pusher = Character::new().on(deck).at([17.0, 0.0, 0.0]).rotated(Rotator::from_yaw(-90.0));
+        let mut party = Party::new(world, authority, [pusher]);
+        party.run(60);
+        let (mut heights, mut is_over) = (Vec::new(), false);
+        for _ in 0..360 {
+            party.guests[0].press(if is_over { Input::new() } else { walk(1.0, 0.0).grabbing(true) });
+            party.step();
+            is_over |= !party.guests[0].world.crate_ref(held).unwrap().is_grounded();
+            heights.push(crate_on(&party.guests[0].world, held, deck).y);
+        }
+        for fall in heights.windows(3).filter(|fall| fall.iter().all(|y| (-7.4..0.4).contains(y))) {
+            let acceleration = (fall[0] - 2.0 * fall[1] + fall[2]) * 3600.0;
+            assert!((acceleration + 9.81).abs() < 0.01, "{authority:?}: {acceleration} at {}", fall[1]);
+        }
+        let [hosts, own] = [&party.world, &party.guests[0].world].map(|world| crate_on(world, held, deck));
+        assert!((own.y + 7.5).abs() < 0.02 && own.distance(hosts) < 2.0 * MM, "{authority:?}: {own} and {hosts}");
     }
 }
