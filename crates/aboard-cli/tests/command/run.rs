@@ -50,14 +50,20 @@ fn names_stay_text_in_the_sheets_and_the_plot() {
 
 #[test]
 fn the_plot_shows_the_solids_near_a_path_and_no_others() {
-    let grey_lines = |x: u32| {
-        let level = format!("seconds = 0\ncharacter = [{{}}]\nsolid = [{{ box = [1, 1, 1], position = [{x}, 0, 0] }}]");
+    let grey_lines = |(solid, frame): (&str, &str)| {
+        let level = format!(
+            "seconds = 0.02\ncharacter = [{{}}]\nframe = [{{ name = 'f', {frame} }}]\nsolid = [{{ frame = 'f', {solid} }}]"
+        );
         let folder = Folder::with_level(&level);
         folder.succeed("run level.toml --plot p.svg");
         folder.read("p.svg").matches("#B9BEC6").count()
     };
     // A square from above, and one from the side.
-    assert_eq!([0, 50].map(grey_lines), [8, 0]);
+    let cube = "box = [1, 1, 1], position = [2, 0, 0]";
+    let frames = ["", "spin = [0, 0.001, 0]", "position = [50, 0, 0]", "velocity = [1, 0, 0]"];
+    assert_eq!(frames.map(|frame| grey_lines((cube, frame))), [8, 8, 0, 0]);
+    // A flat mesh has only its rim: four sides from above, and one line from the side.
+    assert_eq!(grey_lines(("height_field = { heights = [[0, 0], [0, 0]] }", "position = [2, 0, 0]")), 5);
 }
 
 #[test]

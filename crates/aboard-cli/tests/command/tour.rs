@@ -7,7 +7,7 @@ use aboard::glam::DVec3;
 use crate::support::{Folder, Row};
 
 /// The CRC-32 of the tour's traces and events. When movement is changed on purpose, copy in the one that the test prints.
-const GOLDEN_HASH: u32 = 0xf304_ed5d;
+const GOLDEN_HASH: u32 = 0x9695_0421;
 
 fn tour(threads: u8) -> Folder {
     let folder = Folder::with_level("");
@@ -110,4 +110,22 @@ fn ghouls_attack_only_once_the_hole_is_dug() {
         assert!(attacks.first().is_some_and(|&first| first > 12.0), "{ghoul}: {attacks:?}");
     }
     assert!(stop.rows("ghoul-4").is_empty());
+}
+
+#[test]
+fn the_ship_lands_on_the_other_planet_with_its_passenger_and_cargo_in_place() {
+    let stop = Stop::new("ship");
+    assert_eq!(stop.frames("ship"), ["home", "world", "haven"]);
+    let on_pad = stop.path("ship", "haven");
+    assert!((on_pad[1800].y + 52.0).abs() < 0.01 && on_pad[1800].distance(on_pad[1700]) < 1e-6, "{}", on_pad[1800]);
+    assert!(stop.rows("ship")[1800].pose.vector(DVec3::Y).y < -0.9999);
+    for cargo in ["chest", "barrel"] {
+        let path = stop.path(cargo, "ship");
+        assert!(path.iter().all(|place| place.distance(path[0]) < 5e-3), "{cargo} ends at {}", path[1800]);
+    }
+    assert!(stop.rows("passenger")[2..].iter().all(|row| row.grounded && row.frame == "ship"));
+    // At 75 degrees a second a lap takes 288 ticks, and each is the same as the last.
+    let laps = &stop.path("passenger", "ship")[90..];
+    assert!(laps[0].distance(laps[144]) > 3.0);
+    assert!(laps.iter().zip(&laps[288..]).all(|(one, next)| one.distance(*next) < 5e-3));
 }

@@ -10,8 +10,8 @@ use plotters::prelude::*;
 use super::path::WORLD;
 use super::scenery::{self, Edge};
 
-/// Metres. A rider that stands still is a dot, not its rounding noise magnified.
-const LEAST_SPAN: f64 = 2.0;
+/// Metres. A rider that stands still is a dot among its surroundings, not its rounding noise magnified.
+const LEAST_SPAN: f64 = 8.0;
 const LONGEST_NAME: usize = 18;
 const SCENERY: RGBColor = RGBColor(0xb9, 0xbe, 0xc6);
 

@@ -1,10 +1,11 @@
 //! The outlines of solids, drawn behind a path so that it can be read.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use aboard::glam::{DVec2, DVec3, IVec3};
 use aboard::voxel::{Face, Grid};
-use aboard::{FrameId, Outline, SolidRef, World};
+use aboard::{FrameId, FrameRef, Outline, SolidRef, World};
 
 pub type Edge = [DVec3; 2];
 
@@ -12,8 +13,10 @@ pub type Edge = [DVec3; 2];
 const MOST_EDGES: usize = 200_000;
 const MOST_CELLS: usize = 200_000;
 const SIDES_OF_A_CIRCLE: u32 = 48;
+/// The cosine of the least bend between two triangles that is drawn, about 14 degrees.
+const CREASE: f64 = 0.97;
 
-/// The edges of the solids that are on `frame`, or on still frames below it, in its coordinates.
+/// The edges of the solids that are on `frame`, or on frames below it that at most turn on the spot, in its coordinates.
 pub fn edges(world: &World, frame: FrameId) -> Vec<Edge> {
     let Ok(root) = world.frame(frame) else { return Vec::new() };
     let crates: Vec<_> = world.crates().map(|it| it.own_frame()).collect();
@@ -28,7 +31,9 @@ pub fn edges(world: &World, frame: FrameId) -> Vec<Edge> {
             }
         }
         let children = frame.children().filter(|&id| world.body(id).is_err() && !crates.contains(&id));
-        waiting.extend(children.filter_map(|id| world.frame(id).ok()).filter(|child| child.motion().is_none()));
+        let place = |child: &FrameRef, alpha| frame.pose_at(alpha).inverse_point(child.pose_at(alpha).position);
+        let stays = |child: &FrameRef| place(child, 0.0).distance(place(child, 1.0)) < 1e-6;
+        waiting.extend(children.filter_map(|id| world.frame(id).ok()).filter(stays));
     }
     edges
 }
@@ -44,12 +49,26 @@ fn own_edges(solid: SolidRef) -> Vec<Edge> {
             let caps = caps.map(|edge| edge.map(|end| end + DVec3::Y * half.copysign(end.y)));
             caps.chain(drum(radius, half)).collect()
         }
-        Some(Outline::Triangles { vertices, triangles }) => {
-            let sides = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-            sides.take(MOST_EDGES).map(|side| side.map(|corner| vertices[corner as usize])).collect()
-        }
+        Some(Outline::Triangles { vertices, triangles }) => creases(vertices, triangles),
         _ => solid.grid().zip(solid.cell_size()).map_or(Vec::new(), |(grid, cell)| ridges(grid, cell)),
     }
+}
+
+/// The rims of a mesh and the sides at which it bends. Exporters repeat vertices, so sides are matched by place.
+fn creases(vertices: &[DVec3], triangles: &[[u32; 3]]) -> Vec<Edge> {
+    let mut unmatched = BTreeMap::<_, (Edge, DVec3)>::new();
+    for triangle in triangles.iter().take(MOST_EDGES) {
+        let [a, b, c] = triangle.map(|corner| vertices[corner as usize]);
+        let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
+        for side in [[a, b], [b, c], [c, a]] {
+            let mut key = side.map(|end| (end + 0.0).to_array().map(f64::to_bits));
+            key.sort_unstable();
+            if unmatched.insert(key, (side, normal)).is_some_and(|(_, other)| normal.dot(other).abs() > CREASE) {
+                unmatched.remove(&key);
+            }
+        }
+    }
+    unmatched.into_values().map(|(side, _)| side).collect()
 }
 
 /// Of the cube from zero to one.
