@@ -123,8 +123,8 @@ pub(crate) fn play_script(mut commands: Commands, world: ResMut<AboardWorld>) {
         level_ticks.round() as u64
     });
     for cue in (first..end).flat_map(|tick| level.script.at(tick)) {
-        if let (Err(error), Some(entity)) = (cue.apply(core), links.entity(cue.object())) {
-            refuse(&mut commands, entity, error);
+        if let (Some(refusal), Some(entity)) = (cue.play(core), links.entity(cue.object())) {
+            refuse(&mut commands, entity, refusal.error);
         }
     }
 }

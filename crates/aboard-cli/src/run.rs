@@ -49,8 +49,8 @@ impl Threads {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=limits::SECONDS).contains(seconds));
-    seconds.ok_or_else(|| format!("must be a number from 0 to {}", limits::SECONDS))
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=limits::MAX_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("must be a number from 0 to {}", limits::MAX_SECONDS))
 }
 
 pub fn run(args: &RunArgs) -> Result<()> {

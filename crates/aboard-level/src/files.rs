@@ -37,7 +37,7 @@ pub(crate) fn beside(file: &Path) -> impl FnMut(&str) -> io::Result<Vec<u8>> {
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("not a regular file"));
         }
-        read_at_most(&path, limits::ASSET_BYTES)
+        read_at_most(&path, limits::MAX_ASSET_BYTES)
     }
 }
 

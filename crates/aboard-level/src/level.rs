@@ -29,7 +29,7 @@ impl Level {
     /// The file, the line and the cause of the first mistake.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let bytes = files::read_at_most(path, limits::LEVEL_BYTES);
+        let bytes = files::read_at_most(path, limits::MAX_LEVEL_BYTES);
         let bytes = bytes.map_err(|error| LevelError::new(&name, None, Problem::Unreadable(error)))?;
         Self::parse_with(&name, bytes, files::beside(path))
     }

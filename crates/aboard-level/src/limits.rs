@@ -1,34 +1,34 @@
-//! What the readers accept. Anything larger is refused before it is built.
+//! What the readers accept. Anything larger is refused before it is built. Later releases may raise these.
 
 const MIB: u64 = 1 << 20;
 
 /// Bytes of TOML in a level.
-pub const LEVEL_BYTES: u64 = 16 * MIB;
+pub const MAX_LEVEL_BYTES: u64 = 16 * MIB;
 /// Keys and values in a level, counted by the commas, dots, equals signs, brackets and line ends between them.
-pub const LEVEL_PIECES: usize = 3_000_000;
+pub const MAX_LEVEL_PIECES: usize = 3_000_000;
 /// Things in a level: frames, solids, characters and all the rest together.
-pub const THINGS: usize = 250_000;
+pub const MAX_THINGS: usize = 250_000;
 /// Characters and crates in a level.
-pub const RIDERS: usize = 100_000;
+pub const MAX_RIDERS: usize = 100_000;
 /// Bytes of a name.
-pub const NAME_BYTES: usize = 256;
+pub const MAX_NAME_BYTES: usize = 256;
 /// Chunks of 32 x 32 x 32 cells that a level's fills and `.vox` files reach into, counted each time.
-pub const FILLED_CHUNKS: usize = 500_000;
+pub const MAX_FILLED_CHUNKS: usize = 500_000;
 /// Chunks of generated terrain in a level.
-pub const TERRAIN_CHUNKS: usize = 16_384;
+pub const MAX_TERRAIN_CHUNKS: usize = 16_384;
 /// Bytes that the cells of all a level's grids take.
-pub const VOXEL_BYTES: usize = 256 << 20;
+pub const MAX_VOXEL_BYTES: usize = 256 << 20;
 /// Bytes of all the files that one level or one glTF file refers to, together.
-pub const ASSET_BYTES: u64 = 256 * MIB;
+pub const MAX_ASSET_BYTES: u64 = 256 * MIB;
 /// Bytes of JSON in a glTF file, embedded buffers included.
-pub const GLTF_JSON_BYTES: u64 = 64 * MIB;
+pub const MAX_GLTF_JSON_BYTES: u64 = 64 * MIB;
 /// Objects, arrays and values in the JSON of a glTF file.
-pub const GLTF_JSON_PIECES: usize = 1_500_000;
+pub const MAX_GLTF_JSON_PIECES: usize = 1_500_000;
 /// Triangles in a level or a glTF scene, counting every instance.
-pub const TRIANGLES: usize = 2_000_000;
+pub const MAX_TRIANGLES: usize = 2_000_000;
 /// Keyframes in a level, after curves from glTF have been sampled.
-pub const KEYFRAMES: usize = 1_000_000;
+pub const MAX_KEYFRAMES: usize = 1_000_000;
 /// Bytes of a save.
-pub const SAVE_BYTES: u64 = 256 * MIB;
+pub const MAX_SAVE_BYTES: u64 = 256 * MIB;
 /// Seconds that a level may play, and the latest time of a scripted entry.
-pub const SECONDS: f64 = 1_000_000.0;
+pub const MAX_SECONDS: f64 = 1_000_000.0;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// The root frame is `world`. A crate and the frame that it is share a name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<(Object, Arc<str>)>", into = "Vec<(Object, Arc<str>)>")]
+#[serde(from = "Saved", into = "Saved")]
 pub struct Names {
     names: BTreeMap<Object, Arc<str>>,
     objects: BTreeMap<Arc<str>, Object>,
@@ -88,22 +88,24 @@ impl Names {
 
 impl Default for Names {
     fn default() -> Self {
-        vec![(FrameId::WORLD.into(), WORLD.into())].into()
+        Saved(vec![(FrameId::WORLD.into(), WORLD.into())]).into()
     }
 }
 
-#[doc(hidden)]
-impl From<Vec<(Object, Arc<str>)>> for Names {
-    fn from(list: Vec<(Object, Arc<str>)>) -> Self {
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct Saved(Vec<(Object, Arc<str>)>);
+
+impl From<Saved> for Names {
+    fn from(Saved(list): Saved) -> Self {
         let names: BTreeMap<_, _> = list.into_iter().collect();
         // Frames sort first, so a crate takes the name over from its frame.
         Self { objects: names.iter().map(|(&object, name)| (name.clone(), object)).collect(), names }
     }
 }
 
-#[doc(hidden)]
-impl From<Names> for Vec<(Object, Arc<str>)> {
+impl From<Names> for Saved {
     fn from(names: Names) -> Self {
-        names.names.into_iter().collect()
+        Self(names.names.into_iter().collect())
     }
 }

@@ -99,16 +99,13 @@ impl Cue {
         }
     }
 
-    /// [Applies](Self::apply) it, and returns the refusal if there is one.
+    /// Does it, unless the world refuses: with [`Error::Occupied`] for a solid block inside someone, or
+    /// [`Error::Stale`] if the game has removed its object.
     pub fn play(self, world: &mut World) -> Option<Refusal> {
         Some(Refusal { cue: self, error: self.apply(world).err()? })
     }
 
-    /// Does it.
-    ///
-    /// # Errors
-    /// [`Error::Occupied`] for a solid block inside someone; [`Error::Stale`] if the game has removed its object.
-    pub fn apply(self, world: &mut World) -> Result<(), Error> {
+    pub(crate) fn apply(self, world: &mut World) -> Result<(), Error> {
         match self {
             Self::Input { who, input } => world.set_input(who, input),
             Self::Edit { grid, cell, block } => world.set_block(grid, cell, block).map(drop),

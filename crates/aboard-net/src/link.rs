@@ -15,6 +15,7 @@ const RESEND_TIMER: Duration = Duration::from_millis(10);
 ///
 /// Chances run from 0 (never) to 1 (always).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
 pub struct Conditions {
     latency: Duration,
     jitter: Duration,

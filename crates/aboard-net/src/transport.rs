@@ -22,8 +22,10 @@ impl PeerId {
     }
 }
 
-/// The promise that a message travels under.
+/// The promise that a message travels under. A transport sends any kind that it does not know as
+/// [`Reliable`](Self::Reliable).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Delivery {
     /// Arrives once, after every earlier reliable message.
     Reliable,

@@ -24,7 +24,7 @@ pub struct BotsArgs {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_CLIENTS)))]
     count: u16,
     /// Leave after playing this long [default: at Ctrl+C]
-    #[arg(long, value_parser = between(0.0, limits::SECONDS))]
+    #[arg(long, value_parser = between(0.0, limits::MAX_SECONDS))]
     seconds: Option<f64>,
 }
 

@@ -35,7 +35,7 @@ pub struct ServeArgs {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// How often to save
-    #[arg(long, value_name = "SECONDS", requires = "save", default_value_t = 60.0, value_parser = between(1.0, limits::SECONDS))]
+    #[arg(long, value_name = "SECONDS", requires = "save", default_value_t = 60.0, value_parser = between(1.0, limits::MAX_SECONDS))]
     save_every: f64,
 }
 

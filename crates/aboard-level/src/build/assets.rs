@@ -35,7 +35,7 @@ impl<'f> Assets<'f> {
         }
         let bytes = self.read_named(file, &path)?;
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let model = Model::parse(&bytes, |buffer| self.read(&format!("{folder}{buffer}")));
+        let model = Model::parse_with(&bytes, |buffer| self.read(&format!("{folder}{buffer}")));
         let model = Rc::new(model.map_err(|error| file.error(Problem::Model(excerpt(&path), error)))?);
         self.models.insert(path, model.clone());
         Ok(model)
@@ -65,7 +65,7 @@ impl<'f> Assets<'f> {
     fn read(&mut self, path: &str) -> io::Result<Vec<u8>> {
         let bytes = (self.files)(path)?;
         self.bytes_read += bytes.len() as u64;
-        files::check_size(self.bytes_read, limits::ASSET_BYTES)?;
+        files::check_size(self.bytes_read, limits::MAX_ASSET_BYTES)?;
         // Version control may change the line ends of a `.gltf`, as it does a level's.
         bytes.split(|&byte| byte == b'\r').for_each(|piece| self.checksum.update(piece));
         Ok(bytes)

@@ -23,13 +23,13 @@ impl Budget {
     pub fn spend(&mut self, table: &Table, cost: Cost, amount: u64) -> Result<()> {
         // The last is what one of the limit's units is in those of `amount`.
         let (what, limit, unit) = match cost {
-            Cost::Things => ("things", limits::THINGS, 1),
-            Cost::Riders => ("characters and crates", limits::RIDERS, 1),
-            Cost::Triangles => ("triangles", limits::TRIANGLES, 1),
-            Cost::Keyframes => ("keyframes", limits::KEYFRAMES, 1),
-            Cost::FilledChunks => ("chunks of 32 x 32 x 32 cells to fill", limits::FILLED_CHUNKS, 1),
-            Cost::TerrainChunks => ("chunks of 32 x 32 x 32 cells of terrain", limits::TERRAIN_CHUNKS, 1),
-            Cost::VoxelMebibytes => ("MiB of voxels", limits::VOXEL_BYTES >> 20, 1 << 20),
+            Cost::Things => ("things", limits::MAX_THINGS, 1),
+            Cost::Riders => ("characters and crates", limits::MAX_RIDERS, 1),
+            Cost::Triangles => ("triangles", limits::MAX_TRIANGLES, 1),
+            Cost::Keyframes => ("keyframes", limits::MAX_KEYFRAMES, 1),
+            Cost::FilledChunks => ("chunks of 32 x 32 x 32 cells to fill", limits::MAX_FILLED_CHUNKS, 1),
+            Cost::TerrainChunks => ("chunks of 32 x 32 x 32 cells of terrain", limits::MAX_TERRAIN_CHUNKS, 1),
+            Cost::VoxelMebibytes => ("MiB of voxels", limits::MAX_VOXEL_BYTES >> 20, 1 << 20),
         };
         let (spent, limit) = (&mut self.spent[cost as usize], limit as u64);
         *spent = spent.saturating_add(amount);

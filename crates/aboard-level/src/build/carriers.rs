@@ -45,7 +45,7 @@ fn parents(entries: &[Entry]) -> Result<Vec<Option<usize>>> {
     let carriers = entries.iter().enumerate().filter(|(_, entry)| carries(entry.kind));
     let places: HashMap<&str, usize> = carriers.filter_map(|(at, entry)| Some((entry.name.as_deref()?, at))).collect();
     let place_of = |name: &str| {
-        let scenes = name.match_indices('/').take_while(|slash| slash.0 <= crate::limits::NAME_BYTES);
+        let scenes = name.match_indices('/').take_while(|slash| slash.0 <= crate::limits::MAX_NAME_BYTES);
         let mut scenes = scenes.filter_map(|(slash, _)| places.get(&name[..slash]));
         places.get(name).or_else(|| scenes.find(|&&place| entries[place].kind == Kind::Scene)).copied()
     };

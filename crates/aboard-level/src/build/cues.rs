@@ -20,7 +20,7 @@ pub(super) struct Timed<'a> {
 impl<'a> Timed<'a> {
     pub fn of(top: &Table<'a>) -> Result<Self> {
         let in_order = |key| {
-            let at = |table: &Table| table.value("at").map_or(Ok(0.0), |at| at.within(0.0..=limits::SECONDS));
+            let at = |table: &Table| table.value("at").map_or(Ok(0.0), |at| at.within(0.0..=limits::MAX_SECONDS));
             let timed = top.tables(key)?.into_iter().map(|table| Ok((at(&table)?.abs(), table)));
             let mut timed = timed.collect::<Result<Vec<(f64, Table)>>>()?;
             timed.sort_by(|a, b| a.0.total_cmp(&b.0));

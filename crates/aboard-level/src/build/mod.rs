@@ -99,7 +99,7 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
     if let Some(gravity) = top.get::<[f64; 3]>("gravity")? {
         world.set_gravity(gravity).or_refused(&top)?;
     }
-    let seconds = top.value("seconds").map_or(Ok(10.0), |seconds| seconds.within(0.0..=limits::SECONDS))?;
+    let seconds = top.value("seconds").map_or(Ok(10.0), |seconds| seconds.within(0.0..=limits::MAX_SECONDS))?;
     let mut entries = Vec::new();
     for &(key, kind) in KINDS {
         entries.extend(top.tables(key)?.into_iter().map(|table| Entry { kind, table, name: None }));

@@ -13,7 +13,7 @@ use crate::{LevelError, Problem, limits};
 /// Text that can stand on one line of a table or a plot.
 pub(super) fn is_plain(name: &str) -> bool {
     let unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    (1..=limits::NAME_BYTES).contains(&name.len()) && !name.contains(unfit)
+    (1..=limits::MAX_NAME_BYTES).contains(&name.len()) && !name.contains(unfit)
 }
 
 impl<'a> Builder<'a, '_> {
@@ -23,7 +23,7 @@ impl<'a> Builder<'a, '_> {
             let Some(value) = entry.table.value("name") else { continue };
             let name: &str = value.read()?;
             if !is_plain(name) {
-                return Err(value.not(format!("1 to {} bytes of text on one line", limits::NAME_BYTES)));
+                return Err(value.not(format!("1 to {} bytes of text on one line", limits::MAX_NAME_BYTES)));
             }
             if name == WORLD {
                 return Err(value.not("a name of its own (`world` is the root frame)"));

@@ -96,9 +96,9 @@ impl Container {
 
     fn key_times(&self, sampler: &Sampler, decoded: &mut usize) -> Result<Vec<f64>> {
         *decoded += self.count(sampler.input)? + self.count(sampler.output)?;
-        at_most(*decoded, 50 * limits::KEYFRAMES, "animation values to read")?;
+        at_most(*decoded, 50 * limits::MAX_KEYFRAMES, "animation values to read")?;
         let times = self.times(sampler.input)?;
-        let in_range = times.iter().all(|time| (0.0..=limits::SECONDS).contains(time));
+        let in_range = times.iter().all(|time| (0.0..=limits::MAX_SECONDS).contains(time));
         if times.is_empty() || !in_range || !times.is_sorted() {
             return broken(format!("the times in accessor {} must rise from 0 to at most 1e6 s", sampler.input));
         }
@@ -109,7 +109,7 @@ impl Container {
         let Valid(interpolation) = sampler.interpolation else { return broken("an unknown interpolation") };
         let times = self.key_times(sampler, decoded)?;
         let per_key = if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        at_most(times.len(), limits::KEYFRAMES, "keyframes")?;
+        at_most(times.len(), limits::MAX_KEYFRAMES, "keyframes")?;
         if self.count(sampler.output)? != times.len() * per_key {
             return broken(format!("accessor {} does not have a value for each time", sampler.output));
         }
@@ -156,7 +156,7 @@ impl Curve {
                 Interpolation::Step => times.push((end, Side::Before)),
                 Interpolation::CubicSpline => {
                     let pieces = ((end - start) * CURVE_RATE).ceil() as usize;
-                    at_most(times.len() + pieces, limits::KEYFRAMES, "keyframes")?;
+                    at_most(times.len() + pieces, limits::MAX_KEYFRAMES, "keyframes")?;
                     times.extend(
                         (1..pieces).map(|piece| (start + (end - start) * piece as f64 / pieces as f64, Side::After)),
                     );

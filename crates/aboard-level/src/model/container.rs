@@ -42,7 +42,7 @@ impl Container {
                 None => blob.take().map_or_else(|| broken(format!("buffer {index} has no data")), |b| Ok(b.into()))?,
             };
             total += data.len() as u64;
-            files::check_size(total, limits::ASSET_BYTES).map_err(ModelError::Unreadable)?;
+            files::check_size(total, limits::MAX_ASSET_BYTES).map_err(ModelError::Unreadable)?;
             buffers.push(data);
         }
         Ok(Self { document: Document::from_json_without_validation(root), buffers })
@@ -54,9 +54,9 @@ impl Container {
 }
 
 fn parse_json(json: &[u8]) -> Result<Root> {
-    files::check_size(json.len() as u64, limits::GLTF_JSON_BYTES).map_err(ModelError::Unreadable)?;
+    files::check_size(json.len() as u64, limits::MAX_GLTF_JSON_BYTES).map_err(ModelError::Unreadable)?;
     // Two bytes of JSON can stand for a structure of hundreds.
-    at_most(json.iter().filter(|byte| b",{".contains(byte)).count(), limits::GLTF_JSON_PIECES, "JSON values")?;
+    at_most(json.iter().filter(|byte| b",{".contains(byte)).count(), limits::MAX_GLTF_JSON_PIECES, "JSON values")?;
     let root = Root::from_slice(json).or_else(|error| broken(error.to_string()))?;
     if !root.asset.version.starts_with("2.") {
         return Err(ModelError::Unsupported(format!("glTF {} is not read, only 2", excerpt(&root.asset.version))));

@@ -55,9 +55,9 @@ impl Container {
         for primitive in &item(&self.json().meshes, index, "mesh")?.primitives {
             let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { continue };
             *decoded += self.count(positions)? + primitive.indices.map_or(Ok(0), |indices| self.count(indices))?;
-            at_most(*decoded, 50 * limits::TRIANGLES, "vertices and indices to read")?;
+            at_most(*decoded, 50 * limits::MAX_TRIANGLES, "vertices and indices to read")?;
             mesh.append(&self.primitive(primitive, positions)?, DAffine3::IDENTITY)?;
-            at_most(mesh.indices.len(), limits::TRIANGLES, "triangles")?;
+            at_most(mesh.indices.len(), limits::MAX_TRIANGLES, "triangles")?;
         }
         Ok(mesh)
     }

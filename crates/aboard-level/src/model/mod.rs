@@ -40,15 +40,15 @@ impl Model {
     /// # Errors
     /// When a file cannot be read, is broken, or is past one of the [`limits`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = files::read_at_most(path.as_ref(), limits::ASSET_BYTES).map_err(ModelError::Unreadable)?;
-        Self::parse(&bytes, files::beside(path.as_ref()))
+        let bytes = files::read_at_most(path.as_ref(), limits::MAX_ASSET_BYTES).map_err(ModelError::Unreadable)?;
+        Self::parse_with(&bytes, files::beside(path.as_ref()))
     }
 
     /// Reads the bytes of a file. `files` gives each external buffer, by its path relative to that file.
     ///
     /// # Errors
     /// As [`load`](Self::load).
-    pub fn parse(bytes: &[u8], mut files: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self> {
+    pub fn parse_with(bytes: &[u8], mut files: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self> {
         let container = Container::parse(bytes, &mut files)?;
         let nodes = scene::default_scene(container.json())?;
         Ok(Self { container, nodes })
@@ -57,7 +57,7 @@ impl Model {
     /// Every triangle of the scene at rest, in metres in the scene's axes. Mirrored nodes keep their outside.
     ///
     /// # Errors
-    /// When a mesh is broken, or the scene has more than [`limits::TRIANGLES`].
+    /// When a mesh is broken, or the scene has more than [`limits::MAX_TRIANGLES`].
     pub fn triangles(&self) -> Result<Triangles> {
         let parts = self.parts(&Selection::default())?;
         Ok(parts.into_iter().next().map(|part| part.triangles).unwrap_or_default())

@@ -71,7 +71,7 @@ impl Model {
                 && let Some(keys) = self.container.keys(node, channels, &mut values_read)?
             {
                 keyframes += keys.len();
-                at_most(keyframes, limits::KEYFRAMES, "keyframes")?;
+                at_most(keyframes, limits::MAX_KEYFRAMES, "keyframes")?;
                 let (keys, transform) = rigid_keys(node, parent.transform, keys)?;
                 here = Placed { part: parts.len(), transform, ..here };
                 let name = node.name.clone().unwrap_or_else(|| node.label());
@@ -83,7 +83,7 @@ impl Model {
                     Entry::Vacant(new) => new.insert(self.container.mesh(index, &mut elements_read)?),
                 };
                 triangles += mesh.indices.len();
-                at_most(triangles, limits::TRIANGLES, "triangles")?;
+                at_most(triangles, limits::MAX_TRIANGLES, "triangles")?;
                 parts[here.part].triangles.append(mesh, here.transform)?;
             }
             placed.push(here);

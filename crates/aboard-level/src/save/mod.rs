@@ -92,10 +92,13 @@ impl Save {
     /// The bytes of a save file.
     ///
     /// # Errors
-    /// [`SaveError::TooLarge`], rather than a save that could not be opened again.
+    /// [`SaveError::TooLarge`] or [`SaveError::Invalid`] for a world past the limits, rather than a save that could not be opened again.
     pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
         let mut body = Vec::new();
-        ciborium::into_writer(&self.0, &mut body).map_err(|error| SaveError::Invalid(error.to_string()))?;
+        ciborium::into_writer(&self.0, &mut body).map_err(|error| match error {
+            ciborium::ser::Error::Value(cause) => SaveError::Invalid(cause),
+            ciborium::ser::Error::Io(cause) => SaveError::Invalid(cause.to_string()),
+        })?;
         let bytes = envelope::seal(&body);
         check_size(&bytes)?;
         Ok(bytes)
@@ -128,12 +131,12 @@ impl Save {
     /// # Errors
     /// When the file cannot be read, and as [`from_bytes`](Self::from_bytes).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, SaveError> {
-        Self::from_bytes(&files::read_at_most(path.as_ref(), limits::SAVE_BYTES).map_err(SaveError::Unreadable)?)
+        Self::from_bytes(&files::read_at_most(path.as_ref(), limits::MAX_SAVE_BYTES).map_err(SaveError::Unreadable)?)
     }
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), SaveError> {
-    if bytes.len() as u64 > limits::SAVE_BYTES { Err(SaveError::TooLarge) } else { Ok(()) }
+    if bytes.len() as u64 > limits::MAX_SAVE_BYTES { Err(SaveError::TooLarge) } else { Ok(()) }
 }
 
 /// A save that cannot be written or opened.
@@ -158,10 +161,10 @@ pub enum SaveError {
     /// The contents are not those that were written.
     #[error("the save is damaged: its checksum does not match")]
     Damaged,
-    /// The checksum holds, but the contents are no possible world.
-    #[error("the save does not describe a world: {0}")]
+    /// The contents are no possible world, or one past the limits.
+    #[error("the save's world is not valid: {0}")]
     Invalid(String),
-    /// The save is past [`limits::SAVE_BYTES`].
-    #[error("the save is over the limit of {} MiB", limits::SAVE_BYTES >> 20)]
+    /// The save is past [`limits::MAX_SAVE_BYTES`].
+    #[error("the save is over the limit of {} MiB", limits::MAX_SAVE_BYTES >> 20)]
     TooLarge,
 }

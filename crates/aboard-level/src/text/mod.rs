@@ -33,10 +33,11 @@ impl<'a> Source<'a> {
 
     pub fn parse(self) -> Result<Spanned<DeTable<'a>>> {
         let whole = |problem| LevelError::new(self.file, None, problem);
-        files::check_size(self.text.len() as u64, limits::LEVEL_BYTES).map_err(|e| whole(Problem::Unreadable(e)))?;
+        files::check_size(self.text.len() as u64, limits::MAX_LEVEL_BYTES)
+            .map_err(|e| whole(Problem::Unreadable(e)))?;
         // The parser needs a hundred times the memory of densely packed values, so bytes alone are no bound.
-        if self.text.bytes().filter(|byte| b",.=[{\n".contains(byte)).count() > limits::LEVEL_PIECES {
-            return Err(whole(Problem::TooMany { what: "keys and values", limit: limits::LEVEL_PIECES as u64 }));
+        if self.text.bytes().filter(|byte| b",.=[{\n".contains(byte)).count() > limits::MAX_LEVEL_PIECES {
+            return Err(whole(Problem::TooMany { what: "keys and values", limit: limits::MAX_LEVEL_PIECES as u64 }));
         }
         DeTable::parse(self.text).map_err(|error| {
             let Some(span) = error.span() else { return whole(Problem::Syntax(error.message().to_owned())) };

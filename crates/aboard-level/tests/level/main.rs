@@ -8,5 +8,6 @@ mod mistakes;
 mod models;
 mod saves;
 mod scenes;
+mod schema;
 mod scripts;
 mod support;

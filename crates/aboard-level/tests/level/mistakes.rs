@@ -98,8 +98,8 @@ fn text_that_is_not_utf_8_is_refused_with_its_line() {
 fn a_level_past_a_limit_is_refused_before_it_is_built() {
     let huge = "from = [-999999, -999999, -999999], to = [999999, 999999, 999999]";
     for text in [
-        format!("character = [{}]", "{},".repeat(limits::RIDERS + 1)),
-        format!("x = [{}]", "1,".repeat(limits::LEVEL_PIECES)),
+        format!("character = [{}]", "{},".repeat(limits::MAX_RIDERS + 1)),
+        format!("x = [{}]", "1,".repeat(limits::MAX_LEVEL_PIECES)),
         format!("voxels = [{{ fill = [{{ {huge}, block = 'dirt' }}] }}]"),
         format!("voxels = [{{ terrain = {{ {huge} }} }}]"),
     ] {

@@ -13,7 +13,7 @@ fn square() -> GltfFile {
 }
 
 fn read(file: &GltfFile) -> Result<Triangles, ModelError> {
-    Model::parse(&file.glb(), |_| Err(io::ErrorKind::NotFound.into()))?.triangles()
+    Model::parse_with(&file.glb(), |_| Err(io::ErrorKind::NotFound.into()))?.triangles()
 }
 
 /// The sum of the triangles' areas, each along its normal.

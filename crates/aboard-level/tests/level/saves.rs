@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use aboard::State;
+use aboard::voxel::{Block, Grid};
+use aboard::{Solid, State, World};
 use aboard_level::{Save, SaveError};
 use ciborium::Value;
 
@@ -93,4 +94,25 @@ fn writing_replaces_the_old_save_whole_or_not_at_all() {
     assert!(matches!(save.write(&path), Err(SaveError::Unwritable(..))));
     assert_eq!(Save::read(&path).unwrap().game_data(), b"second");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_small_save_cannot_ask_for_gigabytes() {
+    let mut body = body_of(&parse(""));
+    let empty = Value::Map(vec![("generation".into(), 0.into())]);
+    *field(field(&mut body, "world"), "characters") = vec![empty; (1 << 20) + 1].into();
+    let error = Save::from_bytes(&sealed(&body)).unwrap_err().to_string();
+    assert!(error.contains("1048577 long"), "{error}");
+}
+
+#[test]
+fn a_world_with_too_many_voxels_to_open_again_is_not_saved() {
+    let (mut grid, mut world) = (Grid::default(), World::default());
+    grid.fill([0, 0, 0], [1023, 0, 1023], Block::DIRT).unwrap();
+    let (copies, solid) = ((385 << 20) / grid.cell_bytes() + 1, Solid::voxels(grid, 1.0));
+    for _ in 0..copies {
+        world.add_solid(solid.clone()).unwrap();
+    }
+    let error = Save::new(&world).to_bytes().unwrap_err().to_string();
+    assert!(error.contains("MiB of voxels") && error.contains("384"), "{error}");
 }

@@ -214,7 +214,7 @@ fn play_damaged(authority: Authority, seed: u64, outgoing: Damage, incoming: Dam
 }
 
 fn seeded() -> ProptestConfig {
-    let cases = std::env::var("FUZZ_CASES").map_or(60, |cases| cases.parse().unwrap());
+    let cases = std::env::var("ABOARD_FUZZ_CASES").map_or(60, |cases| cases.parse().unwrap());
     ProptestConfig {
         cases,
         rng_seed: prop::test_runner::RngSeed::Fixed(9),

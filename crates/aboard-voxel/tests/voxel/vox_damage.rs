@@ -59,7 +59,7 @@ fn damaged(mut chunks: Vec<Vec<u8>>, damages: Vec<(Index, Damage)>) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(seeded(6000))]
+    #![proptest_config(seeded(std::env::var("ABOARD_FUZZ_CASES").map_or(6000, |it| it.parse().unwrap())))]
 
     #[test]
     fn damaged_files_are_refused_or_give_a_sound_grid(damages in damages()) {
