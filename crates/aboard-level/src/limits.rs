@@ -4,7 +4,7 @@ const MIB: u64 = 1 << 20;
 
 /// Bytes of TOML in a level.
 pub const MAX_LEVEL_BYTES: u64 = 16 * MIB;
-/// Keys and values in a level, counted by the commas, dots, equals signs, brackets and line ends between them.
+/// Pieces of TOML in a level: one for each comma, equals sign and line end; three for each dot and opening bracket.
 pub const MAX_LEVEL_PIECES: usize = 3_000_000;
 /// Things in a level: frames, solids, characters and all the rest together.
 pub const MAX_THINGS: usize = 250_000;

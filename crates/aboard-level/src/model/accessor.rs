@@ -13,7 +13,7 @@ impl Container {
     /// How many elements an accessor has.
     pub fn count(&self, index: Index<Accessor>) -> Result<usize> {
         let count = usize::try_from(item(&self.json().accessors, index, "accessor")?.count.0).unwrap_or(usize::MAX);
-        at_most(count, 3 * limits::MAX_TRIANGLES, "elements in an accessor")?;
+        at_most(count, 3 * limits::MAX_TRIANGLES, "elements in an accessor, three for each triangle allowed")?;
         Ok(count)
     }
 

@@ -36,8 +36,9 @@ impl<'a> Source<'a> {
         files::check_size(self.text.len() as u64, limits::MAX_LEVEL_BYTES)
             .map_err(|e| whole(Problem::Unreadable(e)))?;
         // The parser needs a hundred times the memory of densely packed values, so bytes alone are no bound.
-        if self.text.bytes().filter(|byte| b",.=[{\n".contains(byte)).count() > limits::MAX_LEVEL_PIECES {
-            return Err(whole(Problem::TooMany { what: "keys and values", limit: limits::MAX_LEVEL_PIECES as u64 }));
+        if self.text.bytes().map(pieces).sum::<usize>() > limits::MAX_LEVEL_PIECES {
+            let what = "pieces of TOML; keep large meshes in glTF files";
+            return Err(whole(Problem::TooMany { what, limit: limits::MAX_LEVEL_PIECES as u64 }));
         }
         DeTable::parse(self.text).map_err(|error| {
             let Some(span) = error.span() else { return whole(Problem::Syntax(error.message().to_owned())) };
@@ -53,5 +54,14 @@ impl<'a> Source<'a> {
 
     pub fn error_at(self, offset: usize, problem: Problem) -> LevelError {
         LevelError::new(self.file, Some(self.line_at(offset)), problem)
+    }
+}
+
+/// A list or a table costs the parser three times what a key or a value does, and any dot may open a table.
+fn pieces(byte: u8) -> usize {
+    match byte {
+        b'[' | b'{' | b'.' => 3,
+        b',' | b'=' | b'\n' => 1,
+        _ => 0,
     }
 }

@@ -100,6 +100,7 @@ fn a_level_past_a_limit_is_refused_before_it_is_built() {
     for text in [
         format!("character = [{}]", "{},".repeat(limits::MAX_RIDERS + 1)),
         format!("x = [{}]", "1,".repeat(limits::MAX_LEVEL_PIECES)),
+        "a.b.c.d = 1\n".repeat(limits::MAX_LEVEL_PIECES / 10),
         format!("voxels = [{{ fill = [{{ {huge}, block = 'dirt' }}] }}]"),
         format!("voxels = [{{ terrain = {{ {huge} }} }}]"),
     ] {
