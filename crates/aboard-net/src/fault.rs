@@ -52,6 +52,6 @@ pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl serde::Serialize) {
 }
 
 pub(crate) fn encode(value: &impl serde::Serialize) -> Vec<u8> {
-    // Only a sequence of unknown length can fail, and no message has one.
+    // Only a snapshot past its limits can fail.
     postcard::to_stdvec(value).unwrap_or_default()
 }

@@ -58,7 +58,7 @@ impl Hello {
 }
 
 /// The host's first message.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Welcome {
     pub authority: Authority,
     pub character: CharacterId,

@@ -4,6 +4,7 @@ mod driven;
 mod edits;
 mod news;
 mod owned;
+mod parcel;
 mod player;
 
 use std::collections::BTreeMap;

@@ -9,8 +9,9 @@ use super::driven::{Driven, Driver};
 use super::edits::EditAllowance;
 use super::news::Edition;
 use super::owned::Owned;
+use super::parcel::Parcel;
 use super::{HostEvent, PlayerId};
-use crate::fault::{append, encode};
+use crate::fault::append;
 use crate::protocol::{Down, Own, Up, Welcome, check_length};
 use crate::settings::Ticks;
 use crate::stream::{Channel, Connection, Limits, Tracks};
@@ -29,7 +30,9 @@ pub(super) struct Player {
     pub connection: Connection,
     role: Role,
     ticks: Ticks,
+    /// Its timeline has begun, though the world may still be on its way.
     has_world: bool,
+    parcel: Option<Parcel>,
     /// Encoded notes for this player alone.
     notes: Vec<u8>,
     /// Which of the tick's parameter writes came from it.
@@ -46,7 +49,17 @@ impl Player {
             Authority::Server => Role::Driven(Driven::new(character)),
         };
         let (connection, edits) = (Connection::new(channel, world.tick(), ticks.second), EditAllowance::new());
-        Self { character, connection, role, ticks, has_world: false, notes: Vec::new(), own_writes: 0..0, edits }
+        Self {
+            character,
+            connection,
+            role,
+            ticks,
+            has_world: false,
+            parcel: None,
+            notes: Vec::new(),
+            own_writes: 0..0,
+            edits,
+        }
     }
 
     pub fn tell(&mut self, note: &Down) {
@@ -145,8 +158,9 @@ impl Player {
             };
             notes = news.notes_for(own, std::mem::take(&mut self.own_writes));
         } else {
-            self.welcome(world)?;
+            self.welcome(world);
         }
+        self.send_parcel()?;
         notes.append(&mut self.notes);
         self.connection.write_notes(world.tick(), notes);
         let own = sample::key(Thing::Character(self.character));
@@ -154,7 +168,7 @@ impl Player {
         self.connection.send(transport, world.tick(), tracks, |key| key != own || !is_alive, self.ticks.timeout)
     }
 
-    fn welcome(&mut self, world: &World) -> Result<(), Fault> {
+    fn welcome(&mut self, world: &World) {
         let authority = match &mut self.role {
             Role::Owned(owned) => {
                 owned.stamp(world);
@@ -165,13 +179,21 @@ impl Player {
                 Authority::Server
             }
         };
-        let welcome = encode(&Welcome { authority, character: self.character, world: world.snapshot() });
-        if welcome.len() > Limits::FROM_HOST.message_bytes {
-            return Err(Fault::Oversized(Limits::FROM_HOST.message_bytes));
-        }
+        let welcome = Welcome { authority, character: self.character, world: world.snapshot() };
         self.connection.start_at(world.tick());
-        self.connection.channel.queue(welcome);
-        self.has_world = true;
+        self.connection.channel.hold();
+        (self.has_world, self.parcel) = (true, Some(Parcel::pack(world, welcome)));
+    }
+
+    fn send_parcel(&mut self) -> Result<(), Fault> {
+        let limit = Limits::FROM_HOST.message_bytes;
+        match self.parcel.take().map(Parcel::collect) {
+            // There are no bytes for a world past the limits of a snapshot.
+            Some(Ok(bytes)) if bytes.is_empty() || bytes.len() > limit => return Err(Fault::Oversized(limit)),
+            Some(Ok(bytes)) => self.connection.channel.release(bytes),
+            Some(Err(parcel)) => self.parcel = Some(parcel),
+            None => {}
+        }
         Ok(())
     }
 

@@ -45,6 +45,7 @@ pub(crate) struct Channel {
     pub(super) limits: Limits,
     queue: VecDeque<Vec<u8>>,
     queued_bytes: usize,
+    is_held: bool,
     /// How much of the queue's first message has gone.
     sent_of_first: usize,
     partial: Vec<u8>,
@@ -60,6 +61,7 @@ impl Channel {
             limits,
             queue: VecDeque::new(),
             queued_bytes: 0,
+            is_held: false,
             sent_of_first: 0,
             partial: Vec::new(),
             allowance: limits.burst_bytes,
@@ -71,6 +73,16 @@ impl Channel {
     pub fn queue(&mut self, message: Vec<u8>) {
         self.queued_bytes += message.len();
         self.queue.push_back(message);
+    }
+
+    /// Keeps a channel that has sent nothing yet from sending, until its first message is ready.
+    pub fn hold(&mut self) {
+        self.is_held = true;
+    }
+
+    pub fn release(&mut self, first: Vec<u8>) {
+        (self.is_held, self.queued_bytes) = (false, self.queued_bytes + first.len());
+        self.queue.push_front(first);
     }
 
     pub fn silent_ticks(&self) -> u64 {
@@ -104,6 +116,7 @@ impl Channel {
         let room = WINDOW_BYTES.saturating_sub(transport.backlog(self.peer));
         let mut sent = 0;
         while sent < room
+            && !self.is_held
             && let Some(first) = self.queue.front()
         {
             let end = first.len().min(self.sent_of_first + MAX_RELIABLE_BYTES - 1);

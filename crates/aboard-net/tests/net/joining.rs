@@ -171,3 +171,25 @@ fn a_hosts_save_plays_on_without_its_clients() {
         assert!(drawn(&saved, me, deck).x > 4.0);
     }
 }
+
+#[test]
+fn blocks_set_while_a_joiners_world_is_being_packed_reach_it() {
+    for authority in BOTH {
+        let ((mut world, deck), mut grid) = (fast_deck(), Grid::default());
+        grid.fill([0, 0, 0], [767, 0, 767], Block::STONE).unwrap();
+        let land = world.add_solid(Solid::voxels(grid, 1.0).at([0.0, -200.0, 0.0])).unwrap();
+        let mut party = Party::empty(world, HostSettings::default().authority(authority));
+        party.invite(Character::new().on(deck));
+        let mut ticks = 0;
+        while party.guests[0].client.character().is_none() {
+            party.world.set_block(land, [ticks, 0, 0], Block::GOLD).unwrap();
+            party.step();
+            ticks += 1;
+            assert!(ticks < 100);
+        }
+        assert!(ticks > 15, "{authority:?}: the world was packed within {ticks} ticks");
+        party.run(30);
+        let grids: Vec<_> = party.worlds().map(|world| world.solid(land).unwrap().grid().unwrap()).collect();
+        assert!(grids[0] == grids[1] && grids[1].get([ticks - 1, 0, 0]) == Block::GOLD);
+    }
+}
