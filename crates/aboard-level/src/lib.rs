@@ -41,3 +41,9 @@ pub use model::{Model, ModelError, Triangles};
 pub use names::Names;
 pub use save::{Save, SaveError};
 pub use script::{Cue, Playback, Refusal, Script};
+
+/// The manual's code runs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/levels.md")]
+#[doc = include_str!("../../../docs/saves.md")]
+struct Manual;

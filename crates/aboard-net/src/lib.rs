@@ -35,7 +35,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Nothing here but the QUIC transport has a socket, a thread or a clock: time is counted in ticks.
+//! Nothing here but the QUIC transport has a socket or a clock: time is counted in ticks.
 
 mod client;
 mod error;
@@ -67,3 +67,8 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(9);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
+
+/// The manual's code runs as tests.
+#[cfg(all(doctest, feature = "quic"))]
+#[doc = include_str!("../../../docs/multiplayer.md")]
+struct Manual;

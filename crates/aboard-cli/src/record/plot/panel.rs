@@ -12,6 +12,8 @@ use super::scenery::{self, Edge};
 
 /// Metres. A rider that stands still is a dot among its surroundings, not its rounding noise magnified.
 const LEAST_SPAN: f64 = 8.0;
+/// Points land on whole pixels, so a line through nearer ones would look ragged.
+const LEAST_STRIDE_PIXELS: u32 = 5;
 const LONGEST_NAME: usize = 18;
 const SCENERY: RGBColor = RGBColor(0xb9, 0xbe, 0xc6);
 
@@ -128,7 +130,12 @@ impl Panel {
 
         for Stroke { colour, points } in &self.strokes {
             let mut line: Vec<(f64, f64)> = points.iter().map(on_page).collect();
-            line.dedup_by_key(|point| chart.backend_coord(point));
+            let end = line.last().copied();
+            line.dedup_by(|next, kept| {
+                let [a, b] = [next, kept].map(|point| chart.backend_coord(point));
+                a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) < LEAST_STRIDE_PIXELS
+            });
+            line.extend(end);
             chart.draw_series(LineSeries::new(line, colour.stroke_width(2)))?;
         }
         if let (Some(first), Some(last)) = (self.strokes.first(), self.strokes.last()) {
