@@ -20,12 +20,23 @@ pub(crate) struct Slot<T> {
     pub value: Option<T>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Arena<I, T> {
     slots: Vec<Slot<T>>,
     /// The lowest is reused first, so the next id follows from the slots alone.
     free: BTreeSet<u32>,
     id: PhantomData<I>,
+}
+
+impl<I, T: Clone> Clone for Arena<I, T> {
+    fn clone(&self) -> Self {
+        Self { slots: self.slots.clone(), free: self.free.clone(), id: PhantomData }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.slots.clone_from(&source.slots);
+        self.free.clone_from(&source.free);
+    }
 }
 
 impl<I, T> Default for Arena<I, T> {

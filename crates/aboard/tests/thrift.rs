@@ -64,10 +64,14 @@ fn assert_no_allocation() -> Result<(), Error> {
     let (mut world, people) = town()?;
     play(&mut world, &people)?;
     let start = world.snapshot();
+    let rewind = |world: &mut World| {
+        world.restore(&start);
+        // The tick after a restore indexes the frames anew.
+        world.step();
+    };
+    rewind(&mut world);
     play(&mut world, &people)?;
-    world.restore(&start);
-    // A restore makes the state's own lists anew.
-    world.step();
+    rewind(&mut world);
 
     let region = Region::new(ALLOCATOR);
     let events = play(&mut world, &people)?;

@@ -121,6 +121,35 @@ impl Span {
             .flat_map(move |y| (min.z..end.z).flat_map(move |z| (min.x..end.x).map(move |x| IVec3::new(x, y, z))))
     }
 
+    /// Covers the set cells of a box within a chunk with few boxes, each one cell high.
+    #[inline]
+    pub fn slabs(self, plane: &Plane, mut visit: impl FnMut(Self)) {
+        let bits = bit_range(self.min.x as u32, self.max.x as u32);
+        let depth = self.min.z as usize..self.max.z as usize + 1;
+        // The cells that a slab from an earlier row has covered.
+        let mut taken = [0_u32; EDGE];
+        for y in self.min.y..self.max.y + 1 {
+            let layer = &plane[y as usize * EDGE..][..depth.end];
+            for z in depth.clone() {
+                let mut left = layer[z] & bits & !std::mem::take(&mut taken[z]);
+                while left != 0 {
+                    let first = left.trailing_zeros();
+                    let last = first + (left >> first).trailing_ones() - 1;
+                    let (run, mut end) = (bit_range(first, last), z + 1);
+                    while end < depth.end && layer[end] & !taken[end] & run == run {
+                        taken[end] |= run;
+                        end += 1;
+                    }
+                    left &= !run;
+                    visit(Self {
+                        min: IVec3::new(first as i32, y, z as i32),
+                        max: IVec3::new(last as i32, y, end as i32 - 1),
+                    });
+                }
+            }
+        }
+    }
+
     /// The rows of a box within a chunk, each with the bits that the box covers.
     #[inline]
     pub fn rows(self) -> impl Iterator<Item = (usize, u32)> {

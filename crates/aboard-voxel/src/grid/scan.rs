@@ -19,6 +19,21 @@ impl Grid {
         });
     }
 
+    /// Visits the lowest and the highest cell of boxes that together hold each solid cell from `min` to `max` once.
+    ///
+    /// Equal grids give the same boxes, in no promised order. It allocates nothing.
+    #[inline]
+    pub fn for_each_solid_box(
+        &self,
+        min: impl Into<IVec3>,
+        max: impl Into<IVec3>,
+        mut visit: impl FnMut(IVec3, IVec3),
+    ) {
+        self.for_each_part(min.into(), max.into(), |corner, solid, part| {
+            part.slabs(solid, |slab| visit(corner + slab.min, corner + slab.max));
+        });
+    }
+
     /// Whether any cell from `min` to `max`, both included, is solid.
     #[inline]
     pub fn any_solid(&self, min: impl Into<IVec3>, max: impl Into<IVec3>) -> bool {

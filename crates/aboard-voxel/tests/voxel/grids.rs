@@ -32,6 +32,9 @@ proptest! {
             grid.for_each_solid(min, max, |cell| found.push(cell));
             let inside = solid.iter().copied().map(IVec3::from).filter(|cell| (cell.cmpge(min) & cell.cmple(max)).all());
             prop_assert_eq!(grid.any_solid(min, max), !found.is_empty());
+            let mut boxed = Vec::new();
+            grid.for_each_solid_box(min, max, |low, high| boxed.extend(cells_between(low, high)));
+            prop_assert_eq!(sorted(boxed), sorted(inside.clone()));
             prop_assert_eq!(sorted(found), sorted(inside));
         }
     }

@@ -11,6 +11,8 @@ use crate::shape::{Kind, Mesh};
 
 /// Which part of a solid: a cell, or a triangle's index in the first place.
 pub(crate) type Part = [i32; 3];
+/// The lowest and the highest of a box of cells.
+pub(crate) type Slab = (IVec3, IVec3);
 
 #[derive(Clone, Debug)]
 pub(crate) enum Geometry {
@@ -98,6 +100,26 @@ impl SolidNode {
             }
             (Geometry::Cells { to_own, .. }, Some(grid)) => visit_cells(grid, &region.mapped(to_own), &mut visit),
             _ => visit([0; 3]),
+        }
+    }
+
+    /// Visits a grid's solid cells in `region` as a few boxes, in order. `slabs` is spare room.
+    #[inline]
+    pub fn slabs_in(&self, region: &Aabb, slabs: &mut Vec<Slab>, mut visit: impl FnMut(Primitive)) {
+        let (&Geometry::Cells { ref to_frame, ref to_own, axes, half }, Some(grid)) =
+            (&self.geometry, self.solid.grid())
+        else {
+            return;
+        };
+        let region = region.mapped(to_own);
+        slabs.clear();
+        grid.for_each_solid_box(cell_of(region.mins), cell_of(region.maxs), |low, high| slabs.push((low, high)));
+        // The order that one chunk gives them in.
+        slabs.sort_unstable_by_key(|(low, _)| (low.y, low.z, low.x));
+        for &(low, high) in slabs.iter() {
+            let cells = (high - low + 1).as_dvec3();
+            let centre = to_frame.transform_point3(low.as_dvec3() + cells * 0.5);
+            visit(Primitive::Cuboid { centre, axes, half: half * cells });
         }
     }
 

@@ -12,7 +12,7 @@ mod solids;
 pub(crate) use self::body::{Body, ROUNDING, SLOP, Separation};
 pub(crate) use self::bounds::{Aabb, Bounds, Corridor};
 pub(crate) use self::broad::{SweptTree, swept_bounds};
-pub(crate) use self::geometry::{Geometry, Part};
+pub(crate) use self::geometry::{Geometry, Part, Slab};
 pub(crate) use self::primitive::Primitive;
 pub use self::solid::Solid;
 pub(crate) use self::solid::Substance;

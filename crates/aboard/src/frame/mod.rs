@@ -18,9 +18,7 @@ pub use self::definition::{Absolute, Frame};
 pub use self::edit::FrameMut;
 pub use self::keyframes::Ends;
 pub use self::motion::Motion;
-#[cfg(feature = "bodies")]
-pub(crate) use self::node::Twist;
-pub(crate) use self::node::{Drive, FrameNode, Moment, Span};
+pub(crate) use self::node::{Drive, FrameNode, Moment, Span, Twist};
 pub use self::script::{OnCrush, Playhead};
 pub(crate) use self::transform::Transform;
 pub(crate) use self::tree::Frames;

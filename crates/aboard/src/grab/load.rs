@@ -9,10 +9,10 @@ use crate::{CrateId, Event, FrameId, Object, World};
 const TOPPLED: f64 = 0.996;
 
 impl World {
-    /// Passes to a crate's own carrier whoever that crate must not carry through this tick.
+    /// Passes to a crate's own carrier whoever that crate must not carry through this tick, and so on down a stack.
     pub(super) fn shed_loads(&mut self) {
         for index in 0..self.state.characters.slot_count() as u32 {
-            if let Some((id, node)) = self.state.characters.at_index(index)
+            while let Some((id, node)) = self.state.characters.at_index(index)
                 && node.own.enabled
                 && !node.own.puppet
                 && !matches!(node.own.mode, Mode::Pilot(_))
@@ -23,7 +23,7 @@ impl World {
             }
         }
         for index in 0..self.state.crates.slot_count() as u32 {
-            if let Some((id, node)) = self.state.crates.at_index(index)
+            while let Some((id, node)) = self.state.crates.at_index(index)
                 && self.steps_crate(id)
                 && let Some(base) = self.unfit_base(node.rider.frame, node.rider.crushed)
             {

@@ -114,7 +114,8 @@ impl Sweep<'_> {
             if !footing.holds(rise) {
                 sides.add(normal, 0.0);
             }
-            if rise > SHEER {
+            // Whoever stood on a crate as it turns to a new up would be thrown by it.
+            if rise > SHEER && (piece.frame == self.frame || !self.scene.stage.frames[piece.frame].is_toppling()) {
                 let face = piece.shape.surface(contact.point, normal, up);
                 let surface = if face.dot(up) > rise { face } else { normal };
                 let walkable = footing.holds(rise);

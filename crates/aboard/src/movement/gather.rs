@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::sweep::{Neighbour, Piece, Source, Window};
 use super::{Scratch, Sees, Sweep};
-use crate::collision::{Aabb, Bounds, Part, Primitive, SolidNode, swept_bounds};
+use crate::collision::{Aabb, Bounds, Primitive, SLOP, SolidNode, swept_bounds};
 use crate::frame::Moment;
 use crate::{CharacterId, FrameId, SolidId};
 
@@ -122,15 +122,18 @@ impl Sweep<'_> {
         let (solids, mask, scratch) = (&*self.scene.stage.solids, self.filter.mask, &mut *self.scratch);
         scratch.pieces.clear();
         self.nearby.prepare(solids, self.frame, &region, self.course.1, self.up);
-        self.nearby.visit(solids, &region, &mut scratch.parts, |id, node, part| {
-            if node.solid.layers.meets(mask) {
-                let piece = piece(id, node, part, None);
+        self.nearby.visit(
+            solids,
+            &region,
+            &mut scratch.slabs,
+            #[inline(always)]
+            |id, node, shape| {
                 // The cache's bounds are coarse, and what it happens to hold must not show.
-                if piece.bounds.overlaps(&region) {
-                    scratch.pieces.push(piece);
+                if node.solid.layers.meets(mask) && shape.bounds().overlaps(&region) {
+                    scratch.pieces.push(piece(id, node, shape, None));
                 }
-            }
-        });
+            },
+        );
         for neighbour in &scratch.neighbours {
             scratch.parts.clear();
             let near =
@@ -139,9 +142,8 @@ impl Sweep<'_> {
                 solids.nodes[id].parts_in(&neighbour.reach, |part| scratch.parts.push((id, part)));
             }
             scratch.parts.sort_unstable();
-            scratch
-                .pieces
-                .extend(scratch.parts.iter().map(|&(id, part)| piece(id, &solids.nodes[id], part, Some(neighbour))));
+            let parts = scratch.parts.iter().map(|&(id, part)| (id, &solids.nodes[id], part));
+            scratch.pieces.extend(parts.map(|(id, node, part)| piece(id, node, node.primitive(part), Some(neighbour))));
         }
         if self.filter.characters != Sees::Nobody && !self.scene.crowd.is_empty() {
             self.collect_characters();
@@ -188,6 +190,9 @@ impl Sweep<'_> {
         for index in (0..self.scratch.pieces.len()).rev() {
             let piece = &mut self.scratch.pieces[index];
             let Source::Character(id) = piece.source else { break };
+            if piece.at_least(position) > reach + SLOP {
+                continue;
+            }
             let distance = piece.separation(&self.body, position).distance;
             if distance < reach {
                 visit(self.scratch, id, distance);
@@ -197,8 +202,8 @@ impl Sweep<'_> {
 }
 
 #[inline(always)]
-fn piece(id: SolidId, node: &SolidNode, part: Part, neighbour: Option<&Neighbour>) -> Piece {
-    let (mut shape, mut pose, mut velocity) = (node.primitive(part), &Pose::IDENTITY, DVec3::ZERO);
+fn piece(id: SolidId, node: &SolidNode, mut shape: Primitive, neighbour: Option<&Neighbour>) -> Piece {
+    let (mut pose, mut velocity) = (&Pose::IDENTITY, DVec3::ZERO);
     if let Some(neighbour) = neighbour {
         (shape, pose, velocity) = (shape.placed(&neighbour.pose), &neighbour.pose, neighbour.velocity);
     }

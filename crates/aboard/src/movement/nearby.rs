@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use crate::FrameId;
 use crate::SolidId;
-use crate::collision::{Aabb, Bounds, Geometry, Part, SolidNode, Solids};
+use crate::collision::{Aabb, Bounds, Geometry, Part, Primitive, Slab, SolidNode, Solids};
 use crate::id::Id;
 
 /// Metres gathered beyond the need, all round and ahead. More means rarer searches, but a longer list to sift.
@@ -80,26 +80,22 @@ impl Nearby {
         }
     }
 
-    /// Visits the parts that may touch a region that it was prepared for, in order. `cells` is spare room.
+    /// Visits the parts that may touch a region that it was prepared for, in order. `slabs` is spare room.
     #[inline]
     pub fn visit(
         &self,
         solids: &Solids,
         region: &Aabb,
-        cells: &mut Vec<(SolidId, Part)>,
-        mut visit: impl FnMut(SolidId, &SolidNode, Part),
+        slabs: &mut Vec<Slab>,
+        mut visit: impl FnMut(SolidId, &SolidNode, Primitive),
     ) {
         let wanted = Coarse::pack(self.steps(region.maxs), self.steps(region.mins));
         for entry in self.entries.iter().filter(|entry| entry.bounds.overlaps(wanted)) {
             let Some((id, node)) = solids.nodes.at_index(entry.solid) else { continue };
             if let Geometry::Cells { .. } = node.geometry {
-                cells.clear();
-                node.parts_in(region, |cell| cells.push((id, cell)));
-                // The order that one chunk gives them in.
-                cells.sort_unstable_by_key(|&(_, [x, y, z])| (y, z, x));
-                cells.iter().for_each(|&(_, cell)| visit(id, node, cell));
+                node.slabs_in(region, slabs, |slab| visit(id, node, slab));
             } else {
-                visit(id, node, [entry.triangle as i32, 0, 0]);
+                visit(id, node, node.primitive([entry.triangle as i32, 0, 0]));
             }
         }
     }

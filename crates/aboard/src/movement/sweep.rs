@@ -4,7 +4,7 @@ use aboard_math::Pose;
 use glam::DVec3;
 
 use super::{Footing, Nearby};
-use crate::collision::{Aabb, Body, Part, Primitive, Separation};
+use crate::collision::{Aabb, Body, Part, Primitive, Separation, Slab};
 use crate::frame::Moment;
 use crate::world::Scene;
 use crate::{CharacterId, Event, FrameId, Layers, Object, SolidId};
@@ -86,6 +86,7 @@ pub(crate) struct Scratch {
     pub(super) pieces: Vec<Piece>,
     pub(super) neighbours: Vec<Neighbour>,
     pub(super) parts: Vec<(SolidId, Part)>,
+    pub(super) slabs: Vec<Slab>,
     pub(super) members: Vec<u32>,
     /// In order, the frames of crates in flight that have yet to move in this tick. Where they were a tick ago says
     /// nothing about where they are, so they are left out, and will themselves make way.

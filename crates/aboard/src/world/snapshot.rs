@@ -50,7 +50,7 @@ impl World {
             self.cache.bodies.forget();
         }
         self.cache.index.note_new_things();
-        self.state.clone_from(&snapshot.0);
+        self.state.return_to(&snapshot.0);
         self.events.clear();
         self.writes.clear();
     }

@@ -29,6 +29,19 @@ pub(crate) struct WorldState {
 }
 
 impl WorldState {
+    /// Becomes a copy of `source` in the memory that it has, since a rollback does this every tick.
+    pub fn return_to(&mut self, source: &Self) {
+        let Self { tick, stage, characters, crates, seats, chase, bodies, overlaps, pending_events, pending_writes } =
+            source;
+        (self.tick, self.stage, self.chase, self.bodies) = (*tick, stage.clone(), chase.clone(), bodies.clone());
+        self.characters.clone_from(characters);
+        self.crates.clone_from(crates);
+        self.seats.clone_from(seats);
+        self.overlaps.clone_from(overlaps);
+        self.pending_events.clone_from(pending_events);
+        self.pending_writes.clone_from(pending_writes);
+    }
+
     /// The enabled characters, then the crates.
     pub fn riders(&self) -> impl Iterator<Item = (Object, &Rider, Form, Layers)> {
         let characters = self.characters.iter().filter(|(_, node)| node.own.enabled);

@@ -26,13 +26,18 @@ const SLOWEST_BOUNCE: f64 = 0.5;
 fn parameters(patches: &[Patch], dt: f64) -> IntegrationParameters {
     let softness =
         SpringCoefficients { natural_frequency: SUBSTEP_RATE / 4.0, ..SpringCoefficients::contact_defaults() };
-    // A blow has no last tick to start from. With one pass, the corner that is solved first takes too much of it.
-    let passes = if patches.iter().any(|patch| patch.closing > SLOWEST_BOUNCE) { 6 } else { 1 };
+    // A blow has no last tick to start from, nor has a stack that was just put down. With one pass, the corner that is
+    // solved first takes too much of it.
+    let blow = patches.iter().any(|patch| patch.closing > SLOWEST_BOUNCE);
+    let unrehearsed = patches.iter().flat_map(|patch| &patch.points).all(|point| point.load == Load::default());
+    let passes = if blow || unrehearsed { 6 } else { 1 };
     IntegrationParameters {
         dt,
         num_solver_iterations: (SUBSTEP_RATE * dt).round().clamp(2.0, 64.0) as usize,
         num_internal_pgs_iterations: passes,
         num_internal_stabilization_iterations: passes,
+        // Dealt again in full by the next substep, a blow buckles a falling stack.
+        warmstart_coefficient: if blow { 0.5 } else { 1.0 },
         contact_softness: softness,
         static_contact_softness: softness,
         normalized_prediction_distance: 2.5 * MARGIN,
