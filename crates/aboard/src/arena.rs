@@ -12,7 +12,7 @@ use crate::id::Id;
 use crate::{Error, check};
 
 /// The most things of one kind, at any one time, in a world that is serialised.
-const MAX_SAVED_SLOTS: usize = 1 << 20;
+const MAX_SAVED_SLOTS: usize = 1 << 18;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot<T> {

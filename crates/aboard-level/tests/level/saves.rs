@@ -100,9 +100,9 @@ fn writing_replaces_the_old_save_whole_or_not_at_all() {
 fn a_small_save_cannot_ask_for_gigabytes() {
     let mut body = body_of(&parse(""));
     let empty = Value::Map(vec![("generation".into(), 0.into())]);
-    *field(field(&mut body, "world"), "characters") = vec![empty; (1 << 20) + 1].into();
+    *field(field(&mut body, "world"), "characters") = vec![empty; (1 << 18) + 1].into();
     let error = Save::from_bytes(&sealed(&body)).unwrap_err().to_string();
-    assert!(error.contains("1048577 long"), "{error}");
+    assert!(error.contains("262145 long"), "{error}");
 }
 
 #[test]
