@@ -21,14 +21,10 @@ fn fuzz(usual: u64, attempt: impl Fn(&mut Rng) -> bool) {
     let seeds = std::env::var("ABOARD_FUZZ").ok().and_then(range).unwrap_or(0..usual);
     let (mut accepted, mut panics) = (0, BTreeMap::new());
     for seed in seeds.clone() {
-        let start = std::time::Instant::now(); //TIMING
         match catch_unwind(AssertUnwindSafe(|| attempt(&mut Rng::with_seed(seed)))) {
             Ok(was_accepted) => accepted += u64::from(was_accepted),
             Err(panic) => drop(panics.entry(panic.downcast_ref::<String>().cloned()).or_insert(seed)),
         }
-        if start.elapsed().as_secs() >= 2 {
-            eprintln!("SLOW {seed} {:?}", start.elapsed());
-        } //TIMING
     }
     assert!(panics.is_empty(), "the first seed of each panic: {panics:#?}");
     let tried = seeds.end - seeds.start;
