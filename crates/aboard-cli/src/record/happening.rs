@@ -30,7 +30,7 @@ impl<'a> Happening<'a> {
             Event::Unseated { character, seat, .. } => (character.into(), "unseated", Some(seat.into())),
             Event::Spawned { character, spawner, .. } => (character.into(), "spawned", Some(spawner.into())),
             Event::Attacked { character, target, .. } => (character.into(), "attacked", Some(target.into())),
-            Event::Struck { body, other, .. } => (body.into(), "struck", Some(named(world, names, other.into()))),
+            Event::Struck { body, other, .. } => (body.into(), "struck", Some(named(world, names, other))),
             _ => return None,
         };
         let detail = match *event {

@@ -108,9 +108,8 @@ impl Read<'_> for Absolute {
     fn read(value: Value) -> Result<Self> {
         value.table(|table| {
             let mut absolute = Self::default();
-            absolute.position = table.or("position", false)?;
-            absolute.rotation = table.or("rotation", false)?;
-            absolute.scale = table.or("scale", false)?;
+            (absolute.position, absolute.rotation, absolute.scale) =
+                (table.or("position", false)?, table.or("rotation", false)?, table.or("scale", false)?);
             Ok(absolute)
         })
     }
