@@ -29,15 +29,13 @@ fn look(mouse: Res<AccumulatedMouseMotion>, mut controls: Single<&mut Controls>)
 fn dig(
     buttons: Res<ButtonInput<MouseButton>>,
     eyes: Single<&Transform, With<Camera>>,
-    mut world: ParamSet<(AboardQuery, ResMut<AboardWorld>)>,
+    mut world: ResMut<AboardWorld>,
 ) -> Result {
     let Some(&button) = buttons.get_just_pressed().next() else { return Ok(()) };
-    let hit =
-        world.p0().ray(Ray3d::new(eyes.translation, eyes.forward()), 6.0, &Filter::default().solids_only(true))?;
+    let hit = world.ray(Ray3d::new(eyes.translation, eyes.forward()), 6.0, &Filter::default().solids_only(true))?;
     let Some(Hit { entity, block: Some(block), .. }) = hit else { return Ok(()) };
     let (cell, kind) =
         if button == MouseButton::Left { (block.cell, Block::AIR) } else { (block.cell + block.face, Block::PLANKS) };
-    let mut world = world.p1();
     let land = world.id(entity)?;
     if let Err(refusal) = world.set_block(land, cell.to_array(), kind) {
         info!("{refusal}");

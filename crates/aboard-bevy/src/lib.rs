@@ -22,7 +22,7 @@
 //! | who walks | [`Character`], [`Controls`], [`CharacterStatus`], [`Spawner`] |
 //! | places | [`Field`], [`Volume`], [`LevelRoot`] |
 //! | seeing | [`ThirdPersonCamera`], [`FirstPersonCamera`], [`FloatingOrigin`], [`AboardDebugPlugin`] |
-//! | asking | [`AboardQuery`], and messages such as [`Landed`] |
+//! | asking | [`AboardWorld::ray`], and messages such as [`Landed`] |
 //! | co-op | [`Host`], [`Client`] |
 //! | saves, and all the rest of the core | [`AboardWorld`] |
 //!
@@ -48,35 +48,37 @@ mod step;
 mod voxel;
 mod world;
 
-pub use {aboard, aboard_level, aboard_net as net};
+pub use {aboard, aboard_level, aboard_net};
 
+pub use self::components::{Assist, Blocks, Keyframes, MotionPath, Sway, Triangles};
+pub use self::link::{Belongings, Id};
 pub use self::prelude::*;
+pub use self::voxel::BlockTiles;
 
-/// Everything that a game needs.
+/// What most games need.
 pub mod prelude {
     pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
     pub use crate::components::{
-        Assist, Blocks, Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame,
-        Keyframes, Law, Motion, OnCrush, Role, Route, Seat, Shape, Ship, Solid, Space, Spawner, Sway, Triangles,
-        Volume,
+        Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Law, Motion,
+        OnCrush, Role, Seat, Shape, Ship, Solid, Space, Spawner, Volume,
     };
     pub use crate::convert::{ToAboard, ToBevy};
     pub use crate::debug::{AboardDebugPlugin, AboardGizmos};
     pub use crate::error::{AboardError, Refused};
     pub use crate::level::{LevelAsset, LevelRoot, LevelSpawned};
-    pub use crate::link::{Belongings, BelongsTo, Id};
+    pub use crate::link::BelongsTo;
     pub use crate::messages::{
         Attacked, Blocked, ChangedFrame, Crushed, Entered, Exited, Grabbed, Jumped, Landed, ParameterWritten, Released,
         Seated, Spawned, Struck, Unseated,
     };
     pub use crate::origin::{FloatingOrigin, OriginShifted};
     pub use crate::plugin::{AboardPlugin, AboardSystems};
-    pub use crate::query::{AboardQuery, BlockHit, Filter, Hit};
+    pub use crate::query::{BlockHit, Filter, Hit};
     pub use crate::scene::SceneSolids;
     pub use crate::session::{
         Client, Disconnected, Host, Joined, LocalPlayer, Player, PlayerJoining, PlayerLeft, Received,
     };
-    pub use crate::voxel::{BlockTiles, VoxelChunk, VoxelMaterial, VoxelMaterials};
+    pub use crate::voxel::{VoxelChunk, VoxelMaterial, VoxelMaterials};
     pub use crate::world::AboardWorld;
 }
 

@@ -3,34 +3,12 @@
 use std::sync::Arc;
 
 use aboard::{Layers, Pose};
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use crate::convert::setters;
 use crate::{AboardError, AboardWorld, Shape, ToAboard, ToBevy};
 
-/// Asks what is where, in Bevy's coordinates: in the fixed schedule as the last tick left it, elsewhere as it is drawn.
-///
-/// ```
-/// # use {aboard_bevy::prelude::*, bevy::prelude::*};
-/// fn shoot(space: AboardQuery, player: Single<(Entity, &Transform), With<Character>>) -> Result {
-///     let (me, feet) = *player;
-///     let aim = Ray3d::new(feet.translation + feet.up() * 1.6, feet.forward());
-///     if let Some(hit) = space.ray(aim, 100.0, &Filter::default().ignoring(me))? {
-///         info!("hit {} at {}", hit.entity, hit.point);
-///     }
-///     Ok(())
-/// }
-/// ```
-///
-/// # Errors
-/// A number that is not finite or in range, or a shape that needs an entity, is an error that names it.
-#[derive(SystemParam)]
-pub struct AboardQuery<'w> {
-    world: Res<'w, AboardWorld>,
-}
-
-/// What an [`AboardQuery`] meets: by default every solid, crate and enabled character.
+/// What a [ray](AboardWorld::ray), a sweep or an overlap meets: by default every solid, crate and enabled character.
 #[derive(Clone, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Default, Debug, PartialEq)]
 #[non_exhaustive]
@@ -60,7 +38,7 @@ impl Filter {
     setters!(mask: u32, solids_only: bool);
 }
 
-/// What an [`AboardQuery`] found.
+/// What a [ray](AboardWorld::ray), a sweep or an overlap found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -94,14 +72,33 @@ pub struct BlockHit {
     pub face: IVec3,
 }
 
-impl AboardQuery<'_> {
+/// Queries are in Bevy's coordinates. In the fixed schedule they see the last tick, and elsewhere what is drawn.
+impl AboardWorld {
     /// The first thing within `max_distance` metres along a ray.
+    ///
+    /// ```
+    /// # use {aboard_bevy::prelude::*, bevy::prelude::*};
+    /// fn shoot(world: Res<AboardWorld>, player: Single<(Entity, &Transform), With<Character>>) -> Result {
+    ///     let (me, feet) = *player;
+    ///     let aim = Ray3d::new(feet.translation + feet.up() * 1.6, feet.forward());
+    ///     if let Some(hit) = world.ray(aim, 100.0, &Filter::default().ignoring(me))? {
+    ///         info!("hit {} at {}", hit.entity, hit.point);
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    /// If a number is not finite or in range.
     pub fn ray(&self, ray: Ray3d, max_distance: f32, filter: &Filter) -> Result<Option<Hit>, AboardError> {
-        let (origin, direction) = (self.world.to_world(ray.origin), ray.direction.as_vec3().to_aboard());
-        Ok(self.begin(filter).ray(origin, direction, max_distance.into())?.and_then(|hit| self.translate(hit)))
+        let (origin, direction) = (self.to_world(ray.origin), ray.direction.as_vec3().to_aboard());
+        Ok(self.filtered(filter).ray(origin, direction, max_distance.into())?.and_then(|hit| self.scene_hit(hit)))
     }
 
     /// The first thing that a shape meets as it moves by `travel` metres. The transform's scale is ignored.
+    ///
+    /// # Errors
+    /// If a number is not finite or in range, or the shape is voxels or needs a `Mesh3d`.
     pub fn sweep(
         &self,
         shape: &Shape,
@@ -109,32 +106,35 @@ impl AboardQuery<'_> {
         travel: Vec3,
         filter: &Filter,
     ) -> Result<Option<Hit>, AboardError> {
-        let hit = self.begin(filter).sweep(&shape.to_core()?, self.pose(from), travel.to_aboard())?;
-        Ok(hit.and_then(|hit| self.translate(hit)))
+        let hit = self.filtered(filter).sweep(&shape.to_core()?, self.world_pose(from), travel.to_aboard())?;
+        Ok(hit.and_then(|hit| self.scene_hit(hit)))
     }
 
     /// All that a shape overlaps, each with its deepest contact. The transform's scale is ignored.
+    ///
+    /// # Errors
+    /// If a number is not finite or in range, or the shape is voxels or needs a `Mesh3d`.
     pub fn overlap(&self, shape: &Shape, at: Transform, filter: &Filter) -> Result<Vec<Hit>, AboardError> {
-        let hits = self.begin(filter).overlap(&shape.to_core()?, self.pose(at))?;
-        Ok(hits.into_iter().filter_map(|hit| self.translate(hit)).collect())
+        let hits = self.filtered(filter).overlap(&shape.to_core()?, self.world_pose(at))?;
+        Ok(hits.into_iter().filter_map(|hit| self.scene_hit(hit)).collect())
     }
 
-    fn pose(&self, transform: Transform) -> Pose {
-        Pose::new(self.world.to_world(transform.translation), transform.rotation.to_aboard())
+    fn world_pose(&self, transform: Transform) -> Pose {
+        Pose::new(self.to_world(transform.translation), transform.rotation.to_aboard())
     }
 
-    fn begin(&self, filter: &Filter) -> aboard::Query<'_> {
-        let ignored = filter.ignored.iter().flat_map(|&entity| self.world.links.objects(entity));
-        let query = ignored.fold(self.world.query().mask(Layers(filter.mask)), aboard::Query::ignoring);
+    fn filtered(&self, filter: &Filter) -> aboard::Query<'_> {
+        let ignored = filter.ignored.iter().flat_map(|&entity| self.links.objects(entity));
+        let query = ignored.fold(self.query().mask(Layers(filter.mask)), aboard::Query::ignoring);
         let query = if filter.solids_only { query.solids_only() } else { query };
-        self.world.alpha.into_iter().fold(query, aboard::Query::as_drawn)
+        self.alpha.into_iter().fold(query, aboard::Query::as_drawn)
     }
 
-    fn translate(&self, hit: aboard::Hit) -> Option<Hit> {
-        let (frame, point) = (self.world.entity(hit.frame), self.world.to_scene(hit.point));
-        let local_point = (hit.local_point / self.world.frame(hit.frame).ok()?.scale()).to_bevy();
+    fn scene_hit(&self, hit: aboard::Hit) -> Option<Hit> {
+        let (frame, point) = (self.entity(hit.frame), self.to_scene(hit.point));
+        let local_point = (hit.local_point / self.frame(hit.frame).ok()?.scale()).to_bevy();
         Some(Hit {
-            entity: self.world.entity(hit.object)?,
+            entity: self.entity(hit.object)?,
             tag: hit.tag,
             frame,
             distance: hit.distance as f32,

@@ -11,12 +11,12 @@ use crate::{AboardError, AboardWorld};
 ///
 /// ```no_run
 /// # use {aboard_bevy::prelude::*, bevy::prelude::*};
-/// use aboard_bevy::net::{self, HostSettings, Quic};
+/// use aboard_bevy::aboard_net::{self, HostSettings, Quic};
 ///
 /// fn host(mut commands: Commands) -> Result {
 ///     let (quic, invite) = Quic::host("0.0.0.0:7777".parse()?)?;
 ///     println!("{invite}");
-///     commands.insert_resource(Host(net::Host::new(quic, HostSettings::default())));
+///     commands.insert_resource(Host(aboard_net::Host::new(quic, HostSettings::default())));
 ///     Ok(())
 /// }
 ///

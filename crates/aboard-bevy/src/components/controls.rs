@@ -3,6 +3,7 @@
 use aboard::Input;
 use bevy::prelude::*;
 
+use crate::convert::setters;
 use crate::error::refuse;
 use crate::{AboardWorld, ToAboard};
 
@@ -72,7 +73,8 @@ impl Controls {
         Self { direction: direction.into(), ..default() }
     }
 
-    crate::convert::setters!(space: Space);
+    setters!(direction: impl Into<Vec3>, space: Space, turn: f32, steer: impl Into<Vec3>);
+    setters!(jump: bool, sprint: bool, crouch: bool, grab: bool, interact: bool);
 
     fn to_core(&self, transforms: &TransformHelper) -> Input {
         let space = match self.space {

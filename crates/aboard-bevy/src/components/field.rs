@@ -32,12 +32,26 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Default, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the variants are `Field`'s constructors, with their arguments")]
 pub enum Law {
+    /// The same acceleration everywhere, in the field's own axes.
     Direction(Vec3),
-    Point { strength: f32 },
-    InverseSquare { strength: f32, radius: f32 },
-    Ring { strength: f32 },
+    /// Toward the field's origin.
+    Point {
+        /// The same at any distance.
+        strength: f32,
+    },
+    /// Toward the field's origin, and weaker far from it.
+    InverseSquare {
+        /// Out to `radius`.
+        strength: f32,
+        /// Metres beyond which the pull falls with the square of distance.
+        radius: f32,
+    },
+    /// Away from the field's Y axis.
+    Ring {
+        /// The same at any distance.
+        strength: f32,
+    },
 }
 
 impl Default for Law {

@@ -21,7 +21,7 @@ pub use self::controls::{Controls, Space};
 pub use self::crates::Crate;
 pub use self::field::{Field, Law};
 pub use self::frame::Frame;
-pub use self::motion::{Ends, Keyframes, Motion, OnCrush, Route, Sway};
+pub use self::motion::{Ends, Keyframes, Motion, MotionPath, OnCrush, Sway};
 pub(crate) use self::motion::{apply_motions, stop_motion};
 pub use self::seat::Seat;
 pub(crate) use self::shape::watch_meshes;

@@ -26,7 +26,7 @@ pub struct Motion {
     /// Metres a second.
     pub velocity: Vec3,
     /// Points to visit.
-    pub path: Option<Route>,
+    pub path: Option<MotionPath>,
     /// A swing to and fro.
     pub sway: Option<Sway>,
     /// Poses to pass through.
@@ -39,7 +39,7 @@ pub struct Motion {
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Default)]
 #[non_exhaustive]
-pub struct Route {
+pub struct MotionPath {
     /// Offsets from the frame's position, in metres, visited from the first.
     pub points: Vec<Vec3>,
     /// Metres a second.
@@ -107,7 +107,7 @@ impl Motion {
     /// Visits these offsets from the first, at `speed` metres a second.
     #[must_use]
     pub fn path(self, points: impl IntoIterator<Item = impl Into<Vec3>>, speed: f32, ends: Ends) -> Self {
-        Self { path: Some(Route { points: points.into_iter().map(Into::into).collect(), speed, ends }), ..self }
+        Self { path: Some(MotionPath { points: points.into_iter().map(Into::into).collect(), speed, ends }), ..self }
     }
 
     /// Swings by up to `shift` metres and `turn` degrees each way, once in `period` seconds.
@@ -127,7 +127,7 @@ impl Motion {
             .spin(self.spin.to_aboard())
             .local_spin(self.local_spin.to_aboard())
             .velocity(self.velocity.to_aboard());
-        if let Some(Route { points, speed, ends }) = &self.path {
+        if let Some(MotionPath { points, speed, ends }) = &self.path {
             motion = motion.path(points.iter().map(|point| point.to_aboard()), (*speed).into(), (*ends).into());
         }
         if let Some(Sway { shift, turn, period }) = self.sway {

@@ -12,27 +12,36 @@ use bevy::prelude::*;
 use crate::link::{Edit, Trouble};
 use crate::{AboardError, AboardWorld, Field, Solid, ToAboard, ToBevy, Volume};
 
-/// A shape about its entity's origin. Sizes are whole, in metres; capsules and cylinders lie along Y.
+/// A shape about its entity's origin.
 ///
 /// Bevy's `Cuboid`, `Sphere`, `Capsule3d` and `Cylinder` convert to it, and so does an [`aboard::Shape`] such as a
 /// height field.
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(Default, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "sizes are explained above")]
 pub enum Shape {
+    /// A box.
     Cuboid {
+        /// Metres from side to side, along each axis.
         size: Vec3,
     },
+    /// A ball.
     Sphere {
+        /// Metres.
         radius: f32,
     },
+    /// A capsule along Y.
     Capsule {
+        /// Metres.
         radius: f32,
+        /// Metres from end to end.
         height: f32,
     },
+    /// A cylinder along Y.
     Cylinder {
+        /// Metres.
         radius: f32,
+        /// Metres from end to end.
         height: f32,
     },
     /// The triangles of the entity's own `Mesh3d`, solid from both sides. It waits for the asset, and follows it.
@@ -41,9 +50,11 @@ pub enum Shape {
     Hull,
     /// A mesh, a hull or a height field that is already built.
     Triangles(Triangles),
-    /// Blocks with edges of `cell` metres, for a [`Solid`] only.
+    /// A grid of blocks, for a [`Solid`] only.
     Voxels {
+        /// What it starts with.
         blocks: Blocks,
+        /// Metres along a block's edge.
         cell: f32,
     },
 }

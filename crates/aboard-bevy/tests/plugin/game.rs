@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use aboard_bevy::Id;
 use aboard_bevy::prelude::*;
 use bevy::ecs::component::Mutable;
 use bevy::ecs::message::MessageCursor;

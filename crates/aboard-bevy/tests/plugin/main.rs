@@ -11,6 +11,7 @@ mod drawing;
 mod game;
 mod input;
 mod levels;
+mod manual;
 mod meshes;
 mod origin;
 mod queries;

@@ -1,7 +1,7 @@
 //! A host and a client, each an app.
 
-use aboard_bevy::net::{self, ClientSettings, HostSettings, SimulatedLink};
 use aboard_bevy::prelude::*;
+use aboard_net::{ClientSettings, HostSettings, SimulatedLink};
 use bevy::prelude::*;
 
 use crate::game::{GAP, Game, assert_near, at};
@@ -26,9 +26,10 @@ impl Pair {
             }
         };
         host.listen::<PlayerLeft>().listen::<Received>().add_systems(Update, welcome);
-        host.insert_resource(Host(net::Host::new(link.host(), HostSettings::default())));
+        host.insert_resource(Host(aboard_net::Host::new(link.host(), HostSettings::default())));
         client.listen::<Joined>().listen::<Disconnected>().listen::<Jumped>();
-        client.insert_resource(Client(net::Client::new(link.connect(), ClientSettings::default().name("guest"))));
+        client
+            .insert_resource(Client(aboard_net::Client::new(link.connect(), ClientSettings::default().name("guest"))));
         let mut pair = Self { host, client };
         pair.frames(40);
         pair
