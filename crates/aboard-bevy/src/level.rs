@@ -152,7 +152,7 @@ impl AssetLoader for LevelLoader {
                 }
             });
             let Some(path) = wanted else { return Ok(parsed?.into()) };
-            let beside = context.path().resolve_embed(&std::path::Path::new(&path).into());
+            let beside = context.path().resolve_embed(&std::path::PathBuf::from(&path).into());
             files.insert(path, context.read_asset_bytes(beside).await.map_err(|error| error.to_string()));
         }
     }

@@ -28,6 +28,8 @@
 //!
 //! Metres, seconds, kilograms and **degrees**.
 
+#![allow(unexpected_cfgs, reason = "deriving `Reflect` names a `target_os` that Rust 1.95 does not know")]
+
 #[cfg(feature = "avian")]
 pub mod avian;
 mod camera;

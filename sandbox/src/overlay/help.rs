@@ -48,7 +48,7 @@ fn update(
 ) -> Result {
     let hands = if hand.can_build { BUILDING } else { HANDS };
     let moving = if scene.me()?.seat().is_some() { FLYING.to_vec() } else { [WALKING, hands].concat() };
-    let lines = [&moving, if cursor.visible { FREE } else { CAPTURED }, ALWAYS].concat();
+    let lines = [&moving[..], if cursor.visible { FREE } else { CAPTURED }, ALWAYS].concat();
     for (Column(column), mut text) in columns {
         rewrite(&mut text, lines.iter().map(|line| line[*column]).collect::<Vec<_>>().join("\n"));
     }

@@ -136,7 +136,10 @@ impl Pass<'_> {
         let refused = changed.filter(|_| outcome.is_err());
         let new = match outcome {
             Ok(new) => Some(new),
-            Err(Trouble::NotYet) => return drop(links.pending.insert(entity)),
+            Err(Trouble::NotYet) => {
+                links.pending.insert(entity);
+                return;
+            }
             Err(Trouble::Refused(error)) => {
                 refuse(&mut self.commands, entity, error);
                 id
@@ -151,7 +154,8 @@ impl Pass<'_> {
         if let Some(link) = links.get_mut::<T::Id>(entity) {
             let frame = link.carrier.and_then(|frame| core.frame(frame).ok());
             link.drive = frame.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
-            (link.placement, link.applied, link.refused) = (placement, Some(Box::new(part.clone())), refused);
+            (link.placement, link.refused) = (placement, refused);
+            link.applied = Some(Box::new(part.clone()));
         }
         match new {
             Some(id) if T::mobility(core, new) == Mobility::Free => self.set_free::<T>(entity, id),
