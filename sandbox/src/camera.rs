@@ -31,7 +31,8 @@ fn spawn(mut commands: Commands, options: Res<Options>) {
 }
 
 fn behind(character: Entity) -> ThirdPersonCamera {
-    ThirdPersonCamera::new(character).distance(6.5).seated_distance(13.0).pitch(-10.0)
+    // Over the shoulder, so that the figure does not hide the crosshair.
+    ThirdPersonCamera::new(character).distance(6.5).seated_distance(13.0).offset([0.6, 0.7]).pitch(-7.0)
 }
 
 fn follow(me: On<Add, Me>, mut commands: Commands, camera: Single<Entity, With<Camera3d>>) {

@@ -76,7 +76,8 @@ impl Finish {
         let Self { colour, accent, .. } = self;
         let (top, bevel) = (height / 2.0, (radius.min(height) * 0.15).min(0.06));
         let sides = (radius * TAU).clamp(8.0, 32.0) as u32 * 2;
-        let wall = if height > radius { colour } else { accent };
+        // A pad is seen from the side and from below, and must show its colour there.
+        let wall = if height > radius || accent == CREAM { colour } else { accent };
         let profile = [
             Ring(0.0, top, colour),
             Ring(radius - (radius * 0.14).min(0.35), top, accent),

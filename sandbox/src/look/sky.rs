@@ -23,7 +23,7 @@ struct Dome;
 struct Clouds;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(GlobalAmbientLight { color: SHADE, brightness: 620.0, ..default() })
+    app.insert_resource(GlobalAmbientLight { color: SHADE, brightness: 1050.0, ..default() })
         .add_systems(Startup, spawn)
         .add_systems(Update, drift)
         .add_systems(PostUpdate, centre_dome.after(TransformSystems::Propagate));
@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
 
 /// What a camera needs to see the world as it is meant to look.
 pub fn lens() -> impl Bundle {
-    let lens = PerspectiveProjection { fov: 1.0, far: 2.0 * DOME_RADIUS, ..default() };
+    let lens = PerspectiveProjection { fov: 1.05, far: 2.0 * DOME_RADIUS, ..default() };
     let falloff = FogFalloff::Exponential { density: 0.0016 };
     (
         Camera3d::default(),
@@ -58,7 +58,7 @@ fn spawn(
         ..default()
     };
     commands.spawn((
-        DirectionalLight { color: SUN, illuminance: 3400.0, shadow_maps_enabled: !options.plain, ..default() },
+        DirectionalLight { color: SUN, illuminance: 3900.0, shadow_maps_enabled: !options.plain, ..default() },
         cascades.build(),
         Transform::default().looking_to(-TO_SUN, Vec3::Y),
     ));

@@ -21,7 +21,9 @@ fn a_character_rides_a_ship_that_avian_moves_and_does_not_shove_it() {
         let hull = Cuboid::new(12.0, 1.0, 12.0);
         let motion = (LinearVelocity(Vec3::X * 20.0), AngularVelocity(Vec3::Y * 0.5), GravityScale(0.0));
         let ship = game.spawn((Frame, Solid::new(hull), RigidBody::Dynamic, Collider::from(hull), motion));
-        game.entity(ship).insert_if(TransformInterpolation, || interpolated);
+        if interpolated {
+            game.entity(ship).insert(TransformInterpolation);
+        }
         let rider = game.spawn((Character::new(), ChildOf(ship), at(4.0, 0.5, 0.0)));
         game.frame_rate(144.0).frames(30);
         let place = game.position_on(rider, ship);

@@ -100,7 +100,7 @@ fn a_new_level_replaces_the_last_and_the_games_own_entities_are_carried_over() {
     game.update();
     let first = start(&mut game, DISC);
     game.frames(40);
-    assert_eq!(game.status(own).frame, game.named("disc"));
+    assert_eq!(game.named("disc"), game.status(own).frame);
 
     let second = start(&mut game, "solid = [{ name = 'low', box = [9, 1, 9], position = [0, -2.5, 0] }]");
     game.frames(60);
