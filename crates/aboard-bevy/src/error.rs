@@ -1,5 +1,6 @@
 //! What the plugin refuses, and how it says so.
 
+use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
 
 /// Why a component or a call was refused.
@@ -38,6 +39,21 @@ pub struct Refused {
     pub entity: Entity,
     /// Why.
     pub error: AboardError,
+}
+
+/// The last refusal of a component. One is tried again whenever its surroundings change, but told of only once.
+#[derive(Default)]
+pub(crate) struct Told(Option<(Option<Tick>, String)>);
+
+impl Told {
+    /// Tells of the outcome for a component that was last `changed` then, if that is news.
+    pub fn note(&mut self, commands: &mut Commands, entity: Entity, changed: Option<Tick>, error: Option<AboardError>) {
+        // As text, since an error that holds a NaN is not equal to itself.
+        let old = std::mem::replace(&mut self.0, error.as_ref().map(|error| (changed, error.to_string())));
+        if let Some(error) = error.filter(|_| old != self.0) {
+            refuse(commands, entity, error);
+        }
+    }
 }
 
 pub(crate) fn refuse(commands: &mut Commands, entity: Entity, error: impl Into<AboardError>) {

@@ -160,12 +160,14 @@ impl Shape {
             Self::Cylinder { radius, height } => Cylinder::new(radius, height).mesh().resolution(64).into(),
             Self::Triangles(Triangles(ref shape)) => {
                 let Outline::Triangles { vertices, triangles } = shape.outline() else { return None };
-                let positions: Vec<Vec3> = vertices.iter().map(|vertex| vertex.to_bevy()).collect();
+                let corner = |&index: &u32| vertices.get(index as usize).map(|vertex| vertex.to_bevy());
+                let positions: Vec<Vec3> = triangles.as_flattened().iter().map(corner).collect::<Option<_>>()?;
+                // Bevy reads back the triangles only of a mesh that has indices.
+                let indices = Indices::U32((0..positions.len() as u32).collect());
                 Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
                     .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-                    .with_inserted_indices(Indices::U32(triangles.as_flattened().to_vec()))
-                    .with_duplicated_vertices()
                     .with_computed_flat_normals()
+                    .with_inserted_indices(indices)
             }
             Self::Mesh | Self::Hull | Self::Voxels { .. } => return None,
         })

@@ -13,7 +13,6 @@ use super::id::Kind;
 use super::part::BuiltShapes;
 use super::placement::{Watched, ancestors};
 use super::{BelongsTo, Drive, Edit, Link, Mobility, Part, Placement, Trouble, bodies};
-use crate::error::refuse;
 use crate::{AboardError, AboardWorld, Body, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
 
 type Redefined = Or<(
@@ -134,16 +133,13 @@ impl Pass<'_> {
             None => part.add(&mut edit),
         };
         let refused = changed.filter(|_| outcome.is_err());
-        let new = match outcome {
-            Ok(new) => Some(new),
+        let (new, error) = match outcome {
+            Ok(new) => (Some(new), None),
             Err(Trouble::NotYet) => {
                 links.pending.insert(entity);
                 return;
             }
-            Err(Trouble::Refused(error)) => {
-                refuse(&mut self.commands, entity, error);
-                id
-            }
+            Err(Trouble::Refused(error)) => (id, Some(error)),
         };
 
         if new != id || lost || links.get::<T::Id>(entity).is_none() {
@@ -156,6 +152,7 @@ impl Pass<'_> {
             link.drive = frame.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
             (link.placement, link.refused) = (placement, refused);
             link.applied = Some(Box::new(part.clone()));
+            link.told.note(&mut self.commands, entity, changed, error);
         }
         match new {
             Some(id) if T::mobility(core, new) == Mobility::Free => self.set_free::<T>(entity, id),

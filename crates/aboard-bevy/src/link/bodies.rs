@@ -3,7 +3,6 @@
 use aboard::FrameId;
 use bevy::prelude::*;
 
-use crate::error::refuse;
 use crate::{AboardWorld, Body, SceneSolids};
 
 /// From the component to the world. Returns whether the frame has just become a body.
@@ -24,10 +23,13 @@ pub(super) fn apply(ecs: &World, world: &mut AboardWorld, commands: &mut Command
         Ok(mut present) => present.tune(|settings| *settings = body.to_core()),
         Err(_) => core.add_body(id, body.to_core()),
     };
-    if let Some(link) = links.get_mut::<FrameId>(entity).filter(|_| is_body || outcome.is_ok()) {
+    let (Some(link), is_applied) = (links.get_mut::<FrameId>(entity), outcome.is_ok()) else { return false };
+    if is_body || is_applied {
         link.body = Some(body);
     }
-    outcome.map_err(|error| refuse(commands, entity, error)).is_ok() && !is_body
+    let changed = ecs.entity(entity).get_change_ticks::<Body>().map(|ticks| ticks.changed);
+    link.body_told.note(commands, entity, changed, outcome.err().map(Into::into));
+    is_applied && !is_body
 }
 
 /// From the world to the component.

@@ -23,6 +23,7 @@ pub(crate) use self::part::{Edit, Mobility, Part, Site, Trouble, placed};
 pub(crate) use self::placement::Placement;
 pub use self::placement::{Belongings, BelongsTo};
 use crate::AboardError;
+use crate::error::Told;
 
 /// One component of one entity, and what it made in the world.
 pub(crate) struct Link {
@@ -38,8 +39,10 @@ pub(crate) struct Link {
     applied: Option<Box<dyn Any + Send + Sync>>,
     /// When a component that was refused had last changed. One with a NaN is not even equal to itself.
     refused: Option<Tick>,
+    told: Told,
     pub drive: Option<Drive>,
     body: Option<crate::Body>,
+    body_told: Told,
 }
 
 /// The game's last move of a frame. While the frame is still there, its `Transform` is the game's.
@@ -78,8 +81,10 @@ impl Link {
             placement: Placement::default(),
             applied: Some(Box::new(part.clone())),
             refused: None,
+            told: Told::default(),
             drive: None,
             body: None,
+            body_told: Told::default(),
         }
     }
 
