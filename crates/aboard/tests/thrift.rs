@@ -59,19 +59,13 @@ fn play(world: &mut World, people: &[CharacterId]) -> Result<usize, Error> {
     Ok(events)
 }
 
-/// Buffers grow to the busiest tick so far, so the same ticks are played twice and the second time is counted.
+/// Buffers grow to the busiest tick so far, so the ticks that are counted have been played before.
 fn assert_no_allocation() -> Result<(), Error> {
     let (mut world, people) = town()?;
-    play(&mut world, &people)?;
     let start = world.snapshot();
-    let rewind = |world: &mut World| {
-        world.restore(&start);
-        // The tick after a restore indexes the frames anew.
-        world.step();
-    };
-    rewind(&mut world);
+    play(&mut world, &people).and(play(&mut world, &people))?;
+    world.restore(&start);
     play(&mut world, &people)?;
-    rewind(&mut world);
 
     let region = Region::new(ALLOCATOR);
     let events = play(&mut world, &people)?;

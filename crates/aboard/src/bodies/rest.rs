@@ -13,8 +13,9 @@ use super::tick::Members;
 use crate::frame::Twist;
 use crate::{Error, Object, check};
 
-/// Metres a second below which a body's every point counts as still.
-const STILL: f64 = 0.004;
+/// Metres a second below which a body's every point counts as still. With less, a barrel that creeps out from under a
+/// heap keeps all of it awake for many seconds.
+const STILL: f64 = 0.01;
 /// Seconds of that before it sleeps.
 const DOZE: f64 = 0.4;
 

@@ -191,11 +191,16 @@ impl FrameNode {
         matches!(self.drive, Drive::Crate(_) | Drive::Body)
     }
 
+    #[inline]
+    pub fn is_crate(&self) -> bool {
+        matches!(self.drive, Drive::Crate(_))
+    }
+
     /// Whether it is a crate that turned toward a new up in the last tick, by more than half a degree.
     #[inline]
     pub fn is_toppling(&self) -> bool {
         let Span { from, to } = &self.relative_span;
-        matches!(self.drive, Drive::Crate(_)) && from.vector(DVec3::Y).dot(to.vector(DVec3::Y)) < 0.99996
+        self.is_crate() && from.vector(DVec3::Y).dot(to.vector(DVec3::Y)) < 0.99996
     }
 
     pub fn has_absolute_pose(&self) -> bool {

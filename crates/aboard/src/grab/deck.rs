@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::frame::{Drive, Moment};
+use crate::frame::Moment;
 use crate::movement::{PLACING_GAP, Ride};
 
 /// Directions nearer than this (squared) are the same, even from single-precision vertices.
@@ -30,7 +30,7 @@ fn deck_up(ride: &mut Ride) -> Option<DVec3> {
     }
     let (ground, frames) = (ride.rider.ground?, &ride.sweep.scene.stage.frames);
     let (frame, source) = (ride.rider.frame, ride.pull.source);
-    if matches!(frames[frame].drive, Drive::Crate(_)) {
+    if frames[frame].is_crate() {
         return Some(axis);
     }
     // A planet's axes say nothing about its ground.

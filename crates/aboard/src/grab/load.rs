@@ -49,7 +49,7 @@ impl World {
     pub(super) fn free_load(&mut self, id: CrateId) {
         let (rider, frames) = (&self.state.crates[id].rider, &self.state.stage.frames);
         let (position, by) = (rider.now.position, frames[rider.frame].anchor);
-        if rider.crushed || !matches!(frames[by].drive, Drive::Crate(_)) {
+        if rider.crushed || !frames[by].is_crate() {
             return;
         }
         let room = self.with_crate(id, |ride| ride.sweep.room_near(position));

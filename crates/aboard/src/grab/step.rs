@@ -96,8 +96,7 @@ impl World {
 /// A tick with nobody holding it.
 fn drift(ride: &mut Ride) {
     if ride.rider.ground.is_none() {
-        ride.fly(ride.gravity() + ride.lurch(), DVec3::ZERO, Stance::Falling);
-        return;
+        return fall(ride);
     }
     let lurch = level(ride.lurch(), ride.sweep.up);
     let unresisted = approach(lurch, DVec3::ZERO, FRICTION * ride.gravity().length() * ride.grip());
@@ -107,4 +106,16 @@ fn drift(ride: &mut Ride) {
         ride.rider.velocity + unresisted * ride.dt
     };
     ride.walk(ride.rider.velocity * ride.dt, Gait::Free);
+}
+
+fn fall(ride: &mut Ride) {
+    let acceleration = ride.gravity() + ride.lurch();
+    let free = ride.rider.velocity + acceleration * ride.dt;
+    ride.fly(acceleration, DVec3::ZERO, Stance::Falling);
+    if ride.rider.ground.is_none() && !ride.is_upright() {
+        let rider = &mut *ride.rider;
+        // Crates that turn over together wedge each other aside, which may slow them but must not fling them.
+        rider.velocity =
+            free * (rider.velocity.dot(free) / free.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    }
 }

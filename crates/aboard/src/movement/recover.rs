@@ -5,9 +5,11 @@ use glam::DVec3;
 use super::Sweep;
 use super::planes::{LEVERAGE, Planes};
 use crate::FrameId;
-use crate::collision::{Bounds, SLOP};
+use crate::collision::{Body, Bounds, SLOP};
 
 const MAX_ROUNDS: usize = 12;
+/// Metres: the radius of a point that cannot slip between two triangles.
+const PIN: f64 = 1e-3;
 /// Metres that a buried mover looks around for room.
 const ESCAPE_RANGE: f64 = 64.0;
 
@@ -34,10 +36,26 @@ impl Sweep<'_> {
             offset = solved;
             match self.deepest(position + offset, left) {
                 Some(next) => deepest = next,
+                None if self.passes_through(position, offset, left) => break,
                 None => return Ok(position + offset),
             }
         }
         Err(Stuck(culprit))
+    }
+
+    /// Whether a move takes the mover's position through a solid that it is outside. Pressed hard against a thin wall,
+    /// a mover would otherwise find room on the far side.
+    fn passes_through(&mut self, position: DVec3, travel: DVec3, left: f64) -> bool {
+        if travel.length() < 10.0 * PIN {
+            return false;
+        }
+        self.cover(&self.body.bounds.moved(position).swept(travel));
+        let pin = Body::ball(PIN);
+        self.scratch.pieces.iter().filter(|piece| piece.one_way.is_none() && piece.solid().is_some()).any(|piece| {
+            let from = position + piece.velocity * left;
+            let first = pin.separation(from, &piece.shape);
+            first.distance > 0.0 && pin.cast(from, travel, &piece.shape, first).is_some()
+        })
     }
 
     fn deepest(&mut self, position: DVec3, left: f64) -> Option<(f64, DVec3, FrameId)> {

@@ -219,6 +219,8 @@ impl<'a> Ride<'a> {
         if let Some(landing) = slide.landing.filter(|_| self.may_stand)
             && let Some((position, support)) =
                 self.sweep.settle(slide.position, PLACING_GAP + landing.run * self.traits.footing.tan)
+            // A crate that it is jammed against would carry it through the wall.
+            && !(self.rider.crushed && self.sweep.scene.stage.frames[support.frame].is_crate())
         {
             self.rider.now.position = position;
             self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
@@ -326,7 +328,9 @@ impl<'a> Ride<'a> {
             let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.carry_drop;
             carry.seconds > 1e-9 && !dropped && rider.frame != home && stage.frames.is_within(rider.frame, home)
         });
-        if rider.carry.is_some() { rider.frame } else { home }
+        // Caught fast, it could not keep up with the walls around it by itself.
+        let caught = rider.crushed && stage.frames.is_within(rider.frame, home);
+        if rider.carry.is_some() || caught { rider.frame } else { home }
     }
 
     #[cold]

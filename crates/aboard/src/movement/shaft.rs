@@ -12,7 +12,9 @@ impl Ride<'_> {
     #[cold]
     pub(super) fn go_with_walls(&mut self, slide: &mut Slide) {
         let (frames, own, start) = (&self.sweep.scene.stage.frames, self.rider.frame, self.rider.now.position);
-        let solids = self.sweep.scratch.pieces.iter().filter(|piece| piece.solid().is_some());
+        // Loose crates are kept in by the same walls.
+        let is_wall = |piece: &&Piece| piece.solid().is_some() && !frames[piece.frame].is_crate();
+        let solids = self.sweep.scratch.pieces.iter().filter(is_wall);
         // Which parts of its own frame are gathered beyond those that it touches depends on a cache.
         let touches = |piece: &Piece| self.sweep.body.separation(slide.position, &piece.shape).distance < SLOP;
         let mut near = solids.filter(|piece| piece.frame != own || touches(piece)).map(|piece| piece.frame);

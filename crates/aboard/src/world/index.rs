@@ -94,9 +94,15 @@ impl Index {
     }
 
     fn rebuild(&mut self, stage: &Stage) {
-        self.solid_frames.clear();
-        self.solid_frames.extend(stage.frames.nodes.ids().filter(|&id| stage.solids.of(id).is_some()));
-        self.frames.rebuild(self.solid_frames.iter().map(|&id| solid_bounds(stage, id)));
+        let solid_frames = || stage.frames.nodes.ids().filter(|&id| stage.solids.of(id).is_some());
+        if solid_frames().eq(self.solid_frames.iter().copied()) {
+            // As after a rollback or a dug block. The old tree is nearly right, and refitting it is much cheaper.
+            self.frames.update((0..).zip(solid_frames().map(|id| solid_bounds(stage, id))));
+        } else {
+            self.solid_frames.clear();
+            self.solid_frames.extend(solid_frames());
+            self.frames.rebuild(self.solid_frames.iter().map(|&id| solid_bounds(stage, id)));
+        }
 
         self.zone_list.clear();
         (self.boundless_fields, self.ground_gravity, self.zones_by_frame, self.roles) = Default::default();

@@ -29,7 +29,7 @@ fn buried(world: &World, may_crush: bool) -> Option<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(250))]
 
     #[test]
     fn no_crate_or_holder_gets_out_or_into_a_solid(room in rooms(), crates in crates(), presses in presses()) {
