@@ -78,7 +78,7 @@ fn a_guest_rides_the_ship_that_the_host_flies() {
 #[test]
 fn monsters_hurt_a_guest_who_strikes_back() {
     let mut pair = Pair::new(Bot::at("island"));
-    pair.bot.travel("plaza");
+    pair.bot.rules.travel(&mut pair.bot.world, pair.bot.id, 0).unwrap();
     (0..120).for_each(|_| pair.tick(Input::new(), Input::walk([-1.0, 0.0, -0.2])));
     pair.wait_until(|pair| Progress::of(pair.bot.world.character(pair.guest()).unwrap()).unwrap().health < FULL_HEALTH);
 
@@ -87,8 +87,12 @@ fn monsters_hurt_a_guest_who_strikes_back() {
         let [from, to] = [guest, to].map(|id| world.character(id).unwrap().pose().position);
         from.distance(to)
     };
-    let monster = pair.seen.characters().find(|it| sandbox::is_monster(*it) == Some(true)).unwrap().id();
-    pair.wait_until(|pair| distance(&pair.seen, monster) < 1.5);
+    let within_reach = |pair: &Pair| {
+        let monsters = pair.seen.characters().filter(|it| sandbox::is_monster(*it) == Some(true));
+        monsters.map(|it| it.id()).find(|&monster| distance(&pair.seen, monster) < 1.5)
+    };
+    pair.wait_until(|pair| within_reach(pair).is_some());
+    let monster = within_reach(&pair).unwrap();
     for _ in 0..2 {
         pair.seen.character_mut(guest).unwrap().set_parameter(sandbox::STRIKE, Parameter::Trigger).unwrap();
     }

@@ -51,7 +51,10 @@ fn the_ship_can_be_flown_to_the_ringed_planet_with_its_cargo() {
     }
 
     bot.tick(Input::new().interacting(true));
-    bot.walk_to("ship", [0.0, 0.0, 7.0]);
+    // Off the stern, and round the hull.
+    for corner in [[0.0, 0.0, 7.0], [7.0, 0.0, 7.0], [7.0, 0.0, -9.0]] {
+        bot.walk_to("ship", corner);
+    }
     bot.play(|bot| (!bot.has_star("giant")).then(|| Input::walk(bot.level(bot.way_to("star-giant", [0.0; 3])))));
 }
 
