@@ -142,7 +142,7 @@ impl AboardWorld {
             normal: hit.normal.to_bevy(),
             local_point: frame.map_or(point, |_| local_point),
             local_normal: hit.local_normal.to_bevy(),
-            block: hit.block.map(|block| BlockHit { cell: block.cell.to_bevy(), face: block.face.to_bevy() }),
+            block: hit.block.map(|block| BlockHit { cell: block.cell.to_bevy(), face: block.face.normal().to_bevy() }),
         })
     }
 }

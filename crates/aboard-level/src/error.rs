@@ -113,7 +113,7 @@ pub enum Problem {
     Model(String, ModelError),
     /// A MagicaVoxel file that the level names is broken.
     #[error("`{0}`: {1}")]
-    Vox(String, aboard::voxel::VoxError),
+    Vox(String, aboard::voxel::VoxFileError),
     /// The level holds more of something than [`limits`](crate::limits) allows.
     #[error("the level has more than {limit} {what}")]
     #[non_exhaustive]

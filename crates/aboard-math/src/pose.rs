@@ -52,26 +52,26 @@ impl Pose {
 
     /// A local point in the parent's coordinates.
     #[inline]
-    pub fn point(self, local: DVec3) -> DVec3 {
+    pub fn point(self, local: impl IntoVector) -> DVec3 {
         self.position + self.vector(local)
     }
 
     /// A local direction or velocity in the parent's axes.
     #[inline]
-    pub fn vector(self, local: DVec3) -> DVec3 {
-        self.rotation * local
+    pub fn vector(self, local: impl IntoVector) -> DVec3 {
+        self.rotation * local.into_vector()
     }
 
     /// A point of the parent in local coordinates.
     #[inline]
-    pub fn inverse_point(self, point: DVec3) -> DVec3 {
-        self.inverse_vector(point - self.position)
+    pub fn inverse_point(self, point: impl IntoVector) -> DVec3 {
+        self.inverse_vector(point.into_vector() - self.position)
     }
 
     /// A direction or velocity of the parent in local axes.
     #[inline]
-    pub fn inverse_vector(self, vector: DVec3) -> DVec3 {
-        self.rotation.conjugate() * vector
+    pub fn inverse_vector(self, vector: impl IntoVector) -> DVec3 {
+        self.rotation.conjugate() * vector.into_vector()
     }
 
     /// This pose as seen from `parent`, both being given in one space.

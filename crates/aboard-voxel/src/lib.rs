@@ -37,4 +37,4 @@ pub use grid::{Grid, RayHit};
 pub use registry::Registry;
 pub use terrain::Terrain;
 pub use tile::Tile;
-pub use vox::{VoxError, read_vox};
+pub use vox::{VoxFileError, read_vox};

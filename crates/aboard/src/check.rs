@@ -35,7 +35,12 @@ pub(crate) fn vector(name: &'static str, value: DVec3, limit: f64) -> Result<DVe
     if value.abs().cmple(DVec3::splat(limit)).all() {
         return Ok(value);
     }
-    Err(Error::invalid(name, format!("{:?}", value.to_array()), format!("three numbers from -{limit} to {limit}")))
+    let expected = match value.is_finite() {
+        false => "finite".into(),
+        true if limit > MAX_MASS => format!("three numbers from -{limit:e} to {limit:e}"),
+        true => format!("three numbers from -{limit} to {limit}"),
+    };
+    Err(Error::invalid(name, format!("{:?}", value.to_array()), expected))
 }
 
 pub(crate) fn position(name: &'static str, value: DVec3) -> Result<DVec3, Error> {

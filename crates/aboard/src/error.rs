@@ -24,7 +24,7 @@ pub enum Error {
         expected: String,
     },
     /// A frame would hang from itself.
-    #[error("{} cannot hang from {}, which it carries", Object::from(*frame), Object::from(*parent))]
+    #[error("{frame} cannot hang from {parent}, which it carries")]
     #[non_exhaustive]
     Cycle {
         /// The frame to attach.
@@ -33,19 +33,20 @@ pub enum Error {
         parent: FrameId,
     },
     /// The frame is the world, or was made with [`Frame::fixed`](crate::Frame::fixed).
-    #[error("{} is fixed and cannot move", Object::from(*.0))]
+    #[error("{0} is fixed, and cannot be changed in this way")]
     Fixed(FrameId),
-    /// The frame or solid belongs to a crate or a body, which the world moves itself.
-    #[error("{0} belongs to a crate or a body, and changes only through that")]
+    /// The frame or solid belongs to a crate or a body, which the world moves itself. Teleport a body through its
+    /// frame, and a crate with [`World::teleport_crate`](crate::World::teleport_crate).
+    #[error("{0} already belongs to a crate or a body: use the calls for those, or teleport a body")]
     Simulated(Object),
     /// The frame has no [`Motion`](crate::Motion), and so no playhead.
-    #[error("{} has no scripted motion", Object::from(*.0))]
+    #[error("{0} has no scripted motion")]
     NotScripted(FrameId),
     /// The parent has no socket of this name.
     #[error("there is no socket named {0:?}")]
     UnknownSocket(String),
     /// The solid was not made with [`Solid::voxels`](crate::Solid::voxels).
-    #[error("{} is not a voxel grid", Object::from(*.0))]
+    #[error("{0} is not a voxel grid")]
     NotVoxels(SolidId),
     /// The new size would overlap a solid.
     #[error("{0} has no room for its new size")]
@@ -60,10 +61,10 @@ pub enum Error {
         by: Object,
     },
     /// The frame is not a rigid body.
-    #[error("{} is not a rigid body", Object::from(*.0))]
+    #[error("{0} is not a rigid body")]
     NotBody(FrameId),
     /// A rigid body would have no solid, or only empty grids, and so no mass.
-    #[error("{} would be a body with no solid, and so no mass", Object::from(*.0))]
+    #[error("{0} would be a body with no solid, and so no mass")]
     Massless(FrameId),
     /// The grid refused an edit.
     #[error(transparent)]

@@ -6,7 +6,7 @@ use crate::{CharacterId, CrateId, FrameId, Object, SeatId, SolidId, SpawnerId, V
 
 /// Something that happened in the last tick. See [`World::events`](crate::World::events).
 ///
-/// `who` is a character or a crate.
+/// `who` is a character, a crate, or the frame of a rigid body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {

@@ -45,6 +45,12 @@ macro_rules! ids {
                 }
             }
 
+            impl std::fmt::Display for $id {
+                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                    write!(f, "{} {}v{}", $word, self.0, self.1)
+                }
+            }
+
             impl From<$id> for Object {
                 fn from(id: $id) -> Self {
                     Self::$variant(id)
@@ -62,7 +68,7 @@ macro_rules! ids {
         impl std::fmt::Display for Object {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 match self {
-                    $(Self::$variant(id) => write!(f, "{} {}v{}", $word, id.0, id.1),)*
+                    $(Self::$variant(id) => id.fmt(f),)*
                 }
             }
         }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// A set of up to 32 layers, one a bit. A thing is *in* some layers and has a *mask* of those that it meets.
+///
+/// What a level calls layer `n` is `Layers(1 << (n - 1))`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Layers(pub u32);
 
@@ -25,6 +27,14 @@ impl std::ops::BitOr for Layers {
 
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+}
+
+impl std::ops::BitAnd for Layers {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 

@@ -28,6 +28,7 @@ mod character;
 mod chase;
 mod check;
 mod collision;
+mod debug;
 mod error;
 mod event;
 mod frame;

@@ -36,7 +36,7 @@ impl Target {
         let hit = world.query().as_drawn(alpha).ignoring(player).ray(camera.position, forward, length)?;
         Ok(hit.filter(|hit| character.seat().is_none() && hit.point.distance(middle) <= REACH).and_then(|hit| {
             match (hit.object, hit.block) {
-                (Object::Solid(grid), Some(block)) => Some(Self { grid, cell: block.cell, face: block.face }),
+                (Object::Solid(grid), Some(block)) => Some(Self { grid, cell: block.cell, face: block.face.normal() }),
                 _ => None,
             }
         }))

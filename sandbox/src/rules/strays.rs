@@ -64,13 +64,13 @@ impl Home {
                     ties.all(|tie| tie.distance(position) > ABANDONED)
                 } else {
                     world.frame(id)?.parent() == Some(FrameId::WORLD)
-                        && is_hopeless(world, id.into(), position, body.velocity(), down)
+                        && is_hopeless(world, id.into(), position, body.world_velocity(), down)
                 };
                 if is_lost {
                     let velocity = carrier.velocity_at(home.position);
                     world.frame_mut(id)?.teleport(home)?;
                     let mut body = world.body_mut(id)?;
-                    body.set_velocity(velocity)?;
+                    body.set_world_velocity(velocity)?;
                     body.set_angular_velocity(DVec3::ZERO)?;
                 }
             }

@@ -26,7 +26,7 @@ fn cruising() -> Bot {
     let mut bot = at_the_helm();
     fly(&mut bot, |bot| (bot.pose_of("ship").position.y < 20.0).then_some(Stick { rise: 1.0, ..Stick::default() }));
     let flat_out = Stick { ahead: 1.0, boost: true, ..Stick::default() };
-    fly(&mut bot, |bot| (ship(bot).velocity().length() < 35.9).then_some(flat_out));
+    fly(&mut bot, |bot| (ship(bot).world_velocity().length() < 35.9).then_some(flat_out));
     bot.tick(flat_out.input(&bot.world, bot.id).interacting(true));
     bot
 }

@@ -17,7 +17,7 @@ impl Builder<'_, '_> {
         let id = self.world.add_character(character).or_refused(table)?;
         if let Some(seat) = table.value("seat") {
             let seat_id = self.find_seat(seat)?;
-            if self.world.sitter(seat_id).or_refused(table)?.is_some() {
+            if self.world.seat(seat_id).or_refused(table)?.sitter().is_some() {
                 return Err(seat.not("a seat that no other character starts in"));
             }
             self.world.character_mut(id).and_then(|mut character| character.sit(seat_id)).or_refused(table)?;

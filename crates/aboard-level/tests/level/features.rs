@@ -155,7 +155,7 @@ fn a_seated_pilot_flies_a_ship_and_a_body_falls_with_its_mass() {
     let level = played(everything(), 3.0);
     let body = |name| level.world().body(level.names().frame(name).unwrap()).unwrap();
     assert_eq!(character(&level, "pilot").state(), State::Pilot);
-    assert_near(body("skiff").velocity(), [2.0, 0.0, 0.0], 0.05);
+    assert_near(body("skiff").world_velocity(), [2.0, 0.0, 0.0], 0.05);
     assert!((body("skiff").mass() - 1000.0).abs() < 1e-6 && (body("barrel").mass() - 200.0).abs() < 1e-6);
     let barrel = frame(&level, "barrel").pose().position;
     assert!((barrel.y - 0.5).abs() < 0.02 && barrel.x > -9.5, "{barrel}");

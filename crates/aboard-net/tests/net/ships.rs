@@ -29,7 +29,7 @@ fn place(world: &World, frame: FrameId) -> DVec3 {
 }
 
 fn speed(world: &World, body: FrameId) -> f64 {
-    world.body(body).unwrap().velocity().length()
+    world.body(body).unwrap().world_velocity().length()
 }
 
 #[track_caller]

@@ -79,11 +79,14 @@ fn two_who_sit_at_once_have_one_winner_and_a_leavers_seat_and_crate_are_freed() 
         party.run(60);
         party.guests[..2].iter_mut().for_each(|guest| guest.press(Input::new().interacting(true)));
         party.run(150);
-        let winner = party.world.sitter(seat).unwrap();
-        assert!(winner.is_some() && party.worlds().all(|world| world.sitter(seat).unwrap() == winner), "{authority:?}");
+        let winner = party.world.seat(seat).unwrap().sitter();
+        assert!(
+            winner.is_some() && party.worlds().all(|world| world.seat(seat).unwrap().sitter() == winner),
+            "{authority:?}"
+        );
         party.guests.retain(|guest| Some(guest.me) != winner);
         party.run(90);
-        assert!(party.worlds().all(|world| world.sitter(seat).unwrap().is_none()), "{authority:?}");
+        assert!(party.worlds().all(|world| world.seat(seat).unwrap().sitter().is_none()), "{authority:?}");
         assert!(party.world.crate_ref(held).is_ok());
 
         let (mut party, _, held) = around_a_crate(authority);

@@ -1,5 +1,6 @@
 //! Rays: a walk over chunks, and within each a walk over cells.
 
+use aboard_math::IntoVector;
 use glam::{DVec3, IVec3};
 
 use super::Grid;
@@ -26,8 +27,8 @@ impl Grid {
     ///
     /// `origin` and `direction` are in cells. A ray that starts on a face and leaves it does not hit that cell. A ray
     /// with no direction, or one that is not finite, hits nothing.
-    pub fn cast_ray(&self, origin: impl Into<DVec3>, direction: impl Into<DVec3>, max: f64) -> Option<RayHit> {
-        let ray = Ray { origin: origin.into(), direction: direction.into(), max };
+    pub fn cast_ray(&self, origin: impl IntoVector, direction: impl IntoVector, max: f64) -> Option<RayHit> {
+        let ray = Ray { origin: origin.into_vector(), direction: direction.into_vector(), max };
         if !(ray.origin.is_finite() && ray.direction.is_finite() && ray.direction != DVec3::ZERO && max >= 0.0) {
             return None;
         }

@@ -4,7 +4,7 @@ use crate::limits::{MAX_VOX_BYTES, MAX_VOX_CELLS, MAX_VOX_DEPTH, MAX_VOX_NODES, 
 /// Why a `.vox` file was refused. Models and nodes go by their numbers in the file.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum VoxError {
+pub enum VoxFileError {
     /// It does not begin as a `.vox` file does.
     #[error("not a MagicaVoxel file: it does not begin with `VOX ` and a `MAIN` chunk")]
     NotVox,

@@ -6,7 +6,7 @@ mod placement;
 mod scene;
 
 use dot_vox::{DotVoxData, Model, Voxel};
-pub use error::VoxError;
+pub use error::VoxFileError;
 use outline::Outline;
 
 use crate::grid::Sketch;
@@ -22,9 +22,9 @@ use crate::{BlockKind, Grid, Registry};
 ///
 /// # Errors
 /// The file is damaged or past the [limits](crate::limits).
-pub fn read_vox(bytes: &[u8]) -> Result<Grid, VoxError> {
+pub fn read_vox(bytes: &[u8]) -> Result<Grid, VoxFileError> {
     let outline = Outline::read(bytes)?;
-    let file = dot_vox::load_bytes(bytes).map_err(|_| VoxError::NotVox)?;
+    let file = dot_vox::load_bytes(bytes).map_err(|_| VoxFileError::NotVox)?;
     file.models.iter().enumerate().try_for_each(check_cells)?;
 
     let (mut registry, mut sketch) = (Registry::default(), Sketch::default());
@@ -52,10 +52,10 @@ fn size(model: &Model) -> [u32; 3] {
     [model.size.x, model.size.y, model.size.z]
 }
 
-fn check_cells((index, model): (usize, &Model)) -> Result<(), VoxError> {
+fn check_cells((index, model): (usize, &Model)) -> Result<(), VoxFileError> {
     let size = size(model);
     match model.voxels.iter().map(position).find(|cell| (0..3).any(|axis| cell[axis] >= size[axis])) {
-        Some(cell) => Err(VoxError::CellOutsideModel { model: index, cell, size }),
+        Some(cell) => Err(VoxFileError::CellOutsideModel { model: index, cell, size }),
         None => Ok(()),
     }
 }

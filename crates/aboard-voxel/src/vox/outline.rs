@@ -1,7 +1,7 @@
 //! A first look at a file's chunks. `dot_vox` skips what it cannot read, forgets the numbers of nodes and layers, and
 //! recurses into nested chunks without a limit; this finds out what it should return, and whether it is safe to call.
 
-use super::VoxError;
+use super::VoxFileError;
 use crate::limits::{MAX_VOX_BYTES, MAX_VOX_SCENE_BYTES};
 
 const FILE_HEADER: usize = 8;
@@ -24,13 +24,13 @@ struct RawChunk<'a> {
 }
 
 impl<'a> RawChunk<'a> {
-    fn at(bytes: &'a [u8], offset: usize) -> Result<Self, VoxError> {
+    fn at(bytes: &'a [u8], offset: usize) -> Result<Self, VoxFileError> {
         let split = || {
             let (header, rest) = bytes.get(offset..)?.split_at_checked(CHUNK_HEADER)?;
             let (content, rest) = rest.split_at_checked(word(header, 1)? as usize)?;
             Some(Self { id: &header[..4], content, children: rest.get(..word(header, 2)? as usize)? })
         };
-        split().ok_or(VoxError::Truncated(offset))
+        split().ok_or(VoxFileError::Truncated(offset))
     }
 
     fn len(&self) -> usize {
@@ -43,25 +43,25 @@ fn word(bytes: &[u8], index: usize) -> Option<u32> {
 }
 
 impl Outline {
-    pub fn read(bytes: &[u8]) -> Result<Self, VoxError> {
+    pub fn read(bytes: &[u8]) -> Result<Self, VoxFileError> {
         if !bytes.starts_with(b"VOX ") || bytes.get(FILE_HEADER..FILE_HEADER + 4) != Some(b"MAIN") {
-            return Err(VoxError::NotVox);
+            return Err(VoxFileError::NotVox);
         }
         if bytes.len() > MAX_VOX_BYTES {
-            return Err(VoxError::TooLarge);
+            return Err(VoxFileError::TooLarge);
         }
         let main = RawChunk::at(bytes, FILE_HEADER)?;
         let end = FILE_HEADER + main.len();
         if RawChunk::at(bytes, end).is_ok_and(|next| next.id.iter().all(u8::is_ascii_alphabetic)) {
             // Chunks that `MAIN` does not count would be lost without a word.
-            return Err(VoxError::Damaged { what: "`MAIN` chunk", offset: FILE_HEADER });
+            return Err(VoxFileError::Damaged { what: "`MAIN` chunk", offset: FILE_HEADER });
         }
 
         let (mut outline, mut offset) = (Self::default(), end - main.children.len());
         let (mut scene_bytes, mut open_size) = (0, None);
         while offset < end {
             let chunk = RawChunk::at(&bytes[..end], offset)?;
-            outline.note(&chunk).map_err(|what| VoxError::Damaged { what, offset })?;
+            outline.note(&chunk).map_err(|what| VoxFileError::Damaged { what, offset })?;
             // A model is a size and then its cells. Half of one would shift the numbers of all later models.
             match (chunk.id, open_size) {
                 (b"SIZE", None) => open_size = Some(offset),
@@ -71,7 +71,7 @@ impl Outline {
             }
             scene_bytes += if chunk.id == b"XYZI" { CHUNK_HEADER } else { chunk.len() };
             if scene_bytes > MAX_VOX_SCENE_BYTES {
-                return Err(VoxError::TooLarge);
+                return Err(VoxFileError::TooLarge);
             }
             offset += chunk.len();
         }
@@ -97,6 +97,6 @@ impl Outline {
     }
 }
 
-fn damaged_model(offset: usize) -> VoxError {
-    VoxError::Damaged { what: "model", offset }
+fn damaged_model(offset: usize) -> VoxFileError {
+    VoxFileError::Damaged { what: "model", offset }
 }

@@ -1,7 +1,7 @@
 use dot_vox::Dict;
 use glam::{DMat3, DVec3, IVec3};
 
-use super::VoxError;
+use super::VoxFileError;
 
 /// A turn or mirroring by right angles, then a shift. Every number is whole and small enough to be exact.
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ impl Placement {
     pub const IDENTITY: Self = Self { rotation: DMat3::IDENTITY, translation: DVec3::ZERO };
 
     /// From one keyframe of a transform node.
-    pub fn read(node: u32, keyframe: &Dict) -> Result<Self, VoxError> {
+    pub fn read(node: u32, keyframe: &Dict) -> Result<Self, VoxFileError> {
         Ok(Self {
             rotation: attribute(node, keyframe, "_r", "rotation", rotation)?.unwrap_or(DMat3::IDENTITY),
             translation: attribute(node, keyframe, "_t", "translation", translation)?.unwrap_or_default(),
@@ -44,8 +44,8 @@ pub(super) fn attribute<T>(
     key: &str,
     what: &'static str,
     parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, VoxError> {
-    let bad = |text: &str| VoxError::BadAttribute { node, what, value: text.chars().take(40).collect() };
+) -> Result<Option<T>, VoxFileError> {
+    let bad = |text: &str| VoxFileError::BadAttribute { node, what, value: text.chars().take(40).collect() };
     attributes.get(key).map(|text| parse(text.trim()).ok_or_else(|| bad(text))).transpose()
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dot_vox::{Dict, DotVoxData, Model, SceneNode};
 
-use super::VoxError;
+use super::VoxFileError;
 use super::outline::Outline;
 use super::placement::{Placement, attribute};
 use crate::limits::{MAX_VOX_CELLS, MAX_VOX_DEPTH, MAX_VOX_NODES};
@@ -20,22 +20,25 @@ struct Node<'a> {
 }
 
 /// The models that show, in the order in which they are drawn.
-pub(super) fn instances<'a>(file: &'a DotVoxData, outline: &Outline) -> Result<Vec<(&'a Model, Placement)>, VoxError> {
+pub(super) fn instances<'a>(
+    file: &'a DotVoxData,
+    outline: &Outline,
+) -> Result<Vec<(&'a Model, Placement)>, VoxFileError> {
     if file.scenes.len() != outline.nodes.len() {
-        return Err(VoxError::Unreadable("node"));
+        return Err(VoxFileError::Unreadable("node"));
     }
     if file.layers.len() != outline.layers.len() {
-        return Err(VoxError::Unreadable("layer"));
+        return Err(VoxFileError::Unreadable("layer"));
     }
     if file.scenes.is_empty() {
-        return Ok(vec![(file.models.first().ok_or(VoxError::NoModel)?, Placement::IDENTITY)]);
+        return Ok(vec![(file.models.first().ok_or(VoxFileError::NoModel)?, Placement::IDENTITY)]);
     }
     let layers = outline.layers.iter().zip(&file.layers);
     let hidden_layers = layers.filter(|(_, layer)| layer.hidden()).map(|(id, _)| *id).collect();
     let mut nodes = BTreeMap::new();
     for (&id, node) in outline.nodes.iter().zip(&file.scenes) {
         if nodes.insert(id, Node::read(id, node, &file.models, &hidden_layers)?).is_some() {
-            return Err(VoxError::RepeatedNode(id));
+            return Err(VoxFileError::RepeatedNode(id));
         }
     }
     let mut walk = Walk { nodes: &nodes, path: Vec::new(), visits: 0, cells: 0, instances: Vec::new() };
@@ -49,7 +52,7 @@ impl<'a> Node<'a> {
         node: &'a SceneNode,
         models: &'a [Model],
         hidden_layers: &BTreeSet<u32>,
-    ) -> Result<Self, VoxError> {
+    ) -> Result<Self, VoxFileError> {
         let (SceneNode::Transform { attributes, .. }
         | SceneNode::Group { attributes, .. }
         | SceneNode::Shape { attributes, .. }) = node;
@@ -68,14 +71,14 @@ impl<'a> Node<'a> {
             SceneNode::Group { children, .. } => Self { children, ..bare },
             SceneNode::Shape { models: keyframes, .. } => {
                 let first = earliest(id, keyframes, |keyframe| &keyframe.attributes)?.map(|keyframe| keyframe.model_id);
-                let model = first.map(|model| models.get(model as usize).ok_or(VoxError::MissingModel(model)));
+                let model = first.map(|model| models.get(model as usize).ok_or(VoxFileError::MissingModel(model)));
                 Self { model: model.transpose()?, ..bare }
             }
         })
     }
 }
 
-fn earliest<T>(node: u32, keyframes: &[T], attributes: impl Fn(&T) -> &Dict) -> Result<Option<&T>, VoxError> {
+fn earliest<T>(node: u32, keyframes: &[T], attributes: impl Fn(&T) -> &Dict) -> Result<Option<&T>, VoxFileError> {
     let mut earliest = None;
     for keyframe in keyframes {
         let frame = attribute(node, attributes(keyframe), "_f", "frame number", |text| text.parse::<u32>().ok())?;
@@ -96,15 +99,15 @@ struct Walk<'a, 'n> {
 }
 
 impl Walk<'_, '_> {
-    fn visit(&mut self, id: u32, outer: Placement) -> Result<(), VoxError> {
-        let node = self.nodes.get(&id).ok_or(VoxError::MissingNode(id))?;
+    fn visit(&mut self, id: u32, outer: Placement) -> Result<(), VoxFileError> {
+        let node = self.nodes.get(&id).ok_or(VoxFileError::MissingNode(id))?;
         self.visits += 1;
         if self.path.contains(&id) {
-            return Err(VoxError::Cycle(id));
+            return Err(VoxFileError::Cycle(id));
         } else if self.path.len() == MAX_VOX_DEPTH {
-            return Err(VoxError::TooDeep);
+            return Err(VoxFileError::TooDeep);
         } else if self.visits > MAX_VOX_NODES {
-            return Err(VoxError::TooManyNodes);
+            return Err(VoxFileError::TooManyNodes);
         } else if node.hidden {
             return Ok(());
         }
@@ -112,7 +115,7 @@ impl Walk<'_, '_> {
         if let Some(model) = node.model {
             self.cells += model.voxels.len();
             if self.cells > MAX_VOX_CELLS {
-                return Err(VoxError::TooManyCells);
+                return Err(VoxFileError::TooManyCells);
             }
             self.instances.push((model, placement));
         }

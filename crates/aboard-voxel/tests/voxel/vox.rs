@@ -1,4 +1,4 @@
-use aboard_voxel::{VoxError, VoxelError, read_vox};
+use aboard_voxel::{VoxFileError, VoxelError, read_vox};
 
 use crate::support::sorted;
 use crate::vox_file::*;
@@ -12,7 +12,7 @@ fn cells(chunks: &[Vec<u8>]) -> Vec<[i32; 3]> {
     sorted(read_vox(&file(chunks)).unwrap().solid_cells().map(|cell| [cell.x, -cell.z - 1, cell.y].into()))
 }
 
-fn refusal(chunks: &[Vec<u8>]) -> VoxError {
+fn refusal(chunks: &[Vec<u8>]) -> VoxFileError {
     read_vox(&file(chunks)).unwrap_err()
 }
 
@@ -93,13 +93,13 @@ fn scenes_past_the_limits_are_refused() {
         let groups = (0..levels).map(|id| group(id, &[id + 1, id + 1]));
         Vec::from_iter(groups.chain([model, shape(levels, &[(0, "0")])]))
     };
-    assert_eq!(refusal(&doubling(60, dot())), VoxError::TooManyNodes);
-    assert_eq!(refusal(&doubling(18, model([1; 3], &[[0, 0, 0, 1]; 1000]))), VoxError::TooManyCells);
-    assert_eq!(refusal(&doubling(5000, dot())), VoxError::TooDeep);
-    assert_eq!(refusal(&[dot(), chunk("NOTE", &[vec![0; 9 << 20]])]), VoxError::TooLarge);
+    assert_eq!(refusal(&doubling(60, dot())), VoxFileError::TooManyNodes);
+    assert_eq!(refusal(&doubling(18, model([1; 3], &[[0, 0, 0, 1]; 1000]))), VoxFileError::TooManyCells);
+    assert_eq!(refusal(&doubling(5000, dot())), VoxFileError::TooDeep);
+    assert_eq!(refusal(&[dot(), chunk("NOTE", &[vec![0; 9 << 20]])]), VoxFileError::TooLarge);
     let far = [dot(), transform(0, 1, &[("_t", "2147483647 0 0")]), shape(1, &[(0, "0")])];
-    assert!(matches!(refusal(&far), VoxError::Grid(VoxelError::OutOfRange(_))));
+    assert!(matches!(refusal(&far), VoxFileError::Grid(VoxelError::OutOfRange(_))));
 
     let nested = (0..100_000).rev().flat_map(|inner| [b"MAIN".to_vec(), words(&[0, inner * 12])].concat());
-    assert!(matches!(refusal(&[nested.collect()]), VoxError::Damaged { .. }));
+    assert!(matches!(refusal(&[nested.collect()]), VoxFileError::Damaged { .. }));
 }

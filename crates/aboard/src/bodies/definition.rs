@@ -22,7 +22,7 @@ const MAX_BLOCKS: usize = 1 << 20;
 /// world.add_solid(Solid::cylinder(0.3, 0.9).on(barrel))?;
 /// world.add_body(barrel, Body::new().mass(40.0))?;
 /// world.step();
-/// assert!(world.body(barrel)?.velocity().y < 0.0);
+/// assert!(world.body(barrel)?.world_velocity().y < 0.0);
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

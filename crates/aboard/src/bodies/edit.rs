@@ -20,6 +20,7 @@ pub(super) const MAX_FORCE: f64 = 1e18;
 ///
 /// # Errors
 /// Each method fails with [`Error::Invalid`] for a number that is not finite or in range.
+#[derive(Debug)]
 pub struct BodyMut<'a> {
     world: &'a mut World,
     id: FrameId,
@@ -73,7 +74,7 @@ impl BodyMut<'_> {
     }
 
     /// Sets the metres a second of its centre of mass through the world.
-    pub fn set_velocity(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
+    pub fn set_world_velocity(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
         let velocity = check::vector("velocity", velocity.into_vector(), check::MAX_SPEED)?;
         self.change_motion(|twist| twist.linear = velocity)
     }
@@ -99,7 +100,11 @@ impl BodyMut<'_> {
 
     /// Flies a ship as a pilot would, whenever it has none and until [`release_helm`](Self::release_helm). Both
     /// `direction` and [`steer`](crate::Input::steering) are in the ship's own axes, each part from -1 to 1.
+    /// A body with no [engines](Body::ship) is refused.
     pub fn fly(&mut self, direction: impl IntoVector, steer: impl IntoVector) -> Result<(), Error> {
+        if self.world.body(self.id)?.settings().ship.is_none() {
+            return Err(Error::invalid("ship", "missing", "given to a body that is to fly"));
+        }
         let direction = check::vector("direction", direction.into_vector(), 1e100)?;
         let helm = Helm::new(direction, check::vector("steer", steer.into_vector(), 1e100)?);
         self.change(|node| node.helm = Some(helm));

@@ -56,7 +56,7 @@ impl BodyRef<'_> {
     }
 
     /// Metres a second of its centre of mass through the world.
-    pub fn velocity(self) -> DVec3 {
+    pub fn world_velocity(self) -> DVec3 {
         self.twist().at(self.frame().pose.vector(self.own_mass().centre))
     }
 

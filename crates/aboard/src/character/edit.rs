@@ -98,11 +98,29 @@ impl CharacterMut<'_> {
         Ok(())
     }
 
-    /// Sets its [`velocity`](crate::CharacterRef::velocity), in metres a second and the world's axes.
+    /// Sets its [`velocity`](crate::CharacterRef::velocity): metres a second relative to its ground or its frame, along
+    /// the world's axes.
     pub fn set_velocity(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
         let velocity = check::vector("velocity", velocity.into_vector(), check::MAX_SPEED)?;
         self.node().rider.velocity = DVec3::ZERO;
         self.change_velocity(velocity);
+        Ok(())
+    }
+
+    /// Turns its body and its eyes at once, to look along a direction in the world. Nothing else changes, so it does
+    /// not stop. Straight up or down, it keeps its heading.
+    pub fn look_along(&mut self, direction: impl IntoVector) -> Result<(), Error> {
+        let direction = check::direction("direction", direction.into_vector())?;
+        let frame = self.node().rider.frame;
+        let direction = self.world.state.stage.frames[frame].pose.inverse_vector(direction);
+        let CharacterNode { rider, own } = self.node();
+        let (flat, limit) = (level(direction, rider.now.up), own.settings.pitch_limit);
+        own.pitch = [libm::atan2(direction.dot(rider.now.up), flat.length()).to_degrees().clamp(-limit, limit); 2];
+        if flat.length() > 1e-9 {
+            for place in [&mut rider.before, &mut rider.now] {
+                (place.heading, place.gaze) = (flat.normalize(), flat.normalize());
+            }
+        }
         Ok(())
     }
 

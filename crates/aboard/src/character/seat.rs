@@ -83,6 +83,11 @@ impl SeatRef<'_> {
         self.seat.pose(self.frames)
     }
 
+    /// Who sits in it.
+    pub fn sitter(self) -> Option<CharacterId> {
+        self.seat.occupant
+    }
+
     /// Its [reach](Seat::reach), in metres.
     pub fn reach(self) -> f64 {
         self.seat.reach
@@ -130,14 +135,6 @@ impl World {
             self.state.interrupt(occupant);
         }
         self.state.seats.remove(id).map(drop)
-    }
-
-    /// Who sits in a seat.
-    ///
-    /// # Errors
-    /// [`Error::Stale`].
-    pub fn sitter(&self, seat: SeatId) -> Result<Option<CharacterId>, Error> {
-        Ok(self.state.seats.find(seat)?.occupant)
     }
 
     /// A seat, for reading and drawing.

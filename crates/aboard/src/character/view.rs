@@ -174,10 +174,3 @@ impl<'a> CharacterRef<'a> {
         self.world.state.stage.frames.pose_at(self.frame(), moment) * self.node.rider.local_pose_at(moment, pose)
     }
 }
-
-impl std::fmt::Debug for CharacterRef<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut summary = f.debug_struct("CharacterRef");
-        summary.field("id", &self.id).field("state", &self.state()).field("pose", &self.pose()).finish_non_exhaustive()
-    }
-}

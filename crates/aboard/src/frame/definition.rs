@@ -41,16 +41,10 @@ pub struct Frame {
     absolute: Absolute,
     socket: Option<Arc<str>>,
     sockets: Vec<(Arc<str>, Pose)>,
-    mobility: Mobility,
+    fixed: bool,
+    motion: Option<Motion>,
     paused: bool,
     on_crush: OnCrush,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Mobility {
-    Fixed,
-    Driven,
-    Scripted(Motion),
 }
 
 impl Default for Frame {
@@ -62,7 +56,8 @@ impl Default for Frame {
             absolute: Absolute::default(),
             socket: None,
             sockets: Vec::new(),
-            mobility: Mobility::Driven,
+            fixed: false,
+            motion: None,
             paused: false,
             on_crush: OnCrush::Continue,
         }
@@ -113,28 +108,30 @@ impl Frame {
         self
     }
 
-    /// Makes it refuse to move within its parent.
+    /// Makes it refuse to move within its parent. It can have no motion.
     #[must_use]
     pub fn fixed(mut self) -> Self {
-        self.mobility = Mobility::Fixed;
+        self.fixed = true;
         self
     }
 
-    /// Gives it a scripted motion, which plays from the tick that it is added.
+    /// Gives it a scripted motion, which plays from the tick that it is added. One that has no spin keeps the spin
+    /// that the frame was given.
     #[must_use]
     pub fn moving(mut self, motion: Motion) -> Self {
-        self.mobility = Mobility::Scripted(motion);
+        self.motion = Some(motion.or_spin_of(&self.motion.unwrap_or_default()));
         self
     }
 
     /// Adds a [`Motion::spin`]: degrees a second about the parent's axes.
     #[must_use]
-    pub fn spinning(self, spin: impl IntoVector) -> Self {
-        let motion = if let Mobility::Scripted(motion) = &self.mobility { motion.clone() } else { Motion::new() };
-        self.moving(motion.spin(spin))
+    pub fn spinning(mut self, spin: impl IntoVector) -> Self {
+        self.motion = Some(self.motion.unwrap_or_default().spin(spin));
+        self
     }
 
     /// Makes its motion wait at time 0 until it is [played](crate::FrameMut::play): a door, or a lift to be called.
+    /// It says nothing of a motion that is first given later.
     #[must_use]
     pub fn paused(mut self) -> Self {
         self.paused = true;
@@ -158,10 +155,11 @@ impl World {
         let Placement { frame: parent, pose, user_id } = frame.placement.checked()?;
         let (tick, stage) = (self.state.tick, &mut self.state.stage);
         let mut node = FrameNode::new(parent, Transform { pose, scale: check::scale(frame.scale)? }, Drive::Game);
-        match frame.mobility {
-            Mobility::Fixed => node.drive = Drive::Fixed,
-            Mobility::Driven => {}
-            Mobility::Scripted(motion) => {
+        match frame.motion {
+            None if frame.fixed => node.drive = Drive::Fixed,
+            None => {}
+            Some(_) if frame.fixed => return Err(Error::invalid("motion", "given", "left out of a fixed frame")),
+            Some(motion) => {
                 motion.check()?;
                 let mut script = Script::new(motion, pose, tick);
                 script.mark.playing = !frame.paused;

@@ -60,9 +60,13 @@ impl Keyframes {
     pub fn check(&self, name: &'static str) -> Result<(), Error> {
         check::count(name, self.keys.len(), 1, MAX_KEYS)?;
         let mut earliest = 0.0;
-        for &(time, pose) in &self.keys {
+        for (index, &(time, pose)) in self.keys.iter().enumerate() {
             check::position(name, pose.position).and(check::rotation(name, pose.rotation))?;
-            earliest = check::range("time", time, earliest, 1e18)?;
+            if time < earliest {
+                let expected = format!("at least {earliest}, since times rise from 0");
+                return Err(Error::invalid("time", format!("{time} in key {index}"), expected));
+            }
+            earliest = check::range("time", time, 0.0, 1e18)?;
         }
         Ok(())
     }

@@ -70,7 +70,8 @@ impl Motion {
         self
     }
 
-    /// Offsets from the frame's position, visited from the first at `speed` metres a second.
+    /// Offsets from the frame's position, visited from the first at `speed` metres a second. It does not turn the
+    /// frame: for a train round a bend, use [`keyframes`](Self::keyframes).
     #[must_use]
     pub fn path(mut self, points: impl IntoIterator<Item = impl IntoVector>, speed: f64, ends: Ends) -> Self {
         self.path = Some(Arc::new(Path::new(points.into_iter().map(IntoVector::into_vector).collect(), speed, ends)));
@@ -102,6 +103,10 @@ impl Motion {
         let path = self.path.as_ref().map_or(Some(0.0), |path| seconds(&path.points, path.speed))?;
         let keyframes = self.keyframes.as_ref().map_or(Some(0.0), |keys| seconds(keys, 1.0))?;
         (!endless).then_some(path.max(keyframes))
+    }
+
+    pub(super) fn or_spin_of(self, other: &Self) -> Self {
+        if self.spin == DVec3::ZERO { self.spin(other.spin) } else { self }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -29,7 +29,8 @@ pub struct Playhead {
     pub time: f64,
     /// Seconds of motion in a second of play; negative is backward.
     pub speed: f64,
-    /// False while paused, and once [`play_to`](crate::FrameMut::play_to) has arrived.
+    /// False while paused, and once [`play_to`](crate::FrameMut::play_to) has arrived. At the end of a motion that
+    /// [stops](crate::Ends::Stop) it stays true, and only `time` stands still.
     pub playing: bool,
     /// The time at which it will stop, set by [`play_to`](crate::FrameMut::play_to).
     pub until: Option<f64>,

@@ -150,9 +150,3 @@ impl<'a> FrameRef<'a> {
         (self.node.age > 0 && self.node.moved()).then_some(self.node)
     }
 }
-
-impl std::fmt::Debug for FrameRef<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("FrameRef").field("id", &self.id).field("pose", &self.pose()).finish_non_exhaustive()
-    }
-}

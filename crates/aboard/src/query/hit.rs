@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use aboard_voxel::Face;
 use glam::{DVec3, IVec3};
 
 use crate::{FrameId, Object};
@@ -38,6 +39,6 @@ pub struct Hit {
 pub struct BlockHit {
     /// The cell to break.
     pub cell: IVec3,
-    /// The step from that cell through the face that was hit: `cell + face` is the cell to build in.
-    pub face: IVec3,
+    /// The face that was hit: `cell + face.normal()` is the cell to build in.
+    pub face: Face,
 }

@@ -33,7 +33,7 @@ pub struct Query<'a> {
     world: &'a World,
     mask: Layers,
     ignored: Vec<Object>,
-    keep: Option<&'a dyn Fn(Object) -> bool>,
+    tests: Vec<&'a (dyn Fn(Object) -> bool + Sync)>,
     solids_only: bool,
     moment: Moment,
 }
@@ -45,7 +45,7 @@ impl World {
             world: self,
             mask: Layers::ALL,
             ignored: Vec::new(),
-            keep: None,
+            tests: Vec::new(),
             solids_only: false,
             moment: Moment::Now,
         }
@@ -64,9 +64,10 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Meets only the things that `keep` says yes to.
-    pub fn only(self, keep: &'a dyn Fn(Object) -> bool) -> Self {
-        Self { keep: Some(keep), ..self }
+    /// Meets only the things that `keep` says yes to, and any earlier `keep` too.
+    pub fn only(mut self, keep: &'a (dyn Fn(Object) -> bool + Sync)) -> Self {
+        self.tests.push(keep);
+        self
     }
 
     /// Leaves out characters and crates.

@@ -1,6 +1,7 @@
 //! Runs a query over solids and characters, each in its own frame's coordinates.
 
 use aboard_math::Pose;
+use aboard_voxel::Face;
 use glam::{DVec3, IVec3};
 
 use super::{BlockHit, Hit, Query, body_in};
@@ -92,7 +93,7 @@ impl Query<'_> {
 
     fn admits(&self, object: Object) -> bool {
         let loose = matches!(object, Object::Crate(_) | Object::Character(_));
-        !(self.solids_only && loose) && !self.ignored.contains(&object) && self.keep.is_none_or(|keep| keep(object))
+        !(self.solids_only && loose) && !self.ignored.contains(&object) && self.tests.iter().all(|keep| keep(object))
     }
 
     fn ignores_frame(&self, frame: FrameId) -> bool {
@@ -169,8 +170,10 @@ impl Query<'_> {
 fn block_hit(node: &SolidNode, part: Part, normal: DVec3) -> Option<BlockHit> {
     let (Geometry::Cells { to_own, .. }, Some(grid)) = (&node.geometry, node.solid.grid()) else { return None };
     let (cell, normal) = (IVec3::from(part), to_own.transform_vector3(normal));
-    let faces = IVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-    let rank =
-        |face: IVec3| (face.as_dvec3().dot(normal) > 0.0 && !grid.is_solid(cell + face), face.as_dvec3().dot(normal));
-    faces.reduce(|best, face| if rank(face) > rank(best) { face } else { best }).map(|face| BlockHit { cell, face })
+    let rank = |face: Face| {
+        let lean = face.normal().as_dvec3().dot(normal);
+        (lean > 0.0 && !grid.is_solid(cell + face.normal()), lean)
+    };
+    let face = Face::ALL.into_iter().reduce(|best, face| if rank(face) > rank(best) { face } else { best })?;
+    Some(BlockHit { cell, face })
 }

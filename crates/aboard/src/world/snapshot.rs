@@ -43,7 +43,8 @@ impl World {
         Snapshot(self.state.clone())
     }
 
-    /// Returns to a snapshot, which may be of another world. Handles mean what they meant then.
+    /// Returns to a snapshot, which may be of another world. Handles mean what they meant then: forget those made
+    /// since, for they will be given out again.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if !Arc::ptr_eq(&self.state.stage.solids, &snapshot.0.stage.solids) {
             self.cache.forget_gathered();

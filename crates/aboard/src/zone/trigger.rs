@@ -1,11 +1,13 @@
 //! Finds who is in each trigger at the end of a tick, and who passed through one.
 
-use super::Role;
-use crate::collision::{Aabb, Bounds, SLOP, swept_bounds};
+use glam::DVec3;
+
+use super::{Role, VolumeNode};
+use crate::collision::{Aabb, Body, Bounds, SLOP, swept_bounds};
 use crate::frame::{Drive, Moment};
 use crate::movement::{Form, Rider};
 use crate::world::{Scene, Zone};
-use crate::{Event, Layers, Object, VolumeId, World};
+use crate::{Event, FrameId, Layers, Object, VolumeId, World};
 
 /// Metres of overlap that count, so that whoever rests against a trigger does not flicker in it.
 const DEPTH: f64 = SLOP / 2.0;
@@ -25,6 +27,9 @@ impl World {
                 }
             });
         }
+        for &body in self.state.bodies.nodes.keys() {
+            scene.triggers_around(body, |volume| touched.push((volume, body.into(), true)));
+        }
         touched.sort_unstable();
         let (before, events) = (&mut self.state.overlaps, &mut self.events);
         for &(volume, who) in before.iter() {
@@ -43,6 +48,29 @@ impl World {
 }
 
 impl Scene<'_> {
+    /// Reports each trigger that a frame's solids end the tick in, but for those that it carries.
+    fn triggers_around(&self, frame: FrameId, mut report: impl FnMut(VolumeId)) {
+        let (frames, solids) = (&self.stage.frames, &self.stage.solids);
+        let Some(own) = solids.of(frame) else { return };
+        for zone in self.index.zones_in(own.bounds.placed(&frames[frame].span.to)) {
+            let Zone::Volume(id) = zone else { continue };
+            let VolumeNode { volume, region } = &self.stage.volumes[id];
+            let applies = volume.role == Role::Trigger && !frames.is_within(volume.placement.frame, frame);
+            let Some(shape) = region.shape.as_ref().filter(|_| applies) else { continue };
+            let trigger = Body::new(shape.placed(&frames.pose_in(volume.placement.frame, frame, Moment::END)));
+            let mut inside = false;
+            let near = own.near(|bounds| bounds.overlaps(&trigger.bounds)).map(|id| &solids.nodes[id]);
+            for node in near.filter(|node| volume.mask.meets(node.solid.layers)) {
+                node.parts_in(&trigger.bounds, |part| {
+                    inside = inside || trigger.is_within(-DEPTH, DVec3::ZERO, &node.primitive(part));
+                });
+            }
+            if inside {
+                report(id);
+            }
+        }
+    }
+
     /// Reports each trigger that the rider touched in this tick, and whether it ended there.
     fn triggers_met(&self, rider: &Rider, form: Form, layers: Layers, mut report: impl FnMut(VolumeId, bool)) {
         let (frames, start, end) = (&self.stage.frames, rider.before.position, rider.now.position);

@@ -37,7 +37,8 @@ pub enum Role {
 }
 
 impl Volume {
-    /// Reports characters and crates that begin and cease to overlap it, however fast they pass.
+    /// Reports characters and crates that begin and cease to overlap it, however fast they pass, and rigid bodies by
+    /// where they end a tick.
     pub fn trigger(shape: Shape) -> Self {
         Self::of(Role::Trigger, shape)
     }
@@ -82,6 +83,9 @@ impl Volume {
 
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
         check::range("felt_acceleration", self.felt, 0.0, 1.0)?;
+        if self.felt != 0.0 && self.role != Role::Interior {
+            return Err(Error::invalid("felt_acceleration", self.felt, "left at 0 for a volume that is no interior"));
+        }
         (self.placement, self.shape) = (self.placement.checked()?, self.shape.filled()?);
         Ok(self)
     }
@@ -123,12 +127,15 @@ impl World {
         Ok(())
     }
 
-    /// The characters and crates that overlapped a trigger at the end of the last tick.
+    /// The characters, crates and rigid bodies that overlapped a trigger at the end of the last tick.
     ///
     /// # Errors
-    /// [`Error::Stale`].
+    /// [`Error::Stale`], or [`Error::Invalid`] for a volume that is no trigger.
     pub fn occupants(&self, trigger: VolumeId) -> Result<impl Iterator<Item = Object>, Error> {
-        self.state.stage.volumes.find(trigger)?;
+        let role = self.state.stage.volumes.find(trigger)?.volume.role;
+        if role != Role::Trigger {
+            return Err(Error::invalid("trigger", format!("of role {role:?}"), "made with Volume::trigger"));
+        }
         let overlaps = &self.state.overlaps;
         let from_first = &overlaps[overlaps.partition_point(|overlap| overlap.0 < trigger)..];
         Ok(from_first.iter().take_while(move |overlap| overlap.0 == trigger).map(|overlap| overlap.1))

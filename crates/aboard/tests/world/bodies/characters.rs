@@ -2,6 +2,8 @@
 
 use aboard::{Crate, Input};
 
+use aboard::{Layers, Shape, Volume};
+
 use super::*;
 use crate::support::*;
 
@@ -172,4 +174,21 @@ fn a_raft_floats_at_its_draught_sinks_under_a_rider_and_drifts_with_the_current(
     assert_near(position(&world, raft).y, 0.2 - 0.4 * 0.3 - 80.0 / 16_000.0, MM);
     assert_at(world.character(who).unwrap().world_velocity(), [1.5, 0.0, 0.0], MM);
     assert_at(velocity(&world, cork), [1.5, 0.0, 0.0], 0.01);
+}
+
+#[test]
+fn a_trigger_notices_a_body_but_not_the_one_that_carries_it() {
+    let mut world = grounded_world();
+    let plate = world.add_volume(Volume::trigger(Shape::cuboid([2.0, 0.2, 2.0]))).unwrap();
+    let deaf = world.add_volume(Volume::trigger(Shape::sphere(5.0)).mask(Layers(2))).unwrap();
+    let barrel = cube(&mut world, FrameId::WORLD, [0.0, 2.0, 0.0], Body::new());
+    let carried = world.add_volume(Volume::trigger(Shape::sphere(2.0)).on(barrel)).unwrap();
+    let entries = play(&mut world, 2.0).into_iter().filter_map(|event| match event {
+        Event::Entered { who, volume, .. } => Some((who, volume)),
+        _ => None,
+    });
+    assert_eq!(entries.collect::<Vec<_>>(), [(barrel.into(), plate)]);
+    assert_eq!([plate, deaf, carried].map(|it| world.occupants(it).unwrap().count()), [1, 0, 0]);
+    world.remove_frame(barrel).unwrap();
+    assert!(matches!(play(&mut world, 0.1)[..], [Event::Exited { volume, .. }] if volume == plate));
 }

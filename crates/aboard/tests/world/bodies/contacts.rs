@@ -200,6 +200,6 @@ fn a_thrown_heap_settles_above_the_ground() {
     play(&mut world, 14.0);
     for body in world.bodies() {
         assert!((0.295..3.0).contains(&body.centre_of_mass().y), "{}", body.centre_of_mass());
-        assert!(body.is_asleep(), "{:?} moves at {}", body.id(), body.velocity());
+        assert!(body.is_asleep(), "{:?} moves at {}", body.id(), body.world_velocity());
     }
 }

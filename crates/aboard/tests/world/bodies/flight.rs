@@ -83,7 +83,7 @@ fn velocity_is_that_of_the_centre_of_mass_and_damping_fades_it() {
     play(&mut world, 1.0);
     assert_at(world.body(id).unwrap().centre_of_mass(), [5.0, 0.0, 0.0], 1e-9);
     assert_at(world.body(id).unwrap().angular_velocity(), [0.0, 90.0 * (-2.0_f64).exp(), 0.0], 1e-6);
-    world.body_mut(id).unwrap().set_velocity([0.0, 4.0, 0.0]).unwrap();
+    world.body_mut(id).unwrap().set_world_velocity([0.0, 4.0, 0.0]).unwrap();
     play(&mut world, 2.0);
     assert_at(velocity(&world, id), [0.0, 4.0 * (-1.0_f64).exp(), 0.0], 1e-9);
 }

@@ -53,7 +53,7 @@ fn pose_on(world: &World, id: FrameId, base: FrameId) -> Pose {
 }
 
 fn velocity(world: &World, id: FrameId) -> DVec3 {
-    world.body(id).unwrap().velocity()
+    world.body(id).unwrap().world_velocity()
 }
 
 fn space(world: &World, id: FrameId) -> FrameId {

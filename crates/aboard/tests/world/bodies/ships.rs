@@ -102,3 +102,10 @@ fn a_ship_lands_in_another_and_is_carried_off() {
     assert_eq!(world.frame(pod).unwrap().local_pose(), parked);
     assert_near(velocity(&world, carrier).z, -400e3 / (SHUTTLE_MASS + 300.0), 1e-6);
 }
+
+#[test]
+fn a_body_without_engines_refuses_to_fly() {
+    let mut world = World::default();
+    let rock = cube(&mut world, FrameId::WORLD, [0.0; 3], Body::new());
+    crate::support::assert_invalid(&mut world, "ship", |world| world.body_mut(rock)?.fly([1.0, 0.0, 0.0], [0.0; 3]));
+}

@@ -3,6 +3,7 @@
 mod animation;
 mod crushing;
 mod keyframes;
+mod mistakes;
 mod netcode;
 mod playheads;
 mod queries;

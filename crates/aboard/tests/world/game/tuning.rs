@@ -142,3 +142,19 @@ fn bad_values_leave_the_character_as_it_was() {
     let error = refusal(world, |world| world.character_mut(who)?.teleport(gone, Pose::IDENTITY));
     assert_eq!(error, Error::Stale(gone.into()));
 }
+
+#[test]
+fn looking_along_a_direction_turns_body_and_eyes_and_keeps_the_walk() {
+    for (mut world, deck) in still_and_turning() {
+        let who = person(&mut world, deck, [0.0; 3]);
+        world.set_input(who, Input::walk([0.0, 0.0, -1.0])).unwrap();
+        play(&mut world, 0.5);
+        let (velocity, wanted) = (world.character(who).unwrap().velocity(), DVec3::new(0.8, 0.6, 0.0));
+        world.character_mut(who).unwrap().look_along(wanted).unwrap();
+        let it = world.character(who).unwrap();
+        assert_at(it.gaze_at(1.0) * DVec3::NEG_Z, wanted, 1e-9);
+        assert_at(it.pose().vector(DVec3::NEG_Z), DVec3::X, 1e-9);
+        assert_eq!(it.velocity(), velocity);
+        assert_invalid(&mut world, "direction", |world| world.character_mut(who)?.look_along(DVec3::ZERO));
+    }
+}

@@ -45,7 +45,7 @@ impl Yard {
     /// In the deck's axes.
     fn gravity_at(&self, point: [f64; 3]) -> DVec3 {
         let deck = self.world.frame(self.deck).unwrap().pose();
-        deck.inverse_vector(self.world.gravity_at(deck.point(point.into())).unwrap())
+        deck.inverse_vector(self.world.gravity_at(deck.point(point)).unwrap())
     }
 
     /// The greatest turn of its whole body in a tick, in degrees.

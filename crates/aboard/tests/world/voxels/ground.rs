@@ -85,6 +85,9 @@ fn a_ray_gives_the_cell_and_the_face_under_way() {
     let pose = land.world.frame(land.frame).unwrap().pose();
     let hit =
         land.world.query().ray(pose.point(DVec3::new(0.0, 1.2, -0.7)), pose.vector(DVec3::X), 9.0).unwrap().unwrap();
-    assert_eq!(hit.block.map(|block| (block.cell.to_array(), block.face.to_array())), Some(([6, 2, -2], [-1, 0, 0])));
+    assert_eq!(
+        hit.block.map(|block| (block.cell.to_array(), block.face.normal().to_array())),
+        Some(([6, 2, -2], [-1, 0, 0]))
+    );
     assert_near(hit.distance, 3.0, MM);
 }
