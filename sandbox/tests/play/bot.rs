@@ -62,7 +62,7 @@ impl Bot {
 
     /// From its feet to a point of a frame.
     pub fn way_to(&self, frame: &str, point: impl Into<DVec3>) -> DVec3 {
-        self.pose_of(frame).point(point.into()) - self.me().pose().position
+        self.pose_of(frame).point(point) - self.me().pose().position
     }
 
     pub fn level(&self, vector: DVec3) -> DVec3 {
