@@ -61,7 +61,7 @@ impl Bot {
     }
 
     /// From its feet to a point of a frame.
-    pub fn way_to(&self, frame: &str, point: impl Into<DVec3>) -> DVec3 {
+    pub fn way_to(&self, frame: &str, point: impl aboard::IntoVector) -> DVec3 {
         self.pose_of(frame).point(point) - self.me().pose().position
     }
 
