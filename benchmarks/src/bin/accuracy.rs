@@ -12,6 +12,8 @@ const SPIN: f64 = 5.0;
 const MINUTE: u32 = 3600;
 /// Where on the turntable things are put down.
 const PLACE: DVec3 = DVec3::new(5.0, 0.0, 0.0);
+/// Metres a second at which a game may press a grounded capsule down; the first is one tick of gravity.
+const PRESSES: [f32; 4] = [9.81 * DT, 0.5, 2.0, 9.81];
 /// Metres a side, of the floor of 1 m boxes.
 const TILES: i32 = 60;
 const WALKS: u32 = 20;
@@ -25,8 +27,8 @@ fn main() -> Outcome {
         row(&format!("a rider's drift in a minute, {name}, mm"), [rider, carried_drift(top), reparented_drift(top)]);
         row(&format!("a crate's creep in a minute, {name}, mm"), [cargo, creep(top, SPIN), creep(DVec3::ZERO, 0.0)]);
     }
-    let theirs = their_lost_ticks();
-    row(&format!("ticks lost on seams, of {}", WALKS * TICKS_A_WALK), [our_lost_ticks()?, theirs, theirs]);
+    let lost = [our_lost_ticks()?, their_lost_ticks(PRESSES[0]), their_lost_ticks(0.0)];
+    row(&format!("ticks lost on seams, of {}", WALKS * TICKS_A_WALK), lost);
     Ok(())
 }
 
@@ -51,12 +53,16 @@ fn turning_body(physics: &mut PhysicsWorld, top: DVec3, spin: f64) -> RigidBodyH
     physics.insert(body.angvel(Vec3::Y * spin.to_radians() as f32), Turntable::slab()).0
 }
 
-/// The controller's own carry, which needs the capsule pressed on the deck.
+/// The controller's own carry, which needs the capsule pressed on the deck: the best of several presses.
 fn carried_drift(top: DVec3) -> f64 {
+    PRESSES.map(|press| pressed_drift(top, press)).into_iter().fold(f64::INFINITY, f64::min)
+}
+
+fn pressed_drift(top: DVec3, press: f32) -> f64 {
     let mut physics = PhysicsWorld::new();
     let deck = turning_body(&mut physics, top, SPIN);
     let mut walker = Walker::at((top + PLACE.with_y(0.02)).as_vec3());
-    walker.velocity = Vec3::NEG_Y * 9.81 * DT;
+    walker.velocity = Vec3::NEG_Y * press;
     for _ in 0..MINUTE {
         physics.step();
         walker.step(&physics.query_pipeline());
@@ -121,7 +127,8 @@ fn our_lost_ticks() -> Outcome<f64> {
     headings().map(walk).sum()
 }
 
-fn their_lost_ticks() -> f64 {
+/// Its own carry needs a `press`; a rider that is re-parented does without.
+fn their_lost_ticks(press: f32) -> f64 {
     let mut physics = PhysicsWorld::new();
     for centre in tiles() {
         let pose = Pose::from_translation(centre.as_vec3());
@@ -130,7 +137,7 @@ fn their_lost_ticks() -> f64 {
     physics.step();
     let walk = |heading: DVec3| {
         let mut walker = Walker::at(Vec3::Y * 0.05);
-        walker.velocity = heading.as_vec3() * 5.0;
+        walker.velocity = heading.as_vec3() * 5.0 - Vec3::Y * press;
         lost(|| {
             walker.step(&physics.query_pipeline());
             ((walker.position - RISE).as_dvec3(), walker.grounded)

@@ -164,7 +164,7 @@ impl World {
                 let mut script = Script::new(motion, pose, tick);
                 script.mark.playing = !frame.paused;
                 node.local.pose = script.pose(tick, stage.tick_rate);
-                node.drive = Drive::Script(Box::new(script));
+                node.drive = Drive::Script(script);
             }
         }
         for (name, pose) in frame.sockets {

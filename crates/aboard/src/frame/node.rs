@@ -16,10 +16,11 @@ const SAME_ANGLE: f64 = 1e-11;
 
 /// Who decides where a frame is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "boxed, each script is a cache miss in every tick")]
 pub(crate) enum Drive {
     Fixed,
     Game,
-    Script(Box<Script>),
+    Script(Script),
     Crate(CrateId),
     Body,
 }

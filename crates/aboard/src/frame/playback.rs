@@ -24,7 +24,7 @@ impl FrameMut<'_> {
                 };
                 script.motion = motion;
             }
-            (drive, Some(motion)) => *drive = Drive::Script(Box::new(Script::new(motion, node.local.pose, tick))),
+            (drive, Some(motion)) => *drive = Drive::Script(Script::new(motion, node.local.pose, tick)),
             (drive, None) => *drive = Drive::Game,
         }
         self.rebase_script();

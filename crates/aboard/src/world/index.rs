@@ -35,6 +35,8 @@ pub(crate) struct Index {
     /// By the place in `solid_frames`, which lists the frames that have solids, in order.
     frames: SweptTree,
     solid_frames: Vec<FrameId>,
+    /// Of each one's solids, in its own coordinates: kept side by side, since every tick reads them all.
+    solid_bounds: Vec<Aabb>,
     /// By the place in `zone_list`, which has each zone's frame and its bounds there.
     zones: SweptTree,
     zone_list: Vec<(Zone, FrameId, Aabb)>,
@@ -69,8 +71,8 @@ impl Index {
             self.rebuild(stage);
         } else {
             let stirred = |frame: FrameId| stage.frames[frame].stirred();
-            let moved = (0..).zip(&self.solid_frames).filter(|leaf| stirred(*leaf.1));
-            self.frames.update(moved.map(|(leaf, &id)| (leaf, solid_bounds(stage, id))));
+            let moved = (0..).zip(self.solid_frames.iter().zip(&self.solid_bounds)).filter(|leaf| stirred(*leaf.1.0));
+            self.frames.update(moved.map(|(leaf, (&id, own))| (leaf, swept_bounds(&stage.frames[id], own))));
             self.zones
                 .update(zone_leaves(&self.zone_list, stage).filter(|leaf| stirred(self.zone_list[leaf.0 as usize].1)));
         }
@@ -95,13 +97,16 @@ impl Index {
 
     fn rebuild(&mut self, stage: &Stage) {
         let solid_frames = || stage.frames.nodes.ids().filter(|&id| stage.solids.of(id).is_some());
+        self.solid_bounds.clear();
+        self.solid_bounds.extend(solid_frames().filter_map(|id| Some(stage.solids.of(id)?.bounds)));
+        let swept = solid_frames().zip(&self.solid_bounds).map(|(id, own)| swept_bounds(&stage.frames[id], own));
         if solid_frames().eq(self.solid_frames.iter().copied()) {
             // As after a rollback or a dug block. The old tree is nearly right, and refitting it is much cheaper.
-            self.frames.update((0..).zip(solid_frames().map(|id| solid_bounds(stage, id))));
+            self.frames.update((0..).zip(swept));
         } else {
             self.solid_frames.clear();
             self.solid_frames.extend(solid_frames());
-            self.frames.rebuild(self.solid_frames.iter().map(|&id| solid_bounds(stage, id)));
+            self.frames.rebuild(swept);
         }
 
         self.zone_list.clear();
@@ -192,11 +197,6 @@ impl Index {
     pub fn ground_gravity(&self, frame: FrameId) -> Option<FieldId> {
         self.ground_gravity.get(&frame).copied()
     }
-}
-
-#[inline]
-fn solid_bounds(stage: &Stage, id: FrameId) -> Aabb {
-    stage.solids.of(id).map_or(Aabb::new_invalid(), |own| swept_bounds(&stage.frames[id], &own.bounds))
 }
 
 fn zone_leaves(zones: &[(Zone, FrameId, Aabb)], stage: &Stage) -> impl Iterator<Item = (u32, Aabb)> {
