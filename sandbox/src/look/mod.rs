@@ -12,6 +12,7 @@ pub mod textures;
 
 use std::collections::BTreeMap;
 
+use aboard_bevy::prelude::*;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -19,7 +20,14 @@ use self::ornaments::Layers;
 use self::textures::Pattern;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Materials>().add_plugins((sky::plugin, dress::plugin));
+    app.init_resource::<Materials>().add_plugins((sky::plugin, dress::plugin)).add_systems(Startup, lighten_blocks);
+}
+
+/// The built-in tiles are earthy, and would look burnt beside the palette.
+fn lighten_blocks(voxels: Res<VoxelMaterials>, mut materials: ResMut<Assets<VoxelMaterial>>) {
+    if let Some(mut opaque) = materials.get_mut(&voxels.opaque) {
+        opaque.base.base_color = LinearRgba::gray(1.5).into();
+    }
 }
 
 #[derive(Resource)]

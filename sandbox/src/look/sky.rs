@@ -62,6 +62,11 @@ fn spawn(
         cascades.build(),
         Transform::default().looking_to(-TO_SUN, Vec3::Y),
     ));
+    // Light thrown back by the clouds, without which all that faces away from the sun is one flat grey.
+    commands.spawn((
+        DirectionalLight { color: HORIZON, illuminance: 1300.0, ..default() },
+        Transform::default().looking_to(TO_SUN.with_y(0.3), Vec3::Y),
+    ));
     let painted = materials.add(StandardMaterial { unlit: true, fog_enabled: false, cull_mode: None, ..default() });
     let backdrop = (MeshMaterial3d(painted), NotShadowCaster, NotShadowReceiver);
     let dome = coloured(Sphere::new(DOME_RADIUS).mesh().uv(64, 96), |at, _| sky(at.normalize()));
