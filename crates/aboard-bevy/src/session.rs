@@ -165,7 +165,8 @@ pub(crate) fn attend<const STEP: bool>(
 pub(crate) fn mark_local_player(
     mut commands: Commands,
     (world, client): (Res<AboardWorld>, Option<Res<Client>>),
-    (mut time, mut marked): (ResMut<Time<Fixed>>, Local<Option<(Entity, f64)>>),
+    mut time: ResMut<Time<Fixed>>,
+    mut marked: Local<Option<(Entity, f64)>>,
     stale: Query<Entity, With<LocalPlayer>>,
 ) {
     let own = client.and_then(|client| Some((world.entity(client.character()?)?, world.tick_rate())));

@@ -24,6 +24,9 @@ pub struct VoxelChunk {
     pub see_through: bool,
 }
 
+/// A chunk and its new mesh; none if it has become empty.
+type Remeshed = (VoxelChunk, Option<Mesh>);
+
 /// What a grid is drawn with.
 #[derive(Component)]
 pub(super) struct Drawing {
@@ -32,7 +35,7 @@ pub(super) struct Drawing {
     grid: Grid,
     /// The task has it while there is one.
     tracker: Option<MeshTracker>,
-    task: Option<Task<(MeshTracker, Vec<(VoxelChunk, Option<Mesh>)>)>>,
+    task: Option<Task<(MeshTracker, Vec<Remeshed>)>>,
     chunks: HashMap<VoxelChunk, Entity>,
 }
 
@@ -95,7 +98,7 @@ pub(super) fn mesh_grids(
     }
 }
 
-fn both_meshes(meshes: ChunkMesh) -> [(VoxelChunk, Option<Mesh>); 2] {
+fn both_meshes(meshes: ChunkMesh) -> [Remeshed; 2] {
     let chunk = meshes.chunk.to_bevy();
     [(meshes.opaque, false), (meshes.see_through, true)]
         .map(|(mesh, see_through)| (VoxelChunk { chunk, see_through }, (!mesh.is_empty()).then(|| to_mesh(mesh))))
