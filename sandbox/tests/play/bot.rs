@@ -1,7 +1,7 @@
 //! A player that is told where to go.
 
 use aboard::glam::DVec3;
-use aboard::{CharacterId, CharacterRef, FrameId, Input, Pose, World};
+use aboard::{CharacterId, CharacterRef, FrameId, Input, IntoVector, Pose, World};
 use aboard_level::{Level, Names};
 use sandbox::{Progress, Rules};
 
@@ -61,7 +61,7 @@ impl Bot {
     }
 
     /// From its feet to a point of a frame.
-    pub fn way_to(&self, frame: &str, point: impl aboard::IntoVector) -> DVec3 {
+    pub fn way_to(&self, frame: &str, point: impl IntoVector) -> DVec3 {
         self.pose_of(frame).point(point) - self.me().pose().position
     }
 
@@ -102,7 +102,7 @@ impl Bot {
     }
 
     #[track_caller]
-    pub fn walk_to(&mut self, frame: &str, point: impl Into<DVec3> + Copy) {
+    pub fn walk_to(&mut self, frame: &str, point: impl IntoVector + Copy) {
         self.play(|bot| {
             let way = bot.level(bot.way_to(frame, point));
             (way.length() > 0.1 || !bot.me().is_grounded()).then(|| Input::walk(way * 2.0))
