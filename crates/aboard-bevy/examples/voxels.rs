@@ -16,7 +16,8 @@ fn setup(mut commands: Commands, mut cursor: Single<&mut CursorOptions>) -> Resu
     let mut land = Grid::default();
     Terrain::new(7).with_hills(10.0, 64.0).generate(&mut land, [-48, -24, -48], [47, 23, 47])?;
     commands.spawn(Solid::voxels(land, 1.0));
-    let player = commands.spawn((Character::new().facing(Facing::Look), Transform::from_xyz(0.5, 2.0, 0.5))).id();
+    let start = Transform::from_xyz(0.5, 2.0, 0.5).looking_to(Vec3::X, Vec3::Y);
+    let player = commands.spawn((Character::new().facing(Facing::Look), start)).id();
     commands.spawn((Camera3d::default(), FirstPersonCamera::new(player)));
     (cursor.grab_mode, cursor.visible) = (CursorGrabMode::Locked, false);
     Ok(())

@@ -23,9 +23,9 @@ fn block_at(bot: &Bot, target: Target) -> Block {
     bot.world.solid(target.grid).unwrap().grid().unwrap().get(target.cell)
 }
 
-fn monster_within(bot: &Bot, reach: f64) -> bool {
-    let monsters = bot.world.characters().filter(|it| sandbox::is_monster(*it) == Some(true));
-    monsters.map(|it| it.pose().position.distance(bot.me().pose().position)).any(|distance| distance < reach)
+fn monsters_at_hand(bot: &Bot) -> impl Iterator<Item = aboard::CharacterId> {
+    let near = bot.world.characters().filter(|it| it.pose().position.distance(bot.me().pose().position) < 1.8);
+    near.filter(|it| sandbox::is_monster(*it) == Some(true)).map(|it| it.id())
 }
 
 #[test]
@@ -70,12 +70,13 @@ fn monsters_hurt_until_the_player_wakes_at_the_bridge() {
 #[test]
 fn two_blows_fell_a_monster() {
     let mut bot = ashore();
+    bot.hold_until(Input::new(), |bot| monsters_at_hand(bot).next().is_some());
+    let monster = monsters_at_hand(&bot).next().unwrap();
     for is_left in [true, false] {
-        bot.hold_until(Input::new(), |bot| monster_within(bot, 1.8));
-        let before = bot.world.characters().count();
+        bot.hold_until(Input::new(), |bot| monsters_at_hand(bot).any(|it| it == monster));
         bot.world.character_mut(bot.id).unwrap().set_parameter(sandbox::STRIKE, Parameter::Trigger).unwrap();
         bot.tick(Input::new());
-        assert_eq!(bot.world.characters().count() == before, is_left);
+        assert_eq!(bot.world.character(monster).is_ok(), is_left);
         bot.hold(0.4, Input::new());
     }
 }
