@@ -93,7 +93,8 @@ impl Query<'_> {
 
     fn admits(&self, object: Object) -> bool {
         let loose = matches!(object, Object::Crate(_) | Object::Character(_));
-        !(self.solids_only && loose) && !self.ignored.contains(&object) && self.tests.iter().all(|keep| keep(object))
+        let left_out = self.solids_only && loose || self.ignored.contains(&object);
+        !left_out && self.tests.iter().all(|keep| keep(object))
     }
 
     fn ignores_frame(&self, frame: FrameId) -> bool {

@@ -51,10 +51,12 @@ impl From<u32> for Ticket {
     }
 }
 
+type Answer = (usize, Patch, [Side; 2]);
+
 #[derive(Default)]
 pub(super) struct Answers {
     /// By the two addresses, the lower first.
-    pairs: BTreeMap<[usize; 2], Vec<(usize, Patch, [Side; 2])>>,
+    pairs: BTreeMap<[usize; 2], Vec<Answer>>,
 }
 
 fn key(a: usize, b: usize) -> [usize; 2] {
