@@ -53,7 +53,8 @@ fn play(args: &BotsArgs, number: u16, metronome: &mut Metronome) -> Result<Strin
     while metronome.wait(world.tick_rate() * client.pace()) {
         // The reason may be the host's own words.
         client.step(&mut world).map_err(|reason| anyhow!("{name}: {}", printable(&reason.to_string())))?;
-        corrections += client.take_events().iter().filter(|event| **event == ClientEvent::Corrected).count();
+        corrections +=
+            client.take_events().iter().filter(|event| matches!(event, ClientEvent::Corrected { .. })).count();
         let Some(me) = client.character() else { continue };
         if args.seconds.is_some_and(|limit| seconds >= limit) {
             break;

@@ -42,6 +42,8 @@ struct Contents {
 
 impl Save {
     /// Takes the state of `world`. This is quick; encoding and writing can then be left to another thread.
+    ///
+    /// A network host gives it `Host::world_to_save`: in its own world the clients' characters wait for their clients.
     pub fn new(world: &World) -> Self {
         Self(Contents { world: world.snapshot(), names: Names::default(), level: None, game: Vec::new() })
     }

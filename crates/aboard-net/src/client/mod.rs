@@ -46,6 +46,7 @@ pub enum ClientEvent {
         cell: IVec3,
     },
     /// The host overruled where this client's character is, or what it holds or sits in.
+    #[non_exhaustive]
     Corrected,
 }
 
@@ -110,7 +111,8 @@ impl Client {
         std::mem::take(&mut self.events)
     }
 
-    /// The character that it plays, from when it has joined until it is disconnected.
+    /// The character that it plays, from when it has joined until it is disconnected. If the host removes that
+    /// character, the handle is [stale](aboard::Error::Stale) and the client only watches.
     pub fn character(&self) -> Option<CharacterId> {
         self.session().map(|session| session.character)
     }

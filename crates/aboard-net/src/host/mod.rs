@@ -224,7 +224,7 @@ impl Host {
     fn receive(&mut self, world: &mut World) {
         self.events.clear();
         if self.news.as_ref().is_some_and(|news| !news.is_about(world)) {
-            let reason = Disconnect::Closed("the host has changed its world".into());
+            let reason = Disconnect::Closed("the host has replaced its world, or stepped it by itself".into());
             self.leaving.extend(self.players.keys().map(|&id| (id, reason.clone())));
             (self.news, self.puppets, self.history) = Default::default();
         }

@@ -62,7 +62,7 @@ impl Guest {
     }
 
     pub fn corrections(&self) -> usize {
-        self.events.iter().filter(|event| **event == ClientEvent::Corrected).count()
+        self.events.iter().filter(|event| matches!(event, ClientEvent::Corrected { .. })).count()
     }
 }
 

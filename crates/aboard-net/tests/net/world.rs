@@ -125,5 +125,8 @@ fn replacing_the_hosts_world_disconnects_its_clients_with_the_reason() {
     party.run(10);
     party.world = World::default();
     party.run(30);
-    assert_eq!(party.guests[0].ended, Some(Disconnect::Closed("the host has changed its world".into())));
+    assert_eq!(
+        party.guests[0].ended,
+        Some(Disconnect::Closed("the host has replaced its world, or stepped it by itself".into()))
+    );
 }
