@@ -6,7 +6,7 @@ use super::deck::lie_on_deck;
 use super::push::be_pushed;
 use crate::frame::Span;
 use crate::movement::{Gait, Ride, Stance, approach, level};
-use crate::{CrateId, World};
+use crate::{CrateId, Event, World};
 
 /// Metres a second squared that a loose crate skids to rest at: about as promptly as a character stops.
 const BRAKING: f64 = 40.0;
@@ -18,12 +18,8 @@ impl World {
     pub(crate) fn step_crates(&mut self) {
         self.shed_loads();
         let mut order = std::mem::take(&mut self.cache.crate_order);
-        let (frames, first_event) = (&self.state.stage.frames, self.events.len());
-        let own = self.state.crates.iter().filter(|&(id, _)| self.steps_crate(id));
-        order.extend(
-            own.map(|(id, it)| (frames.lineage(it.frame).count(), it.rider.now.position.dot(it.rider.now.up), id)),
-        );
-        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        let first_event = self.events.len();
+        self.list_lowest_first(&mut order);
         let (crates, in_flight) = (order.iter().map(|it| &self.state.crates[it.2]), self.cache.crates_in_flight());
         in_flight.extend(crates.filter(|it| it.rider.ground.is_none()).map(|it| it.frame));
         in_flight.sort_unstable();
@@ -35,10 +31,24 @@ impl World {
             self.step_crate(id);
         }
         self.relieve_crushed_crates(first_event);
-        for (_, _, id) in order.drain(..) {
+        if self.events[first_event..].iter().any(|event| matches!(event, Event::ChangedFrame { .. })) {
+            self.list_lowest_first(&mut order);
+        }
+        for &(_, _, id) in &order {
             self.free_load(id);
         }
         self.cache.crate_order = order;
+    }
+
+    /// The crates that this world steps, by depth in the tree and then by height.
+    fn list_lowest_first(&self, order: &mut Vec<(usize, f64, CrateId)>) {
+        let frames = &self.state.stage.frames;
+        let own = self.state.crates.iter().filter(|&(id, _)| self.steps_crate(id));
+        order.clear();
+        order.extend(
+            own.map(|(id, it)| (frames.lineage(it.frame).count(), it.rider.now.position.dot(it.rider.now.up), id)),
+        );
+        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
     }
 
     /// False for a crate that a peer or the game moves.
