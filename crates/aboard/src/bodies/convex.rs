@@ -14,8 +14,8 @@ use crate::shape::Hull;
 /// The cosine of the angle within which a contact's normal is taken to be that of a flat face.
 const FLUSH: f64 = 0.99995;
 
-/// A ball this many times as wide as a piece is flat ground to it.
-const PLANET: f64 = 8.0;
+/// How far a flat face bears on a ball around the point where they touch, as a share of the ball's radius.
+const FOOTPRINT: f64 = 1.0 / 16.0;
 
 pub(super) type Manifold = ContactManifold<(), ()>;
 
@@ -116,25 +116,42 @@ impl Convex {
 
     /// Fills `manifold` with where the two are within `margin`, itself being the first, and says if there is any.
     pub fn touch(&self, other: &Self, margin: f64, manifold: &mut Manifold) -> bool {
+        self.touch_shape(other.pose, other.shape(), margin, manifold)
+    }
+
+    /// The same against scenery, where a ball is a small flat footprint. On one point a keel would rock for ever.
+    pub fn rest_on(&self, ground: &Self, margin: f64, manifold: &mut Manifold) -> bool {
+        let Kind::Ball(Ball { radius }) = ground.kind else { return self.touch(ground, margin, manifold) };
+        let nearest = self.shape().project_local_point(self.pose.inverse_point(ground.pose.position), true).point;
+        let (up, distance) = (self.pose.point(nearest) - ground.pose.position).normalize_and_length();
+        let (gap, footprint) = (distance - radius, FOOTPRINT * radius);
+        if gap < -footprint
+            || !self.touch_shape(Pose::at(ground.pose.position + up * radius), &HalfSpace::new(up), margin, manifold)
+        {
+            return self.touch(ground, margin, manifold);
+        }
+        for point in &mut manifold.points {
+            let share = (footprint / point.local_p1.distance(nearest)).min(1.0);
+            (point.local_p1, point.dist) = (nearest.lerp(point.local_p1, share), gap + (point.dist - gap) * share);
+        }
+        true
+    }
+
+    fn touch_shape(&self, pose: Pose, other: &dyn Shape, margin: f64, manifold: &mut Manifold) -> bool {
         // Parry would start from what the last pair left here.
         manifold.clear();
         manifold.local_n1 = DVec3::ZERO;
-        let ground = other.ground_under(self);
-        let (pose, second) = ground.as_ref().map_or((other.pose, other.shape()), |(pose, plane)| (*pose, plane));
-        let (between, first) = (for_parry(pose.relative_to(self.pose)), self.shape());
-        let found = DefaultQueryDispatcher
-            .contact_manifold_convex_convex(&between, first, second, None, None, margin, manifold);
+        let between = for_parry(pose.relative_to(self.pose));
+        let found = DefaultQueryDispatcher.contact_manifold_convex_convex(
+            &between,
+            self.shape(),
+            other,
+            None,
+            None,
+            margin,
+            manifold,
+        );
         found.is_ok() && manifold.local_n1.is_normalized() && manifold.points.iter().any(|point| point.dist <= margin)
-    }
-
-    /// A planet's tangent plane under a piece. On the ball itself a flat hull would touch at one point, and rock for
-    /// ever.
-    fn ground_under(&self, piece: &Self) -> Option<(Pose, HalfSpace)> {
-        let Kind::Ball(Ball { radius }) = self.kind else { return None };
-        (radius > PLANET * piece.shape().compute_local_aabb().half_extents().length()).then_some(())?;
-        let nearest = piece.shape().project_local_point(piece.pose.inverse_point(self.pose.position), true).point;
-        let up = (piece.pose.point(nearest) - self.pose.position).try_normalize()?;
-        Some((Pose::at(self.pose.position + up * radius), HalfSpace::new(up)))
     }
 
     /// The share of `travel` after which it is `gap` from `other`.

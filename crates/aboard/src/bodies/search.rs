@@ -223,11 +223,12 @@ impl Search<'_> {
         let ((approach, course), Scratch { manifold, touches, .. }) = (path, &mut *self.scratch);
         let (own, travel) = (own.placed(approach.span.from), course.corridor.travel);
         let mut ahead = DVec3::ZERO;
-        if !own.touch(other, course.margin, manifold) {
+        let touch = if matches!(meeting.party, Party::Peer(_)) { Convex::touch } else { Convex::rest_on };
+        if !touch(&own, other, course.margin, manifold) {
             let fast = travel.length() > MARGIN;
             let Some(share) = fast.then(|| own.cast(travel, other, course.swing + 1e-3)).flatten() else { return };
             ahead = travel * share;
-            if !own.placed(Pose { position: ahead, ..Pose::IDENTITY }).touch(other, course.margin, manifold) {
+            if !touch(&own.placed(Pose { position: ahead, ..Pose::IDENTITY }), other, course.margin, manifold) {
                 return;
             }
         }

@@ -75,6 +75,23 @@ fn a_ship_takes_off_from_a_turning_planet_lands_and_rests_without_creeping() {
 }
 
 #[test]
+fn a_flat_keel_stops_rocking_on_a_planet_of_any_size() {
+    for radius in [4.0, 10.0, 28.0, 60.0, 300.0] {
+        let mut world = weightless_world();
+        let planet = world.add_frame(Frame::new().spinning([0.0, 1.5, 0.0])).unwrap();
+        world.add_solid(Solid::sphere(radius).on(planet)).unwrap();
+        world.add_field(Field::point(G).on(planet)).unwrap();
+        let askew = Frame::new().on(planet).at([0.0, radius + 1.0, 0.0]).rotated(Rotator::new(20.0, 4.0, 3.0));
+        let hull = blocks(&[([-3, 0, -9], [2, 0, 9], Block::IRON), ([-4, 1, -7], [3, 2, 7], Block::PLANKS)]);
+        let ship = body(&mut world, askew, Solid::voxels(hull, 0.5), Body::new().mass(6000.0));
+        play(&mut world, 20.0);
+        assert!(world.body(ship).unwrap().is_asleep(), "on a radius of {radius}");
+        let berth = pose_on(&world, ship, planet);
+        assert_near(berth.position.dot(berth.vector(DVec3::Y)), radius, 5.0 * MM);
+    }
+}
+
+#[test]
 fn a_landed_ship_does_not_stir_while_people_walk_and_build_in_it() {
     let mut world = grounded_world();
     let ship = shuttle(&mut world, Frame::new().at([0.0, 1.0, 0.0]), Body::new().ship(engines().assisted(10.0, 30.0)));
