@@ -2,7 +2,6 @@
 
 #![allow(clippy::unwrap_used, reason = "helpers of tests fail as tests do")]
 
-#[cfg(feature = "avian")]
 mod avian;
 mod bodies;
 mod cameras;
