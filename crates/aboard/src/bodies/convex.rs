@@ -125,10 +125,11 @@ impl Convex {
         let nearest = self.shape().project_local_point(self.pose.inverse_point(ground.pose.position), true).point;
         let (up, distance) = (self.pose.point(nearest) - ground.pose.position).normalize_and_length();
         let (gap, footprint) = (distance - radius, FOOTPRINT * radius);
-        if gap < -footprint
-            || !self.touch_shape(Pose::at(ground.pose.position + up * radius), &HalfSpace::new(up), margin, manifold)
-        {
+        if gap < -footprint {
             return self.touch(ground, margin, manifold);
+        }
+        if !self.touch_shape(Pose::at(ground.pose.position + up * radius), &HalfSpace::new(up), margin, manifold) {
+            return false;
         }
         for point in &mut manifold.points {
             let share = (footprint / point.local_p1.distance(nearest)).min(1.0);

@@ -228,7 +228,7 @@ impl Search<'_> {
             let fast = travel.length() > MARGIN;
             let Some(share) = fast.then(|| own.cast(travel, other, course.swing + 1e-3)).flatten() else { return };
             ahead = travel * share;
-            if !touch(&own.placed(Pose { position: ahead, ..Pose::IDENTITY }), other, course.margin, manifold) {
+            if !touch(&own.placed(Pose::at(ahead)), other, course.margin, manifold) {
                 return;
             }
         }

@@ -31,6 +31,7 @@ impl World {
             self.step_crate(id);
         }
         self.relieve_crushed_crates(first_event);
+        // Freeing a crate moves its load, so one that has just landed on it must come after it.
         if self.events[first_event..].iter().any(|event| matches!(event, Event::ChangedFrame { .. })) {
             self.list_lowest_first(&mut order);
         }
