@@ -69,6 +69,16 @@ impl Grid {
         self.chunks.values().flat_map(|chunk| chunk.solid()).map(|row| u64::from(row.count_ones())).sum()
     }
 
+    /// Whether any cell but this one is solid. It stops at the first that it finds.
+    pub fn has_solids_besides(&self, cell: impl Into<IVec3>) -> bool {
+        let own = u32::from(self.is_solid(cell));
+        let mut count = 0;
+        self.chunks.values().flat_map(|chunk| chunk.solid()).any(|row| {
+            count += row.count_ones();
+            count > own
+        })
+    }
+
     /// The number of faces between a solid cell and one that is not.
     pub fn exposed_faces(&self) -> u64 {
         let exposed_in = |(at, chunk): (&IVec3, &Chunk)| {

@@ -183,7 +183,7 @@ impl World {
         let about_centre = Twist { linear: body.velocity, angular: body.spin * 1.0_f64.to_radians() };
         let velocity = about_centre.shifted(-node.relative.vector(volume.centre));
         self.state.bodies.nodes.insert(frame, BodyNode::new(body, velocity));
-        self.disturb();
+        self.note_frame_changed(frame);
         Ok(())
     }
 
@@ -201,7 +201,7 @@ impl World {
         check::scale(plain.local.scale)?;
         frames[frame] = plain;
         self.state.bodies.nodes.remove(&frame);
-        self.disturb();
+        self.note_frame_changed(frame);
         Ok(())
     }
 }

@@ -155,7 +155,7 @@ impl World {
             let scene = Scene { stage: &self.state.stage, index: &self.cache.index, crowd: &self.cache.crowd };
             let node = self.state.bodies.of(member.id);
             member.feel(&scene, node, helm, dt);
-            if scene.stage.disturbed || !node.rest.suits(member) {
+            if scene.stage.has_changes() || !node.rest.suits(member) {
                 member.progress = Progress::Awake;
             }
         }

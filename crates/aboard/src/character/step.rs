@@ -33,8 +33,9 @@ pub(crate) fn step(
 /// What [`Ride::stays_at_rest`] would say, where its frame's outlook is enough to tell.
 #[inline]
 fn is_plainly_left_alone(CharacterNode { rider, own }: &CharacterNode, scene: &Scene) -> bool {
-    let calm = scene.outlook(rider.frame).filter(|outlook| outlook.calm);
-    calm.and_then(|outlook| outlook.even_pull).is_some_and(|(_, up)| rider.now.stands_along(up))
+    let calm = scene.outlook(rider.frame).filter(|outlook| outlook.is_calm_at(rider.now.position));
+    calm.and_then(|outlook| outlook.even_pull(rider, own.settings.height))
+        .is_some_and(|(_, up)| rider.now.stands_along(up))
         && rider.interior.is_none()
         && own.settings.height < 0.9 * SURROUNDINGS
 }

@@ -27,8 +27,15 @@ impl SweptTree {
     /// Refits between two reorderings; often enough for frames that fly apart.
     const REFITS_PER_REORDER: u32 = 8;
 
-    pub fn rebuild(&mut self, leaves: impl Iterator<Item = Aabb>) {
-        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves.enumerate());
+    pub fn rebuild(&mut self, leaves: impl Iterator<Item = (u32, Aabb)>) {
+        let leaves: Vec<_> = leaves.map(|(leaf, bounds)| (leaf as usize, bounds)).collect();
+        if leaves.len() > 2 {
+            self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+            return;
+        }
+        // Parry's builder panics on one or two leaves that are not numbered from zero.
+        self.tree = Bvh::new();
+        leaves.into_iter().for_each(|(leaf, bounds)| self.tree.insert(bounds, leaf as u32));
     }
 
     /// Moves many leaves at once.
@@ -45,6 +52,10 @@ impl SweptTree {
 
     pub fn update_one(&mut self, leaf: u32, bounds: Aabb) {
         self.tree.insert(bounds, leaf);
+    }
+
+    pub fn remove(&mut self, leaf: u32) {
+        self.tree.remove(leaf);
     }
 
     #[inline]

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use aboard_math::Pose;
 use aboard_voxel::limits::MAX_GRID_BYTES;
 use aboard_voxel::{Block, Grid, VoxelError};
+use arrayvec::ArrayVec;
 use glam::{DVec3, IVec3};
 use parry3d_f64::partitioning::Bvh;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::{Aabb, Geometry, Solid, Substance};
+use super::{Aabb, Bounds, Geometry, Solid, Substance};
 use crate::arena::Arena;
 use crate::frame::Frames;
 use crate::id::Id;
@@ -51,11 +52,19 @@ pub(crate) struct FrameSolids {
     pub members: Vec<SolidId>,
     tree: Bvh,
     pub bounds: Aabb,
-    /// Changes whenever anything here does, which ends the sets that were gathered from it.
+    /// Changes whenever anything here does.
     pub revision: u64,
+    /// The last few edits, oldest first: the revision that each ended, and where it was.
+    edits: ArrayVec<(u64, Aabb), 8>,
 }
 
 impl FrameSolids {
+    /// Whether `region` is known to be as it was at an earlier revision.
+    pub fn is_unchanged_since(&self, revision: u64, region: &Aabb) -> bool {
+        let first = self.edits.iter().position(|edit| edit.0 == revision);
+        first.is_some_and(|first| self.edits[first..].iter().all(|edit| !edit.1.overlaps(region)))
+    }
+
     pub fn near(&self, near: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = SolidId> {
         self.tree.leaves(move |node| near(&node.aabb())).map(|leaf| self.members[leaf as usize])
     }
@@ -110,6 +119,7 @@ impl Solids {
 
     pub fn remove(&mut self, id: SolidId) -> Result<SolidNode, Error> {
         let node = self.nodes.remove(id)?;
+        self.revise(node.frame(), node.measure());
         let solids = self.edit(node.frame());
         solids.members.swap_remove(node.leaf as usize);
         solids.tree.remove(solids.members.len() as u32);
@@ -126,8 +136,10 @@ impl Solids {
     /// For when a frame's scale has changed.
     pub fn rebake(&mut self, frame: FrameId, frame_scale: DVec3) {
         for id in self.members(frame).to_vec() {
+            let old = self.nodes[id].measure();
             self.nodes[id].bake(frame_scale);
             self.refit(id);
+            self.revise(frame, old.union(&self.nodes[id].measure()));
         }
     }
 
@@ -135,6 +147,7 @@ impl Solids {
         if let Substance::Voxels { grid, .. } = &mut self.nodes[id].solid.substance {
             Arc::make_mut(grid).set(cell, block)?;
             self.refit(id);
+            self.revise(self.nodes[id].frame(), self.nodes[id].primitive(cell.to_array()).bounds());
         }
         Ok(())
     }
@@ -153,6 +166,18 @@ impl Solids {
         members.push(id);
         self.nodes[id].leaf = members.len() as u32 - 1;
         self.refit(id);
+        self.revise(self.nodes[id].frame(), self.nodes[id].measure());
+    }
+
+    fn revise(&mut self, frame: FrameId, region: Aabb) {
+        self.revision += 1;
+        let revision = self.revision;
+        let solids = self.edit(frame);
+        if solids.edits.is_full() {
+            solids.edits.remove(0);
+        }
+        let ended = std::mem::replace(&mut solids.revision, revision);
+        solids.edits.push((ended, region));
     }
 
     fn refit(&mut self, id: SolidId) {
@@ -169,10 +194,13 @@ impl Solids {
         if self.by_frame.len() <= index {
             self.by_frame.resize(index + 1, None);
         }
-        let empty = || FrameSolids { members: Vec::new(), tree: Bvh::new(), bounds: Aabb::new_invalid(), revision: 0 };
-        let solids = Arc::make_mut(self.by_frame[index].get_or_insert_with(|| Arc::new(empty())));
-        self.revision += 1;
-        solids.revision = self.revision;
-        solids
+        let empty = || FrameSolids {
+            members: Vec::new(),
+            tree: Bvh::new(),
+            bounds: Aabb::new_invalid(),
+            revision: 0,
+            edits: ArrayVec::new(),
+        };
+        Arc::make_mut(self.by_frame[index].get_or_insert_with(|| Arc::new(empty())))
     }
 }

@@ -197,11 +197,7 @@ impl FrameMut<'_> {
     }
 
     pub(super) fn forget_motion(&mut self) {
-        let stage = &mut self.world.state.stage;
-        stage.frames.forget_motion(self.id, stage.tick_rate);
-        self.world.cache.index.follow(stage, self.id);
-        // It may have landed on anyone, or left anyone behind.
-        stage.disturbed = true;
+        self.world.erase_motion(self.id);
     }
 
     /// Makes a change to the node that may alter scales below it, unless one would then be out of range.
@@ -222,9 +218,15 @@ impl FrameMut<'_> {
         let parent = std::mem::replace(&mut frames[self.id].parent, original.parent);
         frames.relink(self.id, parent);
         if before.iter().any(|&(id, scale, _)| frames[id].scale != scale) {
+            self.world.note_frame_changed(self.id);
+            let frames = &mut self.world.state.stage.frames;
             before[1..].iter().for_each(|&(id, _, relative)| frames.absorb_shift(id, relative, tick_rate));
-            self.world.disturb();
-            before.into_iter().for_each(|(id, scale, _)| self.world.rescale(id, scale));
+            for (id, scale, _) in before {
+                self.world.rescale(id, scale);
+                self.world.cache.index.update_frame(&self.world.state.stage, id);
+            }
+            self.world.cache.index.note_new_zones();
+            self.world.note_frame_changed(self.id);
         }
         self.rebase_script();
         self.world.cache.index.note_moved_frame();

@@ -45,8 +45,9 @@ impl Frames {
         if id == base { Pose::IDENTITY } else { self.pose_at(id, moment).relative_to(self.pose_at(base, moment)) }
     }
 
-    /// Starts `tick`, and moves every scripted and driven frame through it. True if keyframes teleported one.
-    pub fn advance(&mut self, tick: u64, tick_rate: f64) -> bool {
+    /// Starts `tick`, and moves every scripted and driven frame through it. Returns those whose keyframes cut to
+    /// a new pose: the caller erases that motion.
+    pub fn advance(&mut self, tick: u64, tick_rate: f64) -> Vec<FrameId> {
         let mut cut = Vec::new();
         for (id, node) in self.nodes.iter_mut() {
             (node.span.from, node.relative_span.from) = (node.span.to, node.relative_span.to);
@@ -57,8 +58,7 @@ impl Frames {
             }
         }
         self.conclude(FrameId::WORLD, tick_rate);
-        cut.iter().for_each(|&id| self.erase_motion(id, tick_rate));
-        !cut.is_empty()
+        cut
     }
 
     /// Makes the present local poses under `root` the end of the tick.
@@ -77,7 +77,7 @@ impl Frames {
         self.erase_motion(root, tick_rate);
     }
 
-    fn erase_motion(&mut self, root: FrameId, tick_rate: f64) {
+    pub fn erase_motion(&mut self, root: FrameId, tick_rate: f64) {
         let node = &mut self[root];
         (node.span, node.relative_span) = (Span::still(node.pose), Span::still(node.relative));
         self.walk(root, |frames, id| {

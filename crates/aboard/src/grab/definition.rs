@@ -170,7 +170,8 @@ impl World {
         let solids = Arc::make_mut(&mut stage.solids);
         solids.insert_at(solids.nodes.next_id(), solid.on(frame), Some(id), DVec3::ONE);
         let rider = Rider::new(placement.frame, place);
-        self.disturb();
+        self.cache.index.update_frame(stage, frame);
+        self.note_frame_changed(frame);
         Ok(self.state.crates.insert(CrateNode {
             rider,
             frame,
@@ -207,9 +208,10 @@ impl World {
             return Err(Error::Cycle { frame: own, parent: frame });
         }
         holder.into_iter().for_each(|holder| self.state.interrupt(holder));
+        self.note_frame_changed(own);
         self.state.crates[id].rider.teleport(frame, place);
         self.place_crate(id);
-        self.disturb();
+        self.note_frame_changed(own);
         Ok(())
     }
 }

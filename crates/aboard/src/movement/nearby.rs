@@ -72,9 +72,12 @@ impl Nearby {
     /// Makes sure that it has the parts of `frame` in `region`, for a mover that is going along `heading`.
     #[inline]
     pub fn prepare(&mut self, solids: &Solids, frame: FrameId, region: &Aabb, heading: DVec3, up: DVec3) {
-        let source = (frame, solids.of(frame).map_or(0, |own| own.revision));
-        if self.source != source || !self.region.encloses(region) {
-            self.source = source;
+        let own = solids.of(frame);
+        let source = (frame, own.map_or(0, |own| own.revision));
+        let (old_frame, old_revision) = std::mem::replace(&mut self.source, source);
+        let current = (old_frame, old_revision) == source
+            || (old_frame == frame && own.is_some_and(|own| own.is_unchanged_since(old_revision, &self.region)));
+        if !current || !self.region.encloses(region) {
             let room = region.padded(SLACK).swept(up * RISE).swept(up * -RISE);
             self.search(solids, room.swept(heading.normalize_or_zero() * AHEAD));
         }

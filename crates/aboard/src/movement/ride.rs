@@ -58,7 +58,8 @@ impl<'a> Ride<'a> {
         rider: &'a mut Rider,
         traits: Traits,
     ) -> Self {
-        let (pull, up) = scene.outlook(rider.frame).and_then(|outlook| outlook.even_pull).unwrap_or_else(|| {
+        let even = scene.outlook(rider.frame).and_then(|outlook| outlook.even_pull(rider, traits.form.rise()));
+        let (pull, up) = even.unwrap_or_else(|| {
             let pull = Self::pull_on(&scene, rider, &traits, Moment::START);
             (pull, pull.up().unwrap_or(rider.now.up))
         });
@@ -124,11 +125,17 @@ impl<'a> Ride<'a> {
     #[inline]
     pub fn stays_at_rest(&mut self) -> bool {
         self.rider.resting
-            && !self.sweep.scene.stage.disturbed
+            && !self.is_near_a_change()
             && !self.is_weightless()
             && self.is_upright()
             && self.lurch() == DVec3::ZERO
             && !self.sweep.is_approached(self.rider.now.position)
+    }
+
+    #[inline]
+    fn is_near_a_change(&self) -> bool {
+        let (scene, rider) = (self.sweep.scene, &self.rider);
+        scene.stage.has_changes() && scene.has_changed_near(rider.frame, rider.now.position, self.sweep.body.reach())
     }
 
     /// Turns it toward upright and, if the game put it or a solid here, finds it room and ground.
@@ -140,7 +147,7 @@ impl<'a> Ride<'a> {
             self.find_interior(Moment::START);
         }
         self.right_itself(Moment::START);
-        if self.rider.placed || (self.sweep.scene.stage.disturbed && !self.rider.crushed) {
+        if self.rider.placed || (!self.rider.crushed && self.is_near_a_change()) {
             self.find_room();
         }
         if self.rider.ground.is_some() && (!self.may_stand || self.is_weightless()) {

@@ -22,8 +22,7 @@ const MAX_GAP: usize = 4096;
 /// If there is no such grid, cell or block.
 pub fn force_block(world: &mut World, Edit { grid, cell, block }: Edit) -> Result<(), Error> {
     if world.state.stage.solids.nodes.find(grid)?.solid.grid().ok_or(Error::NotVoxels(grid))?.get(cell) != block {
-        Arc::make_mut(&mut world.state.stage.solids).set_block(grid, cell, block)?;
-        world.disturb();
+        world.write_block(grid, cell, block)?;
     }
     Ok(())
 }
@@ -132,7 +131,7 @@ fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Resul
             Arc::make_mut(&mut stage.solids).insert_at(id, solid, owner, scale);
         }
     }
-    world.disturb();
+    world.note_all_changed();
     Ok(())
 }
 

@@ -77,7 +77,7 @@ pub(super) fn settle(world: &mut World, id: FrameId) {
     stage.frames.walk(id, |frames, id| frames.derive(id));
     stage.frames.forget_motion(id, stage.tick_rate);
     stage.frames[id].teleports = teleports;
-    world.disturb();
+    world.note_all_changed();
 }
 
 /// In place of a step: the last tick's events and writes are not published twice.

@@ -20,7 +20,7 @@ struct Record {
 #[derive(Debug, Default)]
 struct Tick {
     tick: u64,
-    disturbed: bool,
+    changed: bool,
     /// In order of index.
     frames: Vec<Record>,
 }
@@ -30,14 +30,14 @@ struct Tick {
 pub struct History {
     ticks: VecDeque<Tick>,
     /// Whether the coming tick starts with something added, removed or edited.
-    disturbed: bool,
+    changed: bool,
     rewound: bool,
 }
 
 impl History {
     /// Call it before the world steps, which clears what this notes.
     pub fn begin_tick(&mut self, world: &World) {
-        self.disturbed = world.state.stage.disturbed;
+        self.changed = world.state.stage.has_changes();
     }
 
     /// Notes the tick just stepped, and keeps no more than `kept` of them.
@@ -50,7 +50,7 @@ impl History {
             let FrameNode { parent, span, relative_span, twist, earlier, age, .. } = *node;
             Record { id, parent, span, relative_span, twist, earlier: earlier.0, age }
         }));
-        self.ticks.push_back(Tick { tick: world.tick(), disturbed: self.disturbed, frames });
+        self.ticks.push_back(Tick { tick: world.tick(), changed: self.changed, frames });
     }
 
     /// Makes the frames repeat their motion of `tick`, or of the first recorded tick after it.
@@ -58,7 +58,7 @@ impl History {
         let place = self.ticks.partition_point(|it| it.tick < tick);
         let Some(past) = self.ticks.get(place).or(self.ticks.back()) else { return };
         // Solids are never rewound, so an edit made since then is news in that tick too.
-        world.state.stage.disturbed = self.ticks.range(place..).any(|it| it.disturbed);
+        world.state.stage.all_changed = self.ticks.range(place..).any(|it| it.changed);
         repeat(world, past, false);
         self.rewound = true;
     }
@@ -66,7 +66,7 @@ impl History {
     /// Returns the frames to the last tick recorded.
     pub fn restore(&mut self, world: &mut World) {
         if let Some(present) = self.ticks.back().filter(|_| std::mem::take(&mut self.rewound)) {
-            world.state.stage.disturbed = false;
+            world.state.stage.all_changed = false;
             repeat(world, present, true);
         }
     }

@@ -127,8 +127,10 @@ impl Puppets {
         stage.frames[id].set_local_pose(pose);
         stage.frames.conclude(id, stage.tick_rate);
         if teleported {
+            stage.record_subtree(id, |span| span.from);
             stage.frames.forget_motion(id, stage.tick_rate);
-            (stage.frames[id].teleports, stage.disturbed) = (seen.teleports, true);
+            stage.frames[id].teleports = seen.teleports;
+            stage.record_subtree(id, |span| span.to);
         }
         if !stage.frames[id].has_absolute_pose() {
             declare_motion(&mut stage.frames, id, own, stage.tick_rate);

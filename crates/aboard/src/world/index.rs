@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::Stage;
 use super::outlook::Outlook;
+use super::{Change, Stage};
 use crate::collision::{Aabb, Bounds, SweptTree, swept_bounds};
 use crate::frame::Moment;
 use crate::id::Id;
 use crate::zone::Role;
 use crate::{FieldId, FrameId, SolidId, VolumeId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// So few changes are quicker to go through than to build a tree of.
+const FEW_CHANGES: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Zone {
     Field(FieldId),
     Volume(VolumeId),
@@ -32,11 +35,15 @@ enum Lag {
 #[derive(Default)]
 pub(crate) struct Index {
     lag: Lag,
-    /// By the place in `solid_frames`, which lists the frames that have solids, in order.
+    /// By the frame's index.
     frames: SweptTree,
-    solid_frames: Vec<FrameId>,
-    /// Of each one's solids, in its own coordinates: kept side by side, since every tick reads them all.
-    solid_bounds: Vec<Aabb>,
+    /// Likewise, each frame that has solids and their bounds there: kept side by side, since every tick reads them all.
+    solid_frames: Vec<Option<(FrameId, Aabb)>>,
+    solid_frame_count: usize,
+    /// The first `indexed_changes` of the stage's changes.
+    changes: SweptTree,
+    indexed_changes: usize,
+    stale_zones: bool,
     /// By the place in `zone_list`, which has each zone's frame and its bounds there.
     zones: SweptTree,
     zone_list: Vec<(Zone, FrameId, Aabb)>,
@@ -51,10 +58,45 @@ pub(crate) struct Index {
 impl Index {
     pub fn note_new_things(&mut self) {
         self.lag = Lag::Things;
+        self.forget_changes();
     }
 
     pub fn note_moved_frame(&mut self) {
         self.lag = self.lag.max(Lag::Poses);
+    }
+
+    pub fn note_new_zones(&mut self) {
+        self.stale_zones = true;
+    }
+
+    pub fn forget_changes(&mut self) {
+        self.indexed_changes = 0;
+    }
+
+    /// Takes in an edit to the solids of one frame.
+    pub fn update_frame(&mut self, stage: &Stage, frame: FrameId) {
+        if self.lag == Lag::Things {
+            return;
+        }
+        let leaf = frame.index();
+        if self.solid_frames.len() <= leaf as usize {
+            self.solid_frames.resize(leaf as usize + 1, None);
+        }
+        let new = stage.solids.of(frame).map(|solids| (frame, solids.bounds));
+        let old = std::mem::replace(&mut self.solid_frames[leaf as usize], new);
+        self.solid_frame_count = self.solid_frame_count + usize::from(new.is_some()) - usize::from(old.is_some());
+        match new {
+            Some((_, bounds)) => self.frames.update_one(leaf, swept_bounds(&stage.frames[frame], &bounds)),
+            None => self.frames.remove(leaf),
+        }
+    }
+
+    /// Takes in an edit to a solid of `frame` that may be, or have been, a grid with liquid in it.
+    pub fn update_liquid(&mut self, stage: &Stage, id: SolidId, frame: FrameId) {
+        let zones = self.zones_by_frame.get(&frame).into_iter().flatten().map(|&leaf| &self.zone_list[leaf as usize]);
+        let known = zones.filter(|zone| zone.0 == Zone::Liquid(id)).map(|zone| zone.2).next();
+        let wet = stage.solids.nodes.get(id).filter(|node| node.solid.grid().is_some_and(|grid| grid.has_liquid()));
+        self.stale_zones |= known != wet.map(|node| node.measure());
     }
 
     /// Takes in what was added and removed.
@@ -62,21 +104,32 @@ impl Index {
         if self.lag == Lag::Things {
             self.rebuild(stage);
             self.lag = Lag::Poses;
+        } else if self.stale_zones {
+            self.rebuild_zones(stage);
         }
     }
 
     /// Takes in a new tick's motion.
     pub fn advance(&mut self, stage: &Stage) {
-        if self.lag == Lag::Things {
-            self.rebuild(stage);
-        } else {
-            let stirred = |frame: FrameId| stage.frames[frame].stirred();
-            let moved = (0..).zip(self.solid_frames.iter().zip(&self.solid_bounds)).filter(|leaf| stirred(*leaf.1.0));
-            self.frames.update(moved.map(|(leaf, (&id, own))| (leaf, swept_bounds(&stage.frames[id], own))));
-            self.zones
-                .update(zone_leaves(&self.zone_list, stage).filter(|leaf| stirred(self.zone_list[leaf.0 as usize].1)));
+        let rebuilt = self.lag == Lag::Things;
+        self.refresh(stage);
+        if !rebuilt {
+            self.refit(stage);
         }
         self.lag = Lag::None;
+        self.indexed_changes = if stage.changes.len() > FEW_CHANGES { stage.changes.len() } else { 0 };
+        if self.indexed_changes > 0 {
+            self.changes.rebuild((0..).zip(stage.changes.iter().map(Change::region)));
+        }
+    }
+
+    /// Takes in a change to the tick's motion of any frames. For more than a few it is quicker than following each.
+    pub fn refit(&mut self, stage: &Stage) {
+        let stirred = |frame: FrameId| stage.frames[frame].stirred();
+        let moved = self.solid_frames.iter().flatten().filter(|(id, _)| stirred(*id));
+        self.frames.update(moved.map(|(id, own)| (id.index(), swept_bounds(&stage.frames[*id], own))));
+        self.zones
+            .update(zone_leaves(&self.zone_list, stage).filter(|leaf| stirred(self.zone_list[leaf.0 as usize].1)));
     }
 
     /// Takes in a change to the tick's motion of `root` and all below it.
@@ -84,10 +137,9 @@ impl Index {
         if self.lag == Lag::Things {
             return;
         }
-        let solids = &stage.solids;
         stage.frames.walk(root, |frames, id| {
-            if let (Some(own), Ok(leaf)) = (solids.of(id), self.solid_frames.binary_search(&id)) {
-                self.frames.update_one(leaf as u32, swept_bounds(&frames[id], &own.bounds));
+            if let Some(Some((_, own))) = self.solid_frames.get(id.index() as usize) {
+                self.frames.update_one(id.index(), swept_bounds(&frames[id], own));
             }
             for &leaf in self.zones_by_frame.get(&id).into_iter().flatten() {
                 self.zones.update_one(leaf, swept_bounds(&frames[id], &self.zone_list[leaf as usize].2));
@@ -96,19 +148,23 @@ impl Index {
     }
 
     fn rebuild(&mut self, stage: &Stage) {
-        let solid_frames = || stage.frames.nodes.ids().filter(|&id| stage.solids.of(id).is_some());
-        self.solid_bounds.clear();
-        self.solid_bounds.extend(solid_frames().filter_map(|id| Some(stage.solids.of(id)?.bounds)));
-        let swept = solid_frames().zip(&self.solid_bounds).map(|(id, own)| swept_bounds(&stage.frames[id], own));
-        if solid_frames().eq(self.solid_frames.iter().copied()) {
-            // As after a rollback or a dug block. The old tree is nearly right, and refitting it is much cheaper.
-            self.frames.update((0..).zip(swept));
+        let solid_frames = || stage.frames.nodes.ids().filter_map(|id| Some((id, stage.solids.of(id)?.bounds)));
+        let swept = solid_frames().map(|(id, own)| (id.index(), swept_bounds(&stage.frames[id], &own)));
+        if solid_frames().map(|(id, _)| id).eq(self.solid_frames.iter().flatten().map(|(id, _)| *id)) {
+            // As after a rollback. The old tree is nearly right, and refitting it is much cheaper.
+            self.frames.update(swept);
         } else {
-            self.solid_frames.clear();
-            self.solid_frames.extend(solid_frames());
             self.frames.rebuild(swept);
         }
+        self.solid_frames.clear();
+        self.solid_frames.resize(stage.frames.nodes.slot_count(), None);
+        solid_frames().for_each(|(id, own)| self.solid_frames[id.index() as usize] = Some((id, own)));
+        self.solid_frame_count = self.solid_frames.iter().flatten().count();
+        self.rebuild_zones(stage);
+    }
 
+    fn rebuild_zones(&mut self, stage: &Stage) {
+        self.stale_zones = false;
         self.zone_list.clear();
         (self.boundless_fields, self.ground_gravity, self.zones_by_frame, self.roles) = Default::default();
         for (id, node) in stage.fields.iter() {
@@ -134,7 +190,7 @@ impl Index {
         for (leaf, zone) in (0..).zip(&self.zone_list) {
             self.zones_by_frame.entry(zone.1).or_default().push(leaf);
         }
-        self.zones.rebuild(zone_leaves(&self.zone_list, stage).map(|leaf| leaf.1));
+        self.zones.rebuild(zone_leaves(&self.zone_list, stage));
     }
 
     /// Visits the frames whose solids' bounds pass `near`, in no promised order.
@@ -147,7 +203,7 @@ impl Index {
         mut visit: impl FnMut(FrameId),
     ) {
         if self.lag == Lag::None || (self.lag == Lag::Poses && moment != Moment::Now) {
-            self.frames.near(near).for_each(|leaf| visit(self.solid_frames[leaf as usize]));
+            self.frames.near(near).filter_map(|leaf| self.solid_frames[leaf as usize]).for_each(|(id, _)| visit(id));
             return;
         }
         for (id, node) in stage.frames.nodes.iter() {
@@ -172,12 +228,26 @@ impl Index {
 
     #[inline]
     pub fn has_solids_only_on(&self, frame: FrameId) -> bool {
-        self.solid_frames.iter().take(2).all(|&id| id == frame)
+        let own = matches!(self.solid_frames.get(frame.index() as usize), Some(Some(_)));
+        self.solid_frame_count == usize::from(own)
     }
 
     #[inline]
     pub fn zones_in(&self, region: Aabb) -> impl Iterator<Item = Zone> {
         self.zones.near(move |bounds| bounds.overlaps(&region)).map(|leaf| self.zone_list[leaf as usize].0)
+    }
+
+    /// The same, each with its frame and its bounds there.
+    pub fn placed_zones_in(&self, region: Aabb) -> impl Iterator<Item = (Zone, FrameId, Aabb)> {
+        self.zones.near(move |bounds| bounds.overlaps(&region)).map(|leaf| self.zone_list[leaf as usize])
+    }
+
+    /// The changes that overlap a region of the world, in no promised order.
+    pub fn changes_in<'a>(&'a self, stage: &'a Stage, region: Aabb) -> impl Iterator<Item = &'a Change> {
+        let tree = (self.indexed_changes > 0).then(|| self.changes.near(move |bounds| bounds.overlaps(&region)));
+        let later = stage.changes.iter().skip(self.indexed_changes);
+        let indexed = tree.into_iter().flatten().filter_map(|leaf| stage.changes.get(leaf as usize));
+        indexed.chain(later.filter(move |change| change.region().overlaps(&region)))
     }
 
     #[inline]

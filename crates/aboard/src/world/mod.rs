@@ -1,6 +1,7 @@
 //! The world: its state, its caches and its tick.
 
 mod cache;
+mod changes;
 mod guard;
 mod index;
 mod outlook;
@@ -15,6 +16,7 @@ use aboard_math::IntoVector;
 use glam::DVec3;
 
 pub(crate) use self::cache::{Cache, Scene};
+pub(crate) use self::changes::Change;
 pub(crate) use self::index::Zone;
 pub(crate) use self::outlook::SURROUNDINGS;
 pub use self::snapshot::Snapshot;
@@ -126,11 +128,5 @@ impl World {
             Object::Seat(id) => state.seats.find(id)?.placement.user_id,
             Object::Spawner(id) => state.chase.user_id(id)?,
         })
-    }
-
-    /// For after a change to solids, zones or the tree: nobody may assume that all is as it was.
-    pub(crate) fn disturb(&mut self) {
-        self.state.stage.disturbed = true;
-        self.cache.index.note_new_things();
     }
 }

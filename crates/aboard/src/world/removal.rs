@@ -12,6 +12,7 @@ use crate::{Event, FrameId, Object, World};
 impl World {
     /// Removes a frame and all that is fixed to it. Riders and bodies pass to the world with all that they carry.
     pub(crate) fn demolish(&mut self, root: FrameId) {
+        self.note_frame_changed(root);
         let (mut doomed, mut stack, mut freed) = (BTreeSet::new(), vec![root], Vec::new());
         let mut loose = Vec::new();
         while let Some(id) = stack.pop() {
@@ -42,17 +43,22 @@ impl World {
         }
 
         let stage = &mut self.state.stage;
+        let zones = stage.fields.len() + stage.volumes.len();
         stage.fields.retain(|node| !doomed.contains(&node.field.placement.frame));
         stage.volumes.retain(|node| !doomed.contains(&node.volume.placement.frame));
+        if stage.fields.len() + stage.volumes.len() < zones {
+            self.cache.index.note_new_zones();
+        }
         let parent = stage.frames[root].parent;
         stage.frames[parent].children.retain(|&child| child != root);
         for &frame in &doomed {
             while let Some(&solid) = stage.solids.members(frame).last() {
                 Arc::make_mut(&mut stage.solids).remove(solid).ok();
+                self.cache.index.update_liquid(stage, solid, frame);
             }
+            self.cache.index.update_frame(stage, frame);
             stage.frames.nodes.remove(frame).ok();
         }
-        self.disturb();
     }
 
     /// Bakes a frame's new scale into what is on it, and moves its riders with their places.

@@ -102,7 +102,9 @@ impl World {
         let (solid, stage) = (solid.checked()?, &mut self.state.stage);
         let (id, scale) = (stage.solids.nodes.next_id(), stage.frames.nodes.find(solid.placement.frame)?.scale);
         Arc::make_mut(&mut stage.solids).insert_at(id, solid, None, scale);
-        self.disturb();
+        let node = &stage.solids.nodes[id];
+        let (frame, bounds) = (node.frame(), node.measure());
+        self.note_solid_changed(id, frame, bounds);
         Ok(id)
     }
 
@@ -115,8 +117,8 @@ impl World {
             return Err(Error::Simulated(id.into()));
         }
         self.keep_massive(id)?;
-        Arc::make_mut(&mut self.state.stage.solids).remove(id)?;
-        self.disturb();
+        let node = Arc::make_mut(&mut self.state.stage.solids).remove(id)?;
+        self.note_solid_changed(id, node.frame(), node.measure());
         Ok(())
     }
 
@@ -155,13 +157,21 @@ impl World {
         if blocks.block_is_solid(old)
             && !blocks.block_is_solid(block)
             && self.is_body(node.frame())
-            && blocks.solid_count() == 1
+            && !blocks.has_solids_besides(cell)
         {
             self.keep_massive(grid)?;
         }
-        Arc::make_mut(&mut self.state.stage.solids).set_block(grid, cell, block)?;
-        self.disturb();
+        self.write_block(grid, cell, block)?;
         Ok(old)
+    }
+
+    /// Sets a block of what is known to be a grid, whoever is in the way.
+    pub(crate) fn write_block(&mut self, grid: SolidId, cell: IVec3, block: Block) -> Result<(), Error> {
+        Arc::make_mut(&mut self.state.stage.solids).set_block(grid, cell, block)?;
+        let node = &self.state.stage.solids.nodes[grid];
+        let (frame, bounds) = (node.frame(), node.primitive(cell.to_array()).bounds());
+        self.note_solid_changed(grid, frame, bounds);
+        Ok(())
     }
 
     fn is_body(&self, frame: FrameId) -> bool {

@@ -6,6 +6,7 @@ use aboard_math::Pose;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::Change;
 use crate::arena::Arena;
 use crate::collision::Solids;
 use crate::frame::{Frames, Moment};
@@ -23,8 +24,12 @@ pub(crate) struct Stage {
     pub solids: Arc<Solids>,
     pub fields: Arena<FieldId, FieldNode>,
     pub volumes: Arena<VolumeId, VolumeNode>,
-    /// Something has been added, removed or teleported since the last tick, so nobody rests through the next.
-    pub disturbed: bool,
+    /// Since the last tick there has been a change that may be anywhere, so nobody rests through the next.
+    #[serde(rename = "disturbed")]
+    pub all_changed: bool,
+    /// Else, the changes since then.
+    #[serde(default)]
+    pub changes: Vec<Change>,
 }
 
 impl Default for Stage {
@@ -36,7 +41,8 @@ impl Default for Stage {
             solids: Arc::default(),
             fields: Arena::default(),
             volumes: Arena::default(),
-            disturbed: false,
+            all_changed: false,
+            changes: Vec::new(),
         }
     }
 }
@@ -79,6 +85,7 @@ impl Stage {
     pub fn revive(&mut self) -> Result<(), Error> {
         check_tick_rate(self.tick_rate).and(check::vector("gravity", self.gravity, check::MAX_SPEED))?;
         self.frames.check()?;
+        self.changes.iter().try_for_each(Change::check)?;
         let frames = &self.frames.nodes;
         let solids = Arc::make_mut(&mut self.solids);
         for (_, node) in solids.nodes.iter_mut() {

@@ -32,7 +32,8 @@ impl World {
         self.check_grips();
         self.press_on_bodies(None, 0);
         self.update_triggers();
-        self.state.stage.disturbed = false;
+        self.state.stage.clear_changes();
+        self.cache.index.forget_changes();
     }
 
     fn begin_tick(&mut self) {
@@ -45,9 +46,11 @@ impl World {
 
     fn move_frames(&mut self) {
         let stage = &mut self.state.stage;
-        if stage.frames.advance(self.state.tick, stage.tick_rate) {
-            stage.disturbed = true;
-            self.cache.index.note_new_things();
+        for cut in stage.frames.advance(self.state.tick, stage.tick_rate) {
+            stage.record_subtree(cut, |span| span.from);
+            stage.frames.erase_motion(cut, stage.tick_rate);
+            stage.record_subtree(cut, |span| span.to);
+            self.cache.index.follow(stage, cut);
         }
         self.cache.index.advance(stage);
         self.hold_back_crushers();

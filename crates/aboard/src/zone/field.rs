@@ -149,8 +149,10 @@ impl World {
     pub fn add_field(&mut self, field: Field) -> Result<FieldId, Error> {
         let stage = &mut self.state.stage;
         let scale = stage.frames.nodes.find(field.placement.frame)?.scale;
-        let id = stage.fields.insert(FieldNode::new(field.checked()?, scale));
-        self.disturb();
+        let node = FieldNode::new(field.checked()?, scale);
+        let (frame, bounds) = (node.field.placement.frame, node.region.bounds());
+        let id = stage.fields.insert(node);
+        self.note_zone_changed(id.into(), frame, bounds);
         Ok(id)
     }
 
@@ -159,8 +161,8 @@ impl World {
     /// # Errors
     /// [`Error::Stale`].
     pub fn remove_field(&mut self, id: FieldId) -> Result<(), Error> {
-        self.state.stage.fields.remove(id)?;
-        self.disturb();
+        let node = self.state.stage.fields.remove(id)?;
+        self.note_zone_changed(id.into(), node.field.placement.frame, node.region.bounds());
         Ok(())
     }
 }

@@ -25,6 +25,11 @@ impl Region {
         Self { pose: transform.pose, shape: unturned.map(|shape| shape.placed(&transform.pose)), own_bounds }
     }
 
+    /// In its frame; none for a field that reaches everywhere.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.shape.as_ref().map(Primitive::bounds)
+    }
+
     /// The volume of the box around it, by which the smallest is known.
     pub fn size(&self) -> f64 {
         self.own_bounds.map_or(f64::INFINITY, |bounds| bounds.extents().element_product())

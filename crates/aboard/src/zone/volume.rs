@@ -112,8 +112,10 @@ impl World {
     pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId, Error> {
         let stage = &mut self.state.stage;
         let scale = stage.frames.nodes.find(volume.placement.frame)?.scale;
-        let id = stage.volumes.insert(VolumeNode::new(volume.checked()?, scale));
-        self.disturb();
+        let node = VolumeNode::new(volume.checked()?, scale);
+        let (frame, bounds) = (node.volume.placement.frame, node.region.bounds());
+        let id = stage.volumes.insert(node);
+        self.note_zone_changed(id.into(), frame, bounds);
         Ok(id)
     }
 
@@ -122,8 +124,8 @@ impl World {
     /// # Errors
     /// [`Error::Stale`].
     pub fn remove_volume(&mut self, id: VolumeId) -> Result<(), Error> {
-        self.state.stage.volumes.remove(id)?;
-        self.disturb();
+        let node = self.state.stage.volumes.remove(id)?;
+        self.note_zone_changed(id.into(), node.volume.placement.frame, node.region.bounds());
         Ok(())
     }
 
