@@ -1,5 +1,6 @@
 //! What happened in a tick.
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::{CharacterId, CrateId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
@@ -34,7 +35,7 @@ pub enum Event {
         /// The frame that presses on it.
         by: FrameId,
     },
-    /// A frame stopped or turned back rather than crush someone. It is told on each tick that it is held up.
+    /// A frame stopped or turned back rather than crush a character, a crate or a body. It is told on each tick that it is held up.
     #[non_exhaustive]
     Blocked {
         /// The frame that gave way.
@@ -118,15 +119,21 @@ pub enum Event {
         /// Whom it struck.
         target: CharacterId,
     },
-    /// A rigid body ran into something. Of two bodies, it is told for one.
+    /// A rigid body ran into something, or something into it. It is told once for a pair.
     #[non_exhaustive]
     Struck {
-        /// The body.
+        /// The body; of two bodies the lighter, and of two that weigh the same the one with the lower id.
         body: FrameId,
         /// A solid, a crate or a character.
         other: Object,
         /// Metres a second at which they closed.
         speed: f64,
+        /// Where they met, in the world.
+        point: DVec3,
+        /// The unit normal there, from `other` toward `body`, in the world.
+        normal: DVec3,
+        /// Newton seconds that `body` took along that normal, its bounce included.
+        impulse: f64,
     },
 }
 

@@ -34,6 +34,23 @@ impl Grid {
         });
     }
 
+    /// The same for the cells that hold a liquid.
+    pub fn for_each_liquid_box(
+        &self,
+        min: impl Into<IVec3>,
+        max: impl Into<IVec3>,
+        mut visit: impl FnMut(IVec3, IVec3),
+    ) {
+        let wanted = Span { min: min.into(), max: max.into() };
+        let Some(span) = self.bounds.and_then(|bounds| bounds.intersection(wanted)) else { return };
+        self.for_each_chunk_in(span.chunks(), |at, chunk| {
+            let corner = at * CHUNK_EDGE;
+            for liquid in chunk.materials().filter(|material| material.liquid) {
+                span.within(at).slabs(&chunk.cells_of(liquid.block), |slab| visit(corner + slab.min, corner + slab.max));
+            }
+        });
+    }
+
     /// Whether any cell from `min` to `max`, both included, is solid.
     #[inline]
     pub fn any_solid(&self, min: impl Into<IVec3>, max: impl Into<IVec3>) -> bool {

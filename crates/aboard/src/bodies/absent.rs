@@ -61,6 +61,8 @@ impl BodyCache {
 impl World {
     pub(crate) fn move_bodies(&mut self) {}
 
+    pub(crate) fn scrape_loads(&mut self) {}
+
     pub(crate) fn press_on_bodies(&mut self, _only: Option<CharacterId>, _first_event: usize) {}
 
     pub(crate) fn body_in(&self, _frame: FrameId, _block: &Primitive) -> Option<FrameId> {

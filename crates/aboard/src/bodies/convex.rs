@@ -1,6 +1,5 @@
 //! Convex pieces of solids, as Parry's contact generators take them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aboard_math::{Pose, rotation};
@@ -9,7 +8,6 @@ use parry3d_f64::query::{self, ContactManifold, DefaultQueryDispatcher, Persiste
 use parry3d_f64::shape::{Ball, Capsule, ConvexPolyhedron, Cuboid, Cylinder, HalfSpace, Shape, Triangle};
 
 use crate::collision::Primitive;
-use crate::shape::Hull;
 
 /// The cosine of the angle within which a contact's normal is taken to be that of a flat face.
 const FLUSH: f64 = 0.99995;
@@ -17,7 +15,8 @@ const FLUSH: f64 = 0.99995;
 /// How far a flat face bears on a ball around the point where they touch, as a share of the ball's radius.
 const FOOTPRINT: f64 = 1.0 / 16.0;
 
-pub(super) type Manifold = ContactManifold<(), ()>;
+/// Parry's contact manifold of two pieces.
+pub(super) type Touching = ContactManifold<(), ()>;
 
 #[derive(Clone)]
 enum Kind {
@@ -35,28 +34,13 @@ pub(super) struct Convex {
     pub pose: Pose,
 }
 
-/// Hulls with their faces worked out, by the address of the hull, which is kept alive so that none other gets it.
-#[derive(Default)]
-pub(super) struct Polyhedra(BTreeMap<usize, (Arc<Hull>, Option<Arc<ConvexPolyhedron>>)>);
-
-impl Polyhedra {
-    fn of(&mut self, hull: &Arc<Hull>) -> Option<Arc<ConvexPolyhedron>> {
-        let address = Arc::as_ptr(hull).addr();
-        if !self.0.contains_key(&address) {
-            self.0.retain(|_, (hull, _)| Arc::strong_count(hull) > 1);
-            self.0.insert(address, (hull.clone(), ConvexPolyhedron::from_convex_hull(hull.points()).map(Arc::new)));
-        }
-        self.0.get(&address)?.1.clone()
-    }
-}
-
 fn for_parry(pose: Pose) -> parry3d_f64::math::Pose {
     parry3d_f64::math::Pose::from_parts(pose.position, pose.rotation)
 }
 
 impl Convex {
     /// None for a triangle or a hull with no extent.
-    pub fn new(primitive: &Primitive, polyhedra: &mut Polyhedra) -> Option<Self> {
+    pub fn new(primitive: &Primitive) -> Option<Self> {
         let (kind, position, rotation) = match *primitive {
             Primitive::Triangle([a, b, c]) => {
                 (b - a).cross(c - a).try_normalize()?;
@@ -74,13 +58,17 @@ impl Convex {
             Primitive::Cylinder { centre, axis, half_height, radius } => {
                 (Kind::Cylinder(Cylinder::new(half_height, radius)), centre, rotation::between(DVec3::Y, axis))
             }
-            Primitive::Hull { pose, ref hull } => (Kind::Hull(polyhedra.of(hull)?), pose.position, pose.rotation),
+            Primitive::Hull { pose, ref hull } => (Kind::Hull(hull.polyhedron()?), pose.position, pose.rotation),
         };
         Some(Self { kind, pose: Pose { position, rotation } })
     }
 
     pub fn placed(&self, by: Pose) -> Self {
         Self { kind: self.kind.clone(), pose: by * self.pose }
+    }
+
+    pub fn moved(&self, by: DVec3) -> Self {
+        Self { kind: self.kind.clone(), pose: Pose { position: self.pose.position + by, ..self.pose } }
     }
 
     fn shape(&self) -> &dyn Shape {
@@ -115,12 +103,12 @@ impl Convex {
     }
 
     /// Fills `manifold` with where the two are within `margin`, itself being the first, and says if there is any.
-    pub fn touch(&self, other: &Self, margin: f64, manifold: &mut Manifold) -> bool {
+    pub fn touch(&self, other: &Self, margin: f64, manifold: &mut Touching) -> bool {
         self.touch_shape(other.pose, other.shape(), margin, manifold)
     }
 
     /// The same against scenery, where a ball is a small flat footprint. On one point a keel would rock for ever.
-    pub fn rest_on(&self, ground: &Self, margin: f64, manifold: &mut Manifold) -> bool {
+    pub fn rest_on(&self, ground: &Self, margin: f64, manifold: &mut Touching) -> bool {
         let Kind::Ball(Ball { radius }) = ground.kind else { return self.touch(ground, margin, manifold) };
         let nearest = self.shape().project_local_point(self.pose.inverse_point(ground.pose.position), true).point;
         let (up, distance) = (self.pose.point(nearest) - ground.pose.position).normalize_and_length();
@@ -138,7 +126,7 @@ impl Convex {
         true
     }
 
-    fn touch_shape(&self, pose: Pose, other: &dyn Shape, margin: f64, manifold: &mut Manifold) -> bool {
+    fn touch_shape(&self, pose: Pose, other: &dyn Shape, margin: f64, manifold: &mut Touching) -> bool {
         // Parry would start from what the last pair left here.
         manifold.clear();
         manifold.local_n1 = DVec3::ZERO;

@@ -5,15 +5,16 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Ship;
+use super::mass::Mass;
 use super::node::BodyNode;
 use crate::frame::{Drive, Transform, Twist};
 use crate::{Absolute, Error, FrameId, Layers, World, check};
 
-/// A body's grids may have this many solid blocks when it is made: each edit goes through all of them.
+/// A body's grids may have this many solid blocks when it is made. Each tick awake goes through their chunks.
 const MAX_BLOCKS: usize = 1 << 20;
 
 /// What makes a frame a rigid body: physics then moves it, with all that is on it. Its shape, mass and inertia come
-/// from the frame's solids, and follow their edits.
+/// from the frame's solids, and follow their edits. Solids on its child frames collide as part of it, and weigh nothing.
 ///
 /// ```
 /// # use aboard::{Body, Frame, Solid, World};
@@ -45,6 +46,10 @@ pub struct Body {
     pub mask: Layers,
     /// Its engines.
     pub ship: Option<Ship>,
+    /// Where its centre of mass is, in metres in its own frame; if none, where its solids put it.
+    pub centre_of_mass: Option<DVec3>,
+    /// E-foldings a second at which water slows it along each of its own axes; if none, by its length along each.
+    pub water_drag: Option<DVec3>,
     /// Stands for the density that gives it, until the world knows the volume.
     mass: Option<f64>,
     velocity: DVec3,
@@ -63,6 +68,8 @@ impl Default for Body {
             gravity_scale: 1.0,
             mask: Layers::ALL,
             ship: None,
+            centre_of_mass: None,
+            water_drag: None,
             velocity: DVec3::ZERO,
             spin: DVec3::ZERO,
         }
@@ -137,6 +144,31 @@ impl Body {
         Self { ship: Some(ship), ..self }
     }
 
+    /// Puts its centre of mass at a point of its frame, in metres: low in a boat, as ballast would. Its inertia stays
+    /// what its solids give.
+    #[must_use]
+    pub fn centre_of_mass(self, point: impl IntoVector) -> Self {
+        Self { centre_of_mass: Some(point.into_vector()), ..self }
+    }
+
+    /// How fast water slows it along each of its own axes while it floats, in e-foldings a second: at 0.1, it coasts
+    /// ten metres for each metre a second. By default that is 3 divided by its length along the axis in metres, at
+    /// most 3, and always 3 up and down.
+    #[must_use]
+    pub fn water_drag(self, rates: impl IntoVector) -> Self {
+        Self { water_drag: Some(rates.into_vector()), ..self }
+    }
+
+    /// Without what only counts when it is added.
+    pub(super) fn launched(self) -> Self {
+        Self { velocity: DVec3::ZERO, spin: DVec3::ZERO, ..self }
+    }
+
+    /// Its own mass, for solids of this volume.
+    pub(super) fn mass_of(&self, volume: &Mass) -> Mass {
+        Mass { centre: self.centre_of_mass.unwrap_or(volume.centre), ..*volume * self.density }
+    }
+
     /// Checked, and with its density settled, for solids of this many cubic metres.
     pub(super) fn filling(self, volume: f64) -> Result<Self, Error> {
         self.check()?;
@@ -155,6 +187,10 @@ impl Body {
             ("gravity_scale", self.gravity_scale, 100.0),
         ] {
             check::range(name, value, 0.0, most)?;
+        }
+        check::vector("centre_of_mass", self.centre_of_mass.unwrap_or_default(), check::MAX_SIZE)?;
+        for rate in self.water_drag.unwrap_or_default().to_array() {
+            check::range("water_drag", rate, 0.0, 1e3)?;
         }
         check::vector("velocity", self.velocity, check::MAX_SPEED)?;
         check::vector("spin", self.spin, check::MAX_SPEED)?;
@@ -181,8 +217,8 @@ impl World {
         node.local = Transform { pose: node.relative, scale: node.scale };
         (node.drive, node.socket, node.absolute) = (Drive::Body, None, Absolute::default());
         let about_centre = Twist { linear: body.velocity, angular: body.spin * 1.0_f64.to_radians() };
-        let velocity = about_centre.shifted(-node.relative.vector(volume.centre));
-        self.state.bodies.nodes.insert(frame, BodyNode::new(body, velocity));
+        let velocity = about_centre.shifted(-node.relative.vector(body.mass_of(&volume).centre));
+        self.state.bodies.nodes.insert(frame, BodyNode::new(body.launched(), velocity));
         self.note_frame_changed(frame);
         Ok(())
     }

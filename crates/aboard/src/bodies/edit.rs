@@ -6,7 +6,6 @@ use glam::DVec3;
 use super::Body;
 use super::node::BodyNode;
 use super::ship::Helm;
-use super::space::out_of_world;
 use crate::frame::Twist;
 use crate::{Error, FrameId, World, check};
 
@@ -85,13 +84,14 @@ impl BodyMut<'_> {
         self.change_motion(|twist| twist.angular = spin * 1.0_f64.to_radians())
     }
 
-    /// Changes its density, surface or engines. The velocity and spin that it started with no longer count.
+    /// Changes its density, surface or engines. Velocity and spin count only when a body is added, and are ignored here.
     pub fn tune(&mut self, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
         let mut settings = self.world.body(self.id)?.settings();
         change(&mut settings);
         let settings = settings.filling(self.world.build_of(self.id).ok_or(Error::Massless(self.id))?.volume.amount)?;
+        let settings = settings.launched();
         self.change(|node| {
-            if std::mem::replace(&mut node.settings, settings) != settings {
+            if std::mem::replace(&mut node.settings, settings).launched() != settings {
                 node.rest = Default::default();
             }
         });
@@ -121,7 +121,7 @@ impl BodyMut<'_> {
         let (frame, arm) = (&frames[self.id], self.pose().vector(body.own_mass().centre));
         let mut twist = body.twist().shifted(arm);
         change(&mut twist);
-        let velocity = out_of_world(&frames[frame.parent], frame.relative.position, twist.shifted(-arm));
+        let velocity = self.world.state.motion_in_space(frame.parent, frame.relative.position, twist.shifted(-arm));
         self.change(|node| (node.velocity, node.rest) = (velocity, Default::default()));
         Ok(())
     }

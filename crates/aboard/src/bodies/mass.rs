@@ -3,13 +3,13 @@
 use std::f64::consts::PI;
 use std::ops::{Add, Mul};
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DVec3};
 use parry3d_f64::transformation::try_convex_hull;
 
 use crate::collision::Primitive;
 
 /// Metres of thickness that a mesh weighs as.
-const SHELL: f64 = 0.05;
+pub(super) const SHELL: f64 = 0.05;
 
 /// How mass, or volume, is spread in space.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub(super) struct Mass {
     pub amount: f64,
     pub centre: DVec3,
     /// The sum of `m r rᵀ` about the centre.
-    spread: DMat3,
+    pub spread: DMat3,
 }
 
 fn square(vector: DVec3) -> DMat3 {
@@ -69,7 +69,8 @@ impl Mass {
         Self { amount, centre, spread: spread * amount }
     }
 
-    fn simplex(amount: f64, corners: &[DVec3]) -> Self {
+    /// A triangle or a tetrahedron.
+    pub fn simplex(amount: f64, corners: &[DVec3]) -> Self {
         let count = corners.len() as f64;
         let centre = corners.iter().sum::<DVec3>() / count;
         let spread: DMat3 = corners.iter().map(|&corner| square(corner - centre)).sum();
@@ -80,24 +81,6 @@ impl Mass {
     pub fn inertia(&self) -> DMat3 {
         let trace = self.spread.x_axis.x + self.spread.y_axis.y + self.spread.z_axis.z;
         DMat3::IDENTITY * (trace * (1.0 + 1e-12)) - self.spread
-    }
-
-    /// The principal moments of inertia and the rotation from their axes, by Jacobi's method.
-    pub fn principal(&self) -> (DVec3, DQuat) {
-        let (mut tensor, mut axes) = (self.inertia(), DMat3::IDENTITY);
-        for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(18) {
-            let (first, second, coupling) = (tensor.col(p)[p], tensor.col(q)[q], tensor.col(p)[q]);
-            if coupling.abs() > 1e-14 * (first + second) {
-                let ratio = (second - first) / (2.0 * coupling);
-                let tan = 1.0_f64.copysign(ratio) / (ratio.abs() + (ratio * ratio + 1.0).sqrt());
-                let cos = 1.0 / (tan * tan + 1.0).sqrt();
-                let mut turn = DMat3::IDENTITY;
-                (turn.col_mut(p)[p], turn.col_mut(p)[q]) = (cos, -tan * cos);
-                (turn.col_mut(q)[p], turn.col_mut(q)[q]) = (tan * cos, cos);
-                (tensor, axes) = (turn.transpose() * tensor * turn, axes * turn);
-            }
-        }
-        (DVec3::new(tensor.x_axis.x, tensor.y_axis.y, tensor.z_axis.z), DQuat::from_mat3(&axes).normalize())
     }
 
     /// The mass that a push along the unit vector `direction` at `point` meets.
@@ -113,6 +96,9 @@ impl Add for Mass {
     fn add(self, other: Self) -> Self {
         if self.amount == 0.0 {
             return other;
+        }
+        if self.amount + other.amount == 0.0 {
+            return Self::NONE;
         }
         let (amount, apart) = (self.amount + other.amount, other.centre - self.centre);
         let share = other.amount / amount;

@@ -1,188 +1,223 @@
-//! A body during a tick: what acts on it, and where that takes it if it touches nothing.
+//! A body during a tick, or a character or a crate that a body has met.
 
 use std::sync::Arc;
 
 use aboard_math::{Pose, rotation};
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
 use super::build::Build;
+use super::forces::Forces;
 use super::mass::Mass;
-use super::node::{BodyNode, Wrench};
-use super::ship::{Flight, Helm};
-use crate::frame::{FrameNode, Moment, Twist};
-use crate::world::Scene;
-use crate::zone::Spot;
-use crate::{Body, FrameId, Layers, check};
+use super::riders::Footing;
+use super::sleep::Rest;
+use super::tolerances::MARGIN;
+use crate::collision::{Aabb, Bounds, Primitive};
+use crate::frame::Twist;
+use crate::{CharacterId, CrateId, FrameId, Layers, check};
 
-/// Radians in a tick. A frame's poses cannot tell half a turn from the way back.
-const MAX_TURN: f64 = 2.0;
-/// Radians in one step of free rotation.
-const FINE_TURN: f64 = 0.05;
-
-/// How far a member has got in its space's part of the tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Progress {
-    Asleep,
-    Awake,
-    /// Its contacts have been found.
-    Searched,
+/// The order is that in which two lead their contact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Who {
+    Body(FrameId),
+    Crate(CrateId),
+    Character(CharacterId),
 }
 
-/// Vectors are in the axes of its space.
-pub(super) struct Member {
-    pub id: FrameId,
-    pub space: FrameId,
-    pub settings: Body,
+/// How far a member has got in the tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Progress {
+    /// Something came near it, and has not touched it.
+    Dormant,
+    /// It takes part, and its contacts are still to be found.
+    Queued,
+    Searched,
+    Solved,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Material {
+    pub friction: f64,
+    pub restitution: f64,
+    pub mask: Layers,
+}
+
+/// Its shape, in its own coordinates.
+pub(super) struct Outline {
     pub build: Arc<Build>,
-    /// With its riders and cargo, in its own coordinates.
-    pub mass: Mass,
-    pub start: Pose,
-    /// At the centre of `mass`.
+    /// Its child frames that have solids, and that are not simulated themselves.
+    pub limbs: Vec<(FrameId, Arc<Build>)>,
+    /// Of all of that, throughout the tick.
+    pub bounds: Aabb,
+    /// Metres from the centre of mass to its farthest point, at most.
+    pub reach: f64,
+    /// The same, or zero for a ball, which no turn about its centre brings nearer to anything.
+    pub swing: f64,
+    /// Radians that it may turn on one set of contacts, which take each point to move in a straight line.
+    pub max_turn: f64,
+}
+
+impl Outline {
+    pub fn new(build: Arc<Build>, limbs: Vec<(FrameId, Arc<Build>)>, bounds: Aabb, centre: DVec3) -> Self {
+        let ball = match build.only_piece().map(|(piece, _)| &piece.primitive) {
+            Some(&Primitive::Round { start, axis: DVec3::ZERO, radius }) if start == centre => Some(radius),
+            _ => None,
+        };
+        let ball = ball.filter(|_| limbs.is_empty());
+        let reach = ball.unwrap_or_else(|| (bounds.maxs - centre).max(centre - bounds.mins).length());
+        // The arc leaves the line by half the reach times the square of the angle. A thin body must not sink halfway.
+        let error = (bounds.extents().min_element() / 8.0).clamp(0.001, MARGIN / 2.0);
+        let max_turn = (2.0 * error / reach).sqrt().clamp(0.02, 0.25);
+        Self { build, limbs, bounds, reach, swing: if ball.is_some() { 0.0 } else { reach }, max_turn }
+    }
+
+    pub fn is_ball(&self) -> bool {
+        self.swing == 0.0
+    }
+}
+
+/// What the solver works on. Vectors are in the axes of the member's space, and about its centre of mass.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Motion {
     pub velocity: Twist,
-    pub gravity: DVec3,
-    pub acceleration: DVec3,
-    pub torque: DVec3,
-    /// Newton seconds that its contacts gave it in all.
-    pub jolt: DVec3,
+    pub inverse_mass: f64,
+    pub inverse_inertia: DMat3,
+    /// Metres and radians since the member's `pose`.
+    pub moved: Twist,
+    /// Some contact bears on it in this substep.
+    pub loaded: bool,
+    pub acceleration: Twist,
+}
+
+/// What a member was expected to do when its contacts were found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Course {
+    pub velocity: Twist,
+    /// Seconds into the tick: when that was, and until when the contacts hold.
+    pub since: f64,
+    pub until: f64,
+}
+
+/// How a body ends the tick, in its home.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub pose: Pose,
+    /// At the centre of mass.
+    pub velocity: Twist,
+    pub rest: Rest,
+}
+
+pub(super) struct Member {
+    pub motion: Motion,
+    pub who: Who,
+    /// Its own; a character has none.
+    pub frame: Option<FrameId>,
+    /// The frame that it lives in, and the one that its island is solved in.
+    pub home: FrameId,
+    pub space: FrameId,
+    /// The nearest body that carries it and that this world simulates; and how many such there are.
+    pub carrier: Option<FrameId>,
+    pub level: usize,
     pub progress: Progress,
-    /// Where the tick takes its centre, and how it turns it.
-    pub shift: DVec3,
-    pub turn: DQuat,
+    /// It may meet something late in the tick, though it has no manifold with it yet.
+    pub is_near_something: bool,
+    pub outline: Outline,
+    pub material: Material,
+    /// Kilograms without riders and cargo; and with them, in its own coordinates.
+    pub own_mass: f64,
+    pub mass: Mass,
+    /// The amount and the centre of that before any of its load was taken off it.
+    pub laden: (f64, DVec3),
+    /// For a character or a crate, which never turn.
+    pub footing: Option<Footing>,
+    /// In its home, as the tick starts.
+    pub start: Pose,
+    /// In its space, when its contacts were last found; and its centre of mass there.
+    pub pose: Pose,
+    pub centre: DVec3,
+    pub course: Course,
+    pub forces: Forces,
+    pub outcome: Outcome,
 }
 
 impl Member {
-    pub fn new(id: FrameId, frame: &FrameNode, node: &BodyNode, build: Arc<Build>) -> Self {
-        Self {
-            id,
-            space: frame.parent,
-            settings: node.settings,
-            mass: build.volume * node.settings.density,
-            build,
-            start: frame.relative,
-            velocity: node.velocity,
-            gravity: DVec3::ZERO,
-            acceleration: DVec3::ZERO,
-            torque: DVec3::ZERO,
-            jolt: DVec3::ZERO,
-            progress: if node.rest.is_asleep() { Progress::Asleep } else { Progress::Awake },
-            shift: DVec3::ZERO,
-            turn: DQuat::IDENTITY,
+    pub fn body(&self) -> Option<FrameId> {
+        if let Who::Body(id) = self.who { Some(id) } else { None }
+    }
+
+    pub fn centre_now(&self) -> DVec3 {
+        self.centre + self.motion.moved.linear
+    }
+
+    pub fn pose_now(&self) -> Pose {
+        self.pose_after(self.motion.moved)
+    }
+
+    /// Its pose once its centre has moved, and it has turned about that, by `moved`.
+    pub fn pose_after(&self, moved: Twist) -> Pose {
+        self.pose_turned(moved.linear, turn_by(moved.angular))
+    }
+
+    pub fn pose_turned(&self, shift: DVec3, turn: DQuat) -> Pose {
+        if turn == DQuat::IDENTITY {
+            return Pose { position: self.pose.position + shift, ..self.pose };
+        }
+        let arm = self.pose.vector(self.mass.centre);
+        let rotation = (turn * self.pose.rotation).normalize();
+        Pose { position: self.pose.position + (shift + arm - rotation * self.mass.centre), rotation }
+    }
+
+    pub fn put_at(&mut self, pose: Pose) {
+        self.pose = pose;
+        self.centre = pose.point(self.mass.centre);
+        self.motion.moved = Twist::default();
+    }
+
+    /// Works out what the solver needs of its mass, for the pose that it has.
+    pub fn weigh(&mut self) {
+        self.motion.inverse_mass = 1.0 / self.mass.amount;
+        self.motion.inverse_inertia = DMat3::ZERO;
+        if self.footing.is_none() {
+            let axes = DMat3::from_quat(self.pose.rotation);
+            self.motion.inverse_inertia = axes * self.mass.inertia().inverse() * axes.transpose();
         }
     }
 
-    /// Kilograms, without riders and cargo.
-    pub fn own_mass(&self) -> f64 {
-        self.build.volume.amount * self.settings.density
+    /// Takes a load off it that is to be simulated by itself.
+    pub fn shed(&mut self, load: Mass) {
+        self.mass = self.mass + load * -1.0;
+        let offset = self.pose.point(self.mass.centre) - self.centre;
+        self.motion.velocity = self.motion.velocity.shifted(offset);
+        self.forces.move_centre(offset);
+        self.centre += offset;
+        self.outline.reach += offset.length();
+        self.outline.swing = self.outline.reach;
     }
 
-    pub fn centre(&self) -> DVec3 {
-        self.start.point(self.mass.centre)
+    /// Metres by which its acceleration may take it off a straight course in so many seconds, and as much again.
+    pub fn sag(&self, seconds: f64) -> f64 {
+        self.motion.acceleration.linear.length() * seconds * seconds
     }
 
-    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
-        self.velocity.at(point - self.centre())
-    }
-
-    /// The spot of its centre in its space.
-    pub fn spot(&self, scene: &Scene, moment: Moment) -> Spot {
-        let layers = self.build.pieces.first().map(|piece| scene.stage.solids.nodes[piece.solid].solid.layers);
-        let pose = if moment == Moment::START { self.start } else { self.end() };
-        Spot { frame: self.space, point: pose.point(self.mass.centre), moment, layers: layers.unwrap_or(Layers::FIRST) }
-    }
-
-    pub fn end(&self) -> Pose {
-        if self.turn == DQuat::IDENTITY {
-            return Pose { position: self.start.position + self.shift, ..self.start };
-        }
-        let arm = self.start.vector(self.mass.centre);
-        let rotation = (self.turn * self.start.rotation).normalize();
-        Pose { position: self.start.position + (self.shift + arm - rotation * self.mass.centre), rotation }
-    }
-
-    /// Once its load is known: takes in impulses and damping, and guesses that it keeps the velocity that they leave.
-    pub fn set_out(&mut self, impulse: Wrench, dt: f64) {
-        self.velocity = self.velocity.shifted(self.start.vector(self.mass.centre));
-        if impulse != Wrench::default() {
-            self.velocity.linear += self.start.vector(impulse.total()) / self.mass.amount;
-            self.velocity.angular += self.start.vector(self.mass.inertia().inverse() * impulse.about(self.mass.centre));
-            self.progress = Progress::Awake;
-        }
-        self.velocity.linear *= libm::exp(-self.settings.linear_damping * dt);
-        self.velocity.angular *= libm::exp(-self.settings.angular_damping * dt);
-        self.limit_speed(dt);
-        (self.shift, self.turn) = (self.velocity.linear * dt, turn_by(self.velocity.angular * dt));
-    }
-
-    pub fn limit_speed(&mut self, dt: f64) {
-        let Twist { linear, angular } = self.velocity;
-        self.velocity = Twist {
-            linear: linear.clamp_length_max(check::MAX_SPEED),
-            angular: angular.clamp_length_max(MAX_TURN / dt),
+    /// All of its space that it may touch in the next `seconds`.
+    pub fn region(&self, seconds: f64) -> Aabb {
+        let Twist { linear, angular } = self.motion.velocity;
+        let swing = (angular.length() * seconds).min(2.0) * self.outline.swing;
+        let bounds = match self.outline.is_ball() {
+            true => Aabb::new(self.centre, self.centre).padded(self.outline.reach),
+            false => self.outline.bounds.placed(&self.pose),
         };
-    }
-
-    /// Sums gravity, the game's forces, its engines and water. Its space has already moved.
-    pub fn feel(&mut self, scene: &Scene, node: &mut BodyNode, helm: Option<Helm>, dt: f64) {
-        let (frames, spot) = (&scene.stage.frames, self.spot(scene, Moment::START));
-        let outside = |frame| !frames.is_within(frame, self.id);
-        // Reading the field half a tick ahead keeps an orbit from gaining energy.
-        let pull = scene.pull_among(&spot, self.shift / 2.0, None, outside);
-        self.gravity = pull.acceleration * self.settings.gravity_scale;
-        if let Some(interior) = scene.interior_at(&spot, |frame| frames.is_within(self.space, frame)) {
-            self.gravity += scene.lurch_in(interior, &spot);
-        }
-
-        let wrench = std::mem::take(&mut node.force);
-        let (mut force, mut torque) = (wrench.total(), wrench.about(self.mass.centre));
-        if let Some(ship) = self.settings.ship {
-            let own = |vector| self.start.inverse_vector(vector);
-            let velocity = Twist { linear: own(self.velocity.linear), angular: own(self.velocity.angular) };
-            let flight = Flight { mass: &self.mass, velocity, gravity: own(self.gravity), landed: node.landed, dt };
-            let burn = ship.burn(helm.or(node.helm), &flight);
-            if burn != (DVec3::ZERO, DVec3::ZERO) {
-                (force, torque, node.rest) = (force + burn.0, torque + burn.1, Default::default());
-            }
-        }
-        let (lift, righting) = self.buoyancy(scene, dt);
-        let (force, torque) = (self.start.vector(force) + lift, self.start.vector(torque) + righting);
-        if (force, torque) != (DVec3::ZERO, DVec3::ZERO) {
-            self.progress = Progress::Awake;
-        }
-        // More than reaches the limits of speed in one tick would only overflow the solver.
-        self.acceleration = self.gravity + (force / self.mass.amount).clamp_length_max(check::MAX_SPEED / dt);
-        self.torque = torque;
-        if torque != DVec3::ZERO {
-            let winding = (self.mass.inertia().inverse() * self.start.inverse_vector(torque)).length();
-            self.torque *= (MAX_TURN / (dt * dt * winding)).min(1.0);
-        }
-    }
-
-    /// A tick in which it touches nothing. A fall is exact, and angular momentum is kept.
-    pub fn fly(&mut self, dt: f64) {
-        self.shift = (self.velocity.linear + self.acceleration * (dt / 2.0)) * dt;
-        self.velocity.linear += self.acceleration * dt;
-        if (self.velocity.angular, self.torque) == (DVec3::ZERO, DVec3::ZERO) {
-            return;
-        }
-        // In its own axes.
-        let (inertia, mut axes) = (self.mass.inertia(), self.start.rotation);
-        let inverse = inertia.inverse();
-        let spin = |momentum: DVec3| (inverse * momentum).clamp_length_max(MAX_TURN / dt);
-        let mut momentum = inertia * (axes.conjugate() * self.velocity.angular);
-        let steps = (self.velocity.angular.length() * dt / FINE_TURN).ceil().max(1.0);
-        let step = dt / steps;
-        for _ in 0..steps as u32 {
-            momentum += axes.conjugate() * self.torque * (step / 2.0);
-            // Turning at the mean of the spins before and after, which depends on itself, also keeps its energy.
-            let refine = |turn: DQuat, _| turn_by(spin(momentum.midpoint(turn.conjugate() * momentum)) * step);
-            let turn = (0..4).fold(DQuat::IDENTITY, refine);
-            axes = (axes * turn).normalize();
-            momentum = turn.conjugate() * momentum + axes.conjugate() * self.torque * (step / 2.0);
-        }
-        (self.turn, self.velocity.angular) = (axes * self.start.rotation.conjugate(), axes * spin(momentum));
+        bounds.padded(MARGIN + self.sag(seconds) + swing).swept(linear * seconds)
     }
 }
 
-fn turn_by(radians: DVec3) -> DQuat {
+/// The range of speeds that the world's state may hold, as for any input.
+pub(super) fn within_limits(velocity: Twist) -> Twist {
+    Twist {
+        linear: velocity.linear.clamp_length_max(check::MAX_SPEED),
+        angular: velocity.angular.clamp_length_max(check::MAX_SPEED.to_radians()),
+    }
+}
+
+pub(super) fn turn_by(radians: DVec3) -> DQuat {
     if radians == DVec3::ZERO { DQuat::IDENTITY } else { rotation::from_turn(radians * 1.0_f64.to_degrees()) }
 }

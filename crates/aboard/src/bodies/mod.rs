@@ -1,26 +1,33 @@
 //! Rigid bodies and ships.
 //!
-//! A body is a frame that physics moves within its parent, which is its *space*. All that one tick hands to the next
-//! is in [`BodyNode`]. Rapier is given the contacts of one space, solves them and is dropped, so it has no history
-//! that a snapshot could miss.
+//! A body is a frame that physics moves within its parent, which is its *space*. A body that carries others is their
+//! *carrier*. All that one tick hands to the next is in [`node::BodyNode`]; `tick.rs` has the order of the work.
 
 mod build;
+mod commit;
+mod contact;
 mod convex;
 mod definition;
 mod edit;
+mod flight;
+mod forces;
+mod island;
 mod mass;
 mod member;
 mod node;
-mod patch;
 mod puppet;
-mod rest;
+mod push;
 mod riders;
-mod search;
+mod roster;
+mod scrape;
 mod ship;
+mod sleep;
 mod solver;
 mod space;
 mod tick;
+mod tolerances;
 mod view;
+mod wake;
 mod water;
 
 pub use self::definition::Body;

@@ -6,9 +6,9 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use super::patch::Foothold;
-use super::rest::Rest;
+use super::contact::CachedContact;
 use super::ship::Helm;
+use super::sleep::Rest;
 use super::space::CARRY_TIME;
 use crate::frame::{Drive, Frames, Twist};
 use crate::world::Stage;
@@ -35,7 +35,15 @@ pub(crate) struct BodyNode {
     pub(super) carry: f64,
     pub(super) landed: bool,
     pub(super) rest: Rest,
-    pub(super) footholds: Vec<Foothold>,
+    /// What the solver starts from in the next tick.
+    #[serde(rename = "footholds")]
+    pub(super) contacts: Vec<CachedContact>,
+    /// The force, for the next tick, of those who ride the same carrier. It gives the carrier no momentum.
+    #[serde(default)]
+    pub(super) push: Wrench,
+    /// Solids closed in on it in the last tick that it was awake.
+    #[serde(default)]
+    pub(super) crushed: bool,
 }
 
 /// A sum of forces or of impulses, in a body's own axes.
@@ -85,8 +93,21 @@ impl BodyNode {
             carry: CARRY_TIME,
             landed: false,
             rest: Rest::default(),
-            footholds: Vec::new(),
+            contacts: Vec::new(),
+            push: Wrench::default(),
+            crushed: false,
         }
+    }
+
+    /// Whether the game or a character has done something to it since its last tick.
+    pub(super) fn is_pressed(&self) -> bool {
+        [self.force, self.impulse, self.push] != [Wrench::default(); 3]
+    }
+
+    pub(super) fn clear_loads(&mut self) {
+        self.force = Wrench::default();
+        self.impulse = Wrench::default();
+        self.push = Wrench::default();
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -94,7 +115,8 @@ impl BodyNode {
         check::range("carry", self.carry, 0.0, CARRY_TIME)?;
         check::stored("velocity", &[self.velocity.linear, self.velocity.angular])?;
         self.helm.iter().try_for_each(|helm| check::stored("helm", &[helm.direction, helm.steer]))?;
-        self.footholds.iter().try_for_each(Foothold::check)
+        self.push.check()?;
+        self.contacts.iter().try_for_each(CachedContact::check)
     }
 }
 

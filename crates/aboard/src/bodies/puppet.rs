@@ -27,7 +27,9 @@ impl Bodies {
     /// Returns whether that changed anything.
     pub fn set_puppet(&mut self, id: FrameId, puppet: bool) -> bool {
         let Some(node) = self.nodes.get_mut(&id).filter(|node| node.puppet != puppet) else { return false };
-        (node.puppet, node.rest, node.footholds) = (puppet, Default::default(), Vec::new());
+        node.puppet = puppet;
+        node.rest = Default::default();
+        node.contacts.clear();
         true
     }
 
@@ -43,7 +45,7 @@ impl Bodies {
     }
 
     pub fn loads(&self, id: FrameId) -> Loads {
-        self.nodes.get(&id).map(|node| Loads([node.force, node.impulse])).unwrap_or_default()
+        self.nodes.get(&id).map(|node| Loads([node.force.plus(node.push), node.impulse])).unwrap_or_default()
     }
 
     pub fn add_loads(&mut self, id: FrameId, Loads([force, impulse]): Loads) -> Result<(), Error> {

@@ -1,185 +1,184 @@
-//! What characters and crates do to bodies: they weigh on them, land on them, push them and stand in their way.
+//! Characters and crates as bodies meet them. One that a body can move joins its island as a mass that never turns, so
+//! the body is slowed by it, and stopped if it has nowhere to go. It is then its own move that makes way.
 
+use std::sync::Arc;
+
+use aboard_math::Pose;
 use glam::DVec3;
 
+use super::build::{Build, Surface};
 use super::mass::Mass;
-use super::space::pose_within;
-use super::tick::Members;
+use super::member::{Material, Member, Outline, Who};
+use super::roster::{Context, Roster};
 use crate::character::{CharacterNode, Mode};
-use crate::collision::{Aabb, Bounds, Primitive};
+use crate::collision::{Aabb, Bounds, Primitive, swept_bounds};
 use crate::frame::Moment;
-use crate::movement::{Rider, level};
+use crate::grab::{self, CrateNode};
+use crate::movement::Rider;
 use crate::world::WorldState;
-use crate::{CharacterId, Event, FrameId, Layers, Object, World};
+use crate::zone::Spot;
+use crate::{CharacterId, FrameId};
 
 /// Metres: the radius of gyration of a load. As a mere point, a heavy one would leave a light body spinning freely.
-const LOAD_RADIUS: f64 = 0.3;
+pub(super) const LOAD_RADIUS: f64 = 0.3;
 
-/// A character as bodies meet it, in its frame's coordinates.
-pub(super) struct Bystander {
-    pub id: CharacterId,
-    pub frame: FrameId,
-    pub capsule: Primitive,
-    pub mass: f64,
-    pub layers: Layers,
-    pub mask: Layers,
-    pub crushed: bool,
-    /// Its up, if it is on the ground.
-    pub stands: Option<DVec3>,
-    /// In the world, as the tick starts.
-    bounds: Aabb,
-    /// The greatest x that it or any before it in the list reaches.
-    farthest: f64,
+/// What a character or a crate has, as a member, that a body has not.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    pub grounded: bool,
+    /// The part of its velocity that is its own doing. It acts on bodies by its push and its landings, not by this.
+    pub own_velocity: DVec3,
 }
 
-impl Bystander {
-    /// Lists them along the world's x.
-    pub fn gather(state: &WorldState, list: &mut Vec<Self>) {
-        let afoot = state.characters.iter().filter(|(_, it)| it.own.enabled && !matches!(it.own.mode, Mode::Pilot(_)));
-        list.extend(afoot.map(|(id, CharacterNode { rider, own })| {
-            let (place, settings) = (&rider.now, &own.settings);
-            let axis = place.up * (2.0 * own.form().rise());
-            let capsule = Primitive::Round { start: place.position, axis, radius: settings.radius };
-            Self {
-                id,
-                frame: rider.frame,
-                bounds: capsule.bounds().placed(&state.stage.frames[rider.frame].span.from),
-                capsule,
-                mass: settings.mass,
-                layers: settings.layers,
-                mask: settings.mask,
-                crushed: rider.crushed,
-                stands: rider.ground.map(|_| place.up),
-                farthest: 0.0,
-            }
-        }));
-        list.sort_unstable_by(|a, b| a.bounds.mins.x.total_cmp(&b.bounds.mins.x).then(a.id.cmp(&b.id)));
-        list.iter_mut().fold(f64::MIN, |farthest, it| {
-            it.farthest = farthest.max(it.bounds.maxs.x);
-            it.farthest
-        });
-    }
-
-    pub fn near<'a>(list: &'a [Self], region: &'a Aabb) -> impl Iterator<Item = &'a Self> {
-        let from_first = list[list.partition_point(|it| it.farthest < region.mins.x)..].iter();
-        from_first.take_while(|it| it.bounds.mins.x <= region.maxs.x).filter(|it| it.bounds.overlaps(region))
-    }
+fn is_seated(node: &CharacterNode) -> bool {
+    matches!(node.own.mode, Mode::Pilot(_))
 }
 
-impl Members {
-    /// Adds what stands, sits or lies on each body to its mass. A weight given as a force would fling a light body
-    /// away, but as mass it can only make it fall.
-    pub fn take_on_loads(&mut self, state: &WorldState) {
-        for (_, CharacterNode { rider, own }) in state.characters.iter().filter(|(_, node)| node.own.enabled) {
-            let seated = matches!(own.mode, Mode::Pilot(_)).then_some(rider.now.position);
-            if let Some(point) = seated.or(rider.ground.map(|ground| ground.point)) {
-                self.load(state, rider.frame, point, own.settings.mass);
-            }
-        }
-        for (_, node) in state.crates.iter().filter(|(_, node)| node.rider.ground.is_some()) {
-            let place = &node.rider.now;
-            self.load(state, node.rider.frame, place.position - place.up * (node.size.y / 2.0), node.mass);
-        }
-        for index in 0..self.len() {
-            let cargo = &self[index];
-            if state.bodies.nodes.get(&cargo.id).is_some_and(|node| node.landed) {
-                self.load(state, cargo.space, cargo.start.point(cargo.build.volume.centre), cargo.own_mass());
-            }
+/// Its kilograms and where in its frame they bear, unless it is in the air.
+fn character_weight(node: &CharacterNode) -> Option<(f64, DVec3)> {
+    let seat = is_seated(node).then_some(node.rider.now.position);
+    Some((node.own.settings.mass, seat.or(node.rider.ground.map(|ground| ground.point))?))
+}
+
+fn crate_weight(node: &CrateNode) -> Option<(f64, DVec3)> {
+    let place = &node.rider.now;
+    node.rider.ground.map(|_| (node.mass, place.position - place.up * (node.size.y / 2.0)))
+}
+
+/// The weights of all who stand or sit on a frame other than the world, each with that frame.
+pub(super) fn weights(state: &WorldState) -> impl Iterator<Item = (FrameId, (f64, DVec3))> {
+    let aboard = state.characters.iter().filter(|(_, node)| node.rider.frame != FrameId::WORLD && node.own.enabled);
+    let characters = aboard.filter_map(|(_, node)| Some((node.rider.frame, character_weight(node)?)));
+    characters.chain(state.crates.iter().filter_map(|(_, node)| Some((node.rider.frame, crate_weight(node)?))))
+}
+
+impl Who {
+    pub fn rider(self, state: &WorldState) -> Option<&Rider> {
+        match self {
+            Self::Body(_) => None,
+            Self::Crate(id) => Some(&state.crates.get(id)?.rider),
+            Self::Character(id) => Some(&state.characters.get(id)?.rider),
         }
     }
 
-    fn load(&mut self, state: &WorldState, frame: FrameId, point: DVec3, mass: f64) {
-        for carrier in state.bodies.carriers(&state.stage.frames, frame) {
-            if let Some(index) = self.find(carrier) {
-                let point = pose_within(&state.stage.frames, frame, carrier, Moment::START).point(point);
-                self[index].mass = self[index].mass + Mass::lump(mass, point, LOAD_RADIUS);
-            }
+    /// What a character or a crate adds to its carrier's mass.
+    pub fn weight(self, state: &WorldState) -> Option<(f64, DVec3)> {
+        match self {
+            Self::Body(_) => None,
+            Self::Crate(id) => crate_weight(&state.crates[id]),
+            Self::Character(id) => character_weight(&state.characters[id]),
         }
+    }
+
+    /// Whether a character or a crate gives way to a member. On the ground it stands firm against a body that is no
+    /// heavier, and passes the blow on to what it stands on.
+    pub fn yields_to(self, state: &WorldState, member: &Member) -> bool {
+        let seated = matches!(self, Self::Character(id) if is_seated(&state.characters[id]));
+        !seated && (member.body().is_none() || self.weight(state).is_none_or(|(mass, _)| member.own_mass > mass))
     }
 }
 
-impl World {
-    /// Passes on to bodies, for their next tick, the pushes of one character or of all that the world steps, and the
-    /// landings among the events from `first_event` on.
-    pub(crate) fn press_on_bodies(&mut self, only: Option<CharacterId>, first_event: usize) {
-        if self.state.bodies.nodes.is_empty() {
-            return;
-        }
-        for index in first_event..self.events.len() {
-            if let Event::Landed { who, speed, .. } = self.events[index] {
-                self.land_on_body(who, speed);
-            }
-        }
-        if let Some(id) = only {
-            return self.push_bodies(id);
-        }
-        for index in 0..self.state.characters.slot_count() as u32 {
-            if let Some((id, _)) =
-                self.state.characters.at_index(index).filter(|(_, it)| it.own.enabled && !it.own.puppet)
-            {
-                self.push_bodies(id);
-            }
-        }
-    }
+/// A character's capsule, about its position.
+pub(super) fn capsule(id: CharacterId, node: &CharacterNode) -> (Primitive, Surface) {
+    let surface = Surface { object: id.into(), layers: node.own.settings.layers, grip: 1.0, belt: DVec3::ZERO, one_way: None };
+    (node.own.form().primitive(&node.rider.now), surface)
+}
 
-    fn land_on_body(&mut self, who: Object, speed: f64) -> Option<()> {
-        let state = &self.state;
-        let (rider, mass): (&Rider, f64) = match who {
-            Object::Character(id) => state.characters.get(id).map(|node| (&node.rider, node.own.settings.mass))?,
-            Object::Crate(id) => state.crates.get(id).map(|node| (&node.rider, node.mass))?,
-            _ => return None,
+/// Metres a second in its frame. On the ground, what pushes it does not show in the velocity that it keeps.
+pub(super) fn velocity_of(rider: &Rider, dt: f64) -> DVec3 {
+    match rider.ground {
+        Some(_) => (rider.now.position - rider.before.position) / dt,
+        None => rider.velocity,
+    }
+}
+
+impl Roster {
+    pub fn rider(&mut self, cx: &Context, who: Who) -> Option<Member> {
+        let rider = who.rider(cx.state)?;
+        let spot = |layers| Spot { frame: rider.frame, point: rider.now.position, moment: Moment::START, layers };
+        let pull = |layers| cx.scene.pull_at(&spot(layers), DVec3::ZERO, rider.held_field);
+        let (frame, start, outline, mass, pull, friction, mask) = match who {
+            Who::Body(_) => return None,
+            Who::Crate(id) => {
+                let node = &cx.state.crates[id];
+                let build = self.builds.current(&cx.state.stage.solids, node.frame)?.clone();
+                let outline = self.outline(cx, node.frame, build, DVec3::ZERO);
+                let start = cx.frames[node.frame].relative_span.from;
+                (Some(node.frame), start, outline, node.mass, pull(node.layers), grab::FRICTION, node.mask)
+            }
+            Who::Character(id) => {
+                let (node, settings) = (&cx.state.characters[id], &cx.state.characters[id].own.settings);
+                let (primitive, surface) = capsule(id, node);
+                let build = Arc::new(Build::single(primitive, surface));
+                let outline = Outline::new(build.clone(), Vec::new(), build.bounds, DVec3::ZERO);
+                let pull = pull(settings.layers);
+                // It braces with the force that it pushes with.
+                let friction = (settings.push_force / (settings.mass * pull.acceleration.length())).min(100.0);
+                (None, Pose::at(rider.now.position), outline, settings.mass, pull, friction, settings.mask)
+            }
         };
-        let (frames, ground) = (&state.stage.frames, rider.ground?);
-        let body = state.bodies.carriers(frames, rider.frame).next()?;
-        // Inside, nothing pushed back when it jumped, so landing would drive a ship along.
-        if rider
-            .interior
-            .and_then(|id| state.stage.volumes.get(id))
-            .is_some_and(|it| frames.is_within(it.volume.placement.frame, body))
-        {
-            return None;
+        let mass = Mass::lump(mass, DVec3::ZERO, LOAD_RADIUS);
+        let mut member = self.member(cx, (who, frame), (rider.frame, start), outline, mass);
+        member.material = Material { friction, restitution: 0.0, mask };
+        member.footing = Some(Footing { grounded: rider.ground.is_some(), own_velocity: rider.velocity - rider.drift });
+        member.motion.velocity.linear = velocity_of(rider, cx.dt);
+        member.forces.gravity = pull.acceleration;
+        member.forces.source = pull.source;
+        member.weigh();
+        member.accelerate(cx.dt);
+        Some(member)
+    }
+}
+
+impl Member {
+    /// Takes out of a character's or a crate's velocity what it does itself along the unit vector `toward`.
+    pub fn stop_advancing(&mut self, toward: DVec3) {
+        let Some(footing) = &mut self.footing else { return };
+        let mut advance = footing.own_velocity.dot(toward).max(0.0);
+        if footing.grounded {
+            advance = advance.min(self.motion.velocity.linear.dot(toward).max(0.0));
         }
-        let pose = pose_within(frames, rider.frame, body, Moment::END);
-        self.state
-            .bodies
-            .of(body)
-            .impulse
-            .add_at(pose.vector(ground.normal) * (-mass * speed), pose.point(ground.point));
-        Some(())
+        footing.own_velocity -= toward * advance;
+        self.motion.velocity.linear -= toward * advance;
+    }
+}
+
+/// The characters, along the world's x.
+#[derive(Default)]
+pub(super) struct Bystanders {
+    /// Each with all of the world that it may be in during the tick, and the greatest x that it or any before it has.
+    list: Vec<(CharacterId, Aabb, f64)>,
+    gathered: bool,
+}
+
+impl Bystanders {
+    pub fn forget(&mut self) {
+        self.gathered = false;
     }
 
-    /// A character presses on each body in its way until that yields as fast as it wants to go, or it has no more
-    /// strength. Standing still, it braces in the same way.
-    fn push_bodies(&mut self, id: CharacterId) {
-        let mut pushed = None;
-        for index in 0..self.state.characters[id].rider.contacts.len() {
-            let (CharacterNode { rider, own }, frames) = (&self.state.characters[id], &self.state.stage.frames);
-            let (contact, place) = (rider.contacts[index], &rider.now);
-            let solid = matches!(contact.object, Object::Solid(_)) && frames.nodes.get(contact.frame).is_some();
-            let body = solid.then(|| self.state.bodies.carriers(frames, contact.frame).next()).flatten();
-            let Some(body) = body.filter(|&body| pushed != Some(body) && !frames.is_within(rider.frame, body)) else {
-                continue;
-            };
-            let Ok(view) = self.body(body) else { continue };
-            let pose = &frames[rider.frame].span.to;
-            let (into, wish) = match rider.ground {
-                Some(_) => (
-                    level(-contact.normal, place.up).normalize_or_zero(),
-                    own.controls.level_wish(place, pose, place.up),
-                ),
-                None => (-contact.normal, own.controls.wish(place, own.pitch[1], pose)),
-            };
-            let in_body = pose_within(frames, rider.frame, body, Moment::END);
-            let (point, direction, mass) = (in_body.point(contact.point), in_body.vector(into), view.own_mass());
-            let yielding =
-                view.twist().at(frames[body].pose.vector(point)) - frames[rider.frame].velocity_at(contact.point);
-            let shortfall = wish.dot(into).max(0.0) * own.settings.walk_speed - yielding.dot(pose.vector(into));
-            if shortfall > 0.0 && mass.amount > 0.0 {
-                let force =
-                    (mass.felt_at(point, direction) * shortfall * self.tick_rate()).min(own.settings.push_force);
-                self.state.bodies.of(body).force.add_at(direction * force, point);
-                pushed = Some(body);
-            }
+    fn gather(&mut self, cx: &Context) {
+        self.list.clear();
+        for (id, node) in cx.state.characters.iter().filter(|(_, node)| node.own.enabled) {
+            let rider = &node.rider;
+            let bounds = node.own.form().primitive(&rider.now).bounds().moved(rider.now.position);
+            let swept = swept_bounds(&cx.frames[rider.frame], &bounds.swept(velocity_of(rider, cx.dt) * cx.dt));
+            self.list.push((id, swept, 0.0));
         }
+        self.list.sort_unstable_by(|a, b| a.1.mins.x.total_cmp(&b.1.mins.x).then(a.0.cmp(&b.0)));
+        let mut farthest = f64::MIN;
+        for (_, bounds, so_far) in &mut self.list {
+            farthest = farthest.max(bounds.maxs.x);
+            *so_far = farthest;
+        }
+        self.gathered = true;
+    }
+
+    /// Those who may be in a region of the world.
+    pub fn near(&mut self, cx: &Context, region: Aabb) -> impl Iterator<Item = CharacterId> {
+        if !self.gathered {
+            self.gather(cx);
+        }
+        let from_first = self.list[self.list.partition_point(|it| it.2 < region.mins.x)..].iter();
+        from_first.take_while(move |it| it.1.mins.x <= region.maxs.x).filter(move |it| it.1.overlaps(&region)).map(|it| it.0)
     }
 }

@@ -10,7 +10,7 @@ use super::space::pose_within;
 use crate::frame::{Moment, Twist};
 use crate::movement::Place;
 use crate::world::WorldState;
-use crate::{CharacterId, Error, FrameId, Seat, check};
+use crate::{CharacterId, Error, FrameId, Seat, Space, check};
 
 /// Seconds in which assist closes most of a gap in velocity or spin. Shorter feels twitchy.
 const RESPONSE: f64 = 0.25;
@@ -132,7 +132,12 @@ impl WorldState {
         let (controls, seat) = (&node.own.controls, seat.pose(frames));
         // Looking around must not change where forward is.
         let place = Place { gaze: node.rider.now.gaze, ..Place::new(seat) };
-        let wish = controls.wish(&place, node.own.pitch[1], &frames[frame].span.from) + place.up * controls.rise();
+        let direction = match controls.input.space {
+            // It is what input has unless the game says otherwise, and a helm has no use for the world's axes.
+            Space::World => seat.vector(controls.input.direction),
+            _ => controls.wish(&place, node.own.pitch[1], &frames[frame].span.from),
+        };
+        let wish = direction + place.up * controls.rise();
         let mount = pose_within(frames, frame, ship, Moment::START);
         Some(Helm::new(mount.vector(wish), mount.vector(seat.vector(controls.input.steer))))
     }

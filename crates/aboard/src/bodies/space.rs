@@ -3,140 +3,149 @@
 use aboard_math::Pose;
 use glam::DVec3;
 
+use super::contact::Manifold;
 use super::member::Member;
-use super::patch::Patch;
-use super::tick::Members;
-use crate::frame::{Drive, FrameNode, Frames, Moment, Span, Twist};
+use super::roster::{Context, Roster};
+use super::tolerances::{SUNK, UPWARD};
+use crate::frame::{Drive, Frames, Moment, Span, Twist};
 use crate::world::WorldState;
-use crate::{Event, FrameId, Object, World};
+use crate::zone::Spot;
+use crate::{Event, FrameId, World};
 
 /// Seconds that a body stays in a frame that no longer holds it up, so that a bounce changes nothing.
 pub(super) const CARRY_TIME: f64 = 0.5;
 /// A body that is not a ship carries those that it outweighs by this. Heavier ones share its space, and so can tip
 /// it, or be thrown by it.
 const CARRY_RATIO: f64 = 50.0;
-/// The cosine of the steepest surface that counts as holding a body up.
-const UPWARD: f64 = 0.5;
 
-/// The pose of `frame` in `base` at the start or the end of the tick. Below `base` it is found without passing through
-/// the world, so it has the same bits wherever `base` is.
+/// The pose of `frame` in `base` at a moment of the tick. Below `base` it is found without passing through the world,
+/// so it has the same bits wherever `base` is.
 pub(super) fn pose_within(frames: &Frames, frame: FrameId, base: FrameId, moment: Moment) -> Pose {
-    let mut below = Pose::IDENTITY;
+    let mut below = None;
     for id in frames.lineage(frame) {
         if id == base {
-            return below;
+            return below.unwrap_or(Pose::IDENTITY);
         }
         let Span { from, to } = frames[id].relative_span;
-        below = if moment == Moment::START { from } else { to } * below;
+        let link = match moment {
+            Moment::Tick(0.0) => from,
+            Moment::Tick(fraction) if fraction < 1.0 && from != to => from.blend(to, fraction),
+            _ => to,
+        };
+        below = Some(below.map_or(link, |below| link * below));
     }
     frames.pose_in(frame, base, moment)
 }
 
-pub(super) fn span_within(frames: &Frames, frame: FrameId, base: FrameId) -> Span {
-    let from = pose_within(frames, frame, base, Moment::START);
-    if frames.move_together(frame, base) {
-        Span::still(from)
-    } else {
-        Span { from, to: pose_within(frames, frame, base, Moment::END) }
+impl WorldState {
+    /// How a point of a space moves through the world. A frame knows only its mean motion in the last tick, so the
+    /// bodies that carry the space are asked for theirs.
+    fn carried_velocity(&self, space: FrameId, point: DVec3) -> Twist {
+        let frames = &self.stage.frames;
+        let arm = frames[space].span.to.vector(point);
+        let mut velocity = frames[space].twist.shifted(arm);
+        for id in self.bodies.carriers(frames, space) {
+            let Some(node) = self.bodies.nodes.get(&id).filter(|node| !node.puppet) else { continue };
+            let (frame, parent) = (&frames[id], &frames[frames[id].parent]);
+            let carried = parent.twist.shifted(parent.span.to.vector(frame.relative.position));
+            let correction = carried + node.velocity.rotated(parent.pose) - frame.twist;
+            velocity = velocity + correction.shifted(frames[space].span.to.position + arm - frame.span.to.position);
+        }
+        velocity
     }
-}
 
-/// The motion through the world of something at `position` in a space.
-pub(super) fn into_world(space: &FrameNode, position: DVec3, own: Twist) -> Twist {
-    Twist {
-        linear: space.velocity_at(position) + space.pose.vector(own.linear),
-        angular: space.twist.angular + space.pose.vector(own.angular),
+    /// The motion through the world of something that has `own` at a point of a space.
+    pub(super) fn motion_in_world(&self, space: FrameId, point: DVec3, own: Twist) -> Twist {
+        self.carried_velocity(space, point) + own.rotated(self.stage.frames[space].pose)
     }
-}
 
-pub(super) fn out_of_world(space: &FrameNode, position: DVec3, world: Twist) -> Twist {
-    Twist {
-        linear: space.pose.inverse_vector(world.linear - space.velocity_at(position)),
-        angular: space.pose.inverse_vector(world.angular - space.twist.angular),
+    /// The other way round.
+    pub(super) fn motion_in_space(&self, space: FrameId, point: DVec3, in_world: Twist) -> Twist {
+        let (pose, own) = (self.stage.frames[space].pose, in_world - self.carried_velocity(space, point));
+        Twist { linear: pose.inverse_vector(own.linear), angular: pose.inverse_vector(own.angular) }
     }
 }
 
 /// What a member's contacts say about where it belongs.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Claim {
-    /// The frame that holds it up, and how squarely. The space that it is in outranks all others.
-    support: Option<(FrameId, f64)>,
-    /// The space of a body that it runs into.
-    met: Option<FrameId>,
+    /// The frame that holds it up, and its rank: any but a crate first, then the body's present space, then the one
+    /// that holds it most squarely.
+    support: Option<(FrameId, (bool, bool, f64))>,
+    /// Others hold it up too.
+    shared: bool,
 }
 
-impl Members {
-    /// Notes what a patch means for the spaces of both its sides.
-    pub fn claim(&self, state: &WorldState, patch: &Patch, claims: &mut [Claim]) {
-        let (meeting, frames) = (&patch.meeting, &state.stage.frames);
-        let member = &self[meeting.body];
-        if matches!(meeting.object, Object::Character(_)) {
+impl Roster {
+    /// Notes what a manifold means for the spaces of both its sides.
+    pub fn claim(&self, cx: &Context, manifold: &Manifold, claims: &mut [Claim]) {
+        if manifold.is_with_a_character() || !(manifold.loaded || manifold.gap() < SUNK) {
             return;
         }
-        if let Some(other) = self.stranger(&state.bodies, frames, member, meeting.frame).map(|index| &self[index])
-            && other.space != member.space
-            && state.bodies.nodes.get(&other.id).is_some_and(|node| node.landed)
-            && self.may_carry(state, other.space, member)
-        {
-            claims[meeting.body].met.get_or_insert(other.space);
-        }
-        let peer = patch.members().nth(1).map(|peer| (peer, member.id, -meeting.normal));
-        for (index, frame, normal) in [(meeting.body, meeting.frame, meeting.normal)].into_iter().chain(peer) {
-            let (member, claim) = (&self[index], &mut claims[index]);
-            let upward = -normal.dot(member.gravity.normalize_or_zero());
-            if upward > UPWARD && patch.is_touching() {
-                let frame = self.carrier(state, frame, member);
-                let rank = if frame == member.space { 2.0 } else { upward };
+        for (side, index, normal) in manifold.sides() {
+            let (member, claim) = (&self.members[index], &mut claims[index]);
+            let upward = -normal.dot(member.forces.weight().normalize_or_zero());
+            if upward > UPWARD && member.body().is_some() {
+                let frame = self.space_on(cx, manifold.meeting.frames[1 - side], member);
+                let rank = (!cx.frames[frame].is_crate(), frame == member.home, upward);
+                claim.shared |= claim.support.is_some_and(|(known, _)| known != frame);
                 claim.support = claim.support.filter(|best| best.1 >= rank).or(Some((frame, rank)));
             }
         }
     }
 
     /// The space for a member that lies on `ground`: that frame, or the nearest above it that is fit to be one.
-    fn carrier(&self, state: &WorldState, ground: FrameId, member: &Member) -> FrameId {
-        let (frames, mass) = (&state.stage.frames, member.own_mass());
+    fn space_on(&self, cx: &Context, ground: FrameId, member: &Member) -> FrameId {
+        let frames = cx.frames;
         let fit = |&id: &FrameId| match frames[id].drive {
             Drive::Fixed => false,
-            Drive::Crate(owner) => state.crates[owner].mass >= mass,
+            Drive::Crate(owner) => cx.state.crates[owner].rider.ground.is_some(),
             // One that carries it already, by its interior perhaps, goes on doing so.
-            Drive::Body if !frames.is_within(member.space, id) => self.find(id).is_none_or(|index| {
-                self[index].settings.ship.is_some() || self[index].own_mass() >= CARRY_RATIO * mass
-            }),
+            Drive::Body if self.is_simulated(id) && !frames.is_within(member.home, id) => {
+                self.own_mass(id) >= CARRY_RATIO * member.own_mass
+                    || (self.own_mass(id) > member.own_mass && cx.node(id).settings.ship.is_some())
+            }
             _ => true,
         };
-        frames.lineage(ground).filter(fit).find(|&id| self.may_carry(state, id, member)).unwrap_or(FrameId::WORLD)
+        frames.lineage(ground).filter(fit).find(|&id| self.may_carry(cx.state, id, member)).unwrap_or(FrameId::WORLD)
     }
 
     /// A body is never carried by a lighter one, and so never by itself.
     fn may_carry(&self, state: &WorldState, frame: FrameId, member: &Member) -> bool {
-        let mut carriers = state.bodies.carriers(&state.stage.frames, frame);
-        carriers.all(|id| match self.find(id) {
-            Some(index) => self[index].own_mass() > member.own_mass(),
-            None => !self.is_lighter_puppet(id, member),
+        state.bodies.carriers(&state.stage.frames, frame).all(|id| match self.is_simulated(id) {
+            true => self.own_mass(id) > member.own_mass,
+            false => self.own_mass(id) >= member.own_mass,
         })
+    }
+
+    /// The frame that holds a member up. A crate does not take along what also lies on something else.
+    fn support_of(&self, cx: &Context, member: &Member, claim: Claim) -> Option<FrameId> {
+        let (frame, _) = claim.support?;
+        let is_bridge = claim.shared && cx.frames[frame].is_crate();
+        Some(if is_bridge { self.space_on(cx, cx.frames[frame].parent, member) } else { frame })
     }
 }
 
 impl World {
-    /// Ends a member's tick in the frame that has it: its support's, else the one that still carries it, else its
+    /// Ends a body's tick in the frame that has it: its support's, else the one that still carries it, else its
     /// interior's, else the world.
-    pub(super) fn choose_space(&mut self, members: &Members, index: usize, claim: Claim) {
-        let (member, scene, state) = (&members[index], self.scene(), &self.state);
-        let (frames, support) = (&state.stage.frames, claim.support.map(|(frame, _)| frame));
-        let held_by = support.or(claim.met);
-        let carry = state.bodies.nodes.get(&member.id).map_or(0.0, |node| node.carry - 1.0 / state.stage.tick_rate);
-        let carry = if held_by.is_some() { CARRY_TIME } else { carry.max(0.0) };
-        let to = held_by.unwrap_or_else(|| {
-            let interior =
-                scene.interior_at(&member.spot(&scene, Moment::END), |id| members.may_carry(state, id, member));
-            let home = interior.map_or(FrameId::WORLD, |id| state.stage.volumes[id].volume.placement.frame);
-            if carry > 0.0 && frames.is_within(member.space, home) { member.space } else { home }
+    pub(super) fn choose_space(&mut self, roster: &Roster, member: &Member, id: FrameId, claim: Claim) {
+        let cx = self.context();
+        let (frames, support) = (cx.frames, roster.support_of(&cx, member, claim));
+        let carry = if support.is_some() { CARRY_TIME } else { (cx.node(id).carry - cx.dt).max(0.0) };
+        let to = support.unwrap_or_else(|| {
+            let point = member.outcome.pose.point(member.mass.centre);
+            let spot = Spot { point, moment: Moment::END, ..member.spot() };
+            let interior = cx.scene.interior_at(&spot, |id| roster.may_carry(cx.state, id, member));
+            let outer = interior.map_or(FrameId::WORLD, |id| cx.state.stage.volumes[id].volume.placement.frame);
+            if carry > 0.0 && frames.is_within(member.home, outer) { member.home } else { outer }
         });
-        let cyclic = frames.is_within(to, member.id);
-        let node = self.state.bodies.of(member.id);
-        (node.carry, node.landed) = (carry, support.is_some() || (node.landed && carry > 0.0));
-        if to != member.space && !cyclic {
-            let event = self.pass_body(member.id, to);
+        let moves = to != member.home && !frames.is_within(to, id);
+        let node = self.state.bodies.of(id);
+        node.landed = support.is_some() || (node.landed && carry > 0.0);
+        node.carry = carry;
+        if moves {
+            let event = self.pass_body(id, to);
             self.events.push(event);
         }
     }
@@ -149,12 +158,14 @@ impl World {
 
     /// Keeps its pose and its velocity in the world.
     fn pass_body(&mut self, id: FrameId, to: FrameId) -> Event {
-        let (node, stage) = (self.state.bodies.of(id), &mut self.state.stage);
-        let (frames, from) = (&stage.frames, stage.frames[id].parent);
-        let moving = into_world(&frames[from], frames[id].relative.position, node.velocity);
+        let (state, frames) = (&self.state, &self.state.stage.frames);
+        let from = frames[id].parent;
+        let moving = state.motion_in_world(from, frames[id].relative.position, state.bodies.nodes[&id].velocity);
         let start = frames[id].span.from.relative_to(frames[to].span.from);
         let end = frames[id].pose.relative_to(frames[to].pose);
-        node.velocity = out_of_world(&frames[to], end.position, moving);
+        let velocity = state.motion_in_space(to, end.position, moving);
+        let (node, stage) = (self.state.bodies.of(id), &mut self.state.stage);
+        node.velocity = velocity;
         node.rest = Default::default();
         stage.frames.place(id, to, Span { from: start, to: end }, stage.tick_rate);
         self.cache.index.follow(stage, id);

@@ -5,7 +5,6 @@ use glam::{DMat3, DVec3};
 use super::Body;
 use super::mass::Mass;
 use super::node::BodyNode;
-use super::space::into_world;
 use crate::frame::{FrameNode, Twist};
 use crate::{CharacterId, Error, FrameId, World};
 
@@ -75,9 +74,9 @@ impl BodyRef<'_> {
         self.node.rest.is_asleep()
     }
 
-    /// Its density, surface and engines.
+    /// Its density, surface and engines. The velocity and spin that it was added with are not among them.
     pub fn settings(self) -> Body {
-        self.node.settings
+        self.node.settings.launched()
     }
 
     /// Who flies it: the sitter of the first taken seat that does.
@@ -86,16 +85,12 @@ impl BodyRef<'_> {
     }
 
     pub(super) fn own_mass(self) -> Mass {
-        self.world.build_of(self.id).map_or(Mass::NONE, |build| build.volume * self.node.settings.density)
+        self.world.build_of(self.id).map_or(Mass::NONE, |build| self.node.settings.mass_of(&build.volume))
     }
 
     /// In the world, at its origin.
     pub(super) fn twist(self) -> Twist {
-        into_world(
-            &self.world.state.stage.frames[self.frame().parent],
-            self.frame().relative.position,
-            self.node.velocity,
-        )
+        self.world.state.motion_in_world(self.frame().parent, self.frame().relative.position, self.node.velocity)
     }
 
     fn frame(&self) -> &FrameNode {

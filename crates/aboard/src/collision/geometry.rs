@@ -64,6 +64,12 @@ fn visit_cells(grid: &Grid, region: &Aabb, visit: &mut impl FnMut(Part)) {
     grid.for_each_solid(cell_of(region.mins), cell_of(region.maxs), |cell| visit(cell.to_array()));
 }
 
+#[inline]
+fn box_of((low, high): Slab, to_frame: &DAffine3, axes: DMat3, half: DVec3) -> Primitive {
+    let cells = (high - low + 1).as_dvec3();
+    Primitive::Cuboid { centre: to_frame.transform_point3(low.as_dvec3() + cells * 0.5), axes, half: half * cells }
+}
+
 impl SolidNode {
     pub fn measure(&self) -> Aabb {
         match &self.geometry {
@@ -116,11 +122,24 @@ impl SolidNode {
         grid.for_each_solid_box(cell_of(region.mins), cell_of(region.maxs), |low, high| slabs.push((low, high)));
         // The order that one chunk gives them in.
         slabs.sort_unstable_by_key(|(low, _)| (low.y, low.z, low.x));
-        for &(low, high) in slabs.iter() {
-            let cells = (high - low + 1).as_dvec3();
-            let centre = to_frame.transform_point3(low.as_dvec3() + cells * 0.5);
-            visit(Primitive::Cuboid { centre, axes, half: half * cells });
+        for &slab in slabs.iter() {
+            visit(box_of(slab, to_frame, axes, half));
         }
+    }
+
+    /// The box that some of a grid's cells make.
+    #[cfg(feature = "bodies")]
+    pub fn slab(&self, slab: Slab) -> Option<Primitive> {
+        let &Geometry::Cells { ref to_frame, axes, half, .. } = &self.geometry else { return None };
+        Some(box_of(slab, to_frame, axes, half))
+    }
+
+    /// The lowest and the highest of a grid's cells that a region of the frame may touch.
+    #[cfg(feature = "bodies")]
+    pub fn cells_around(&self, region: &Aabb) -> Option<Slab> {
+        let Geometry::Cells { to_own, .. } = &self.geometry else { return None };
+        let region = region.mapped(to_own);
+        Some((cell_of(region.mins), cell_of(region.maxs)))
     }
 
     /// Visits parts along `corridor`, some more than once. `visit` answers with the fraction of the nearest hit so

@@ -110,6 +110,23 @@ impl Solids {
         self.of(frame).map_or(&[], |solids| &solids.members)
     }
 
+    /// Whether the bounds of any part of a frame's solids are in a corridor of that frame.
+    #[cfg(feature = "bodies")]
+    pub fn has_parts_along(&self, frame: FrameId, corridor: &super::Corridor) -> bool {
+        self.of(frame).into_iter().flat_map(|own| own.near(|bounds| corridor.touches(bounds))).any(|id| {
+            let node = &self.nodes[id];
+            if let Some(((low, high), grid)) = node.cells_around(&corridor.start.swept(corridor.travel)).zip(node.solid.grid()) {
+                return grid.any_solid(low, high);
+            }
+            let mut found = false;
+            node.parts_along(corridor, |part| {
+                found = found || corridor.touches(&node.primitive(part).bounds());
+                if found { -1.0 } else { 1.0 }
+            });
+            found
+        })
+    }
+
     /// Puts a checked solid at a free id.
     pub fn insert_at(&mut self, id: SolidId, solid: Solid, owner: Option<CrateId>, frame_scale: DVec3) {
         self.nodes

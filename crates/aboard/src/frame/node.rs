@@ -83,9 +83,31 @@ impl Twist {
         Self { linear: self.at(arm), ..self }
     }
 
+    /// The same motion in the axes of the parent of `pose`.
+    #[cfg(feature = "bodies")]
+    pub fn rotated(self, pose: Pose) -> Self {
+        Self { linear: pose.vector(self.linear), angular: pose.vector(self.angular) }
+    }
+
     #[inline]
     pub fn at(&self, arm: DVec3) -> DVec3 {
         self.linear + self.angular.cross(arm)
+    }
+}
+
+impl std::ops::Add for Twist {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { linear: self.linear + other.linear, angular: self.angular + other.angular }
+    }
+}
+
+impl std::ops::Sub for Twist {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
     }
 }
 

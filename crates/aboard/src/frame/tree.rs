@@ -83,6 +83,19 @@ impl Frames {
         found
     }
 
+    /// The frames that are fixed below `root`, in order of id: all but the crates and bodies there, and what is on those.
+    pub fn limbs(&self, root: FrameId) -> Vec<FrameId> {
+        let fixed = |id: FrameId| self[id].children.iter().copied().filter(|&child| !self[child].is_simulated());
+        let mut found: Vec<_> = fixed(root).collect();
+        let mut next = 0;
+        while let Some(&id) = found.get(next) {
+            found.extend(fixed(id));
+            next += 1;
+        }
+        found.sort_unstable();
+        found
+    }
+
     /// Visits `root` and all below it, parents first, but not the world.
     pub fn walk(&mut self, root: FrameId, mut visit: impl FnMut(&mut Self, FrameId)) {
         let mut stack = std::mem::take(&mut self.stack);

@@ -13,3 +13,5 @@ pub use self::definition::Crate;
 pub(crate) use self::definition::{CrateNode, check_size};
 pub(crate) use self::grip::Grip;
 pub use self::view::CrateRef;
+#[cfg(feature = "bodies")]
+pub(crate) use self::step::FRICTION;

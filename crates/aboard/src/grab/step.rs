@@ -10,8 +10,8 @@ use crate::{CrateId, Event, World};
 
 /// Metres a second squared that a loose crate skids to rest at: about as promptly as a character stops.
 const BRAKING: f64 = 40.0;
-/// The share of gravity that a deck's lurch must pass to slide a crate.
-const FRICTION: f64 = 0.5;
+/// The share of its weight that a deck's lurch, or a body, must pass to slide a crate.
+pub(crate) const FRICTION: f64 = 0.5;
 
 impl World {
     /// Lowest first, so that each sees what it stands on where that ends the tick.

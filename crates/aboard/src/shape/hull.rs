@@ -1,8 +1,10 @@
 //! Convex hulls.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
+use parry3d_f64::shape::ConvexPolyhedron;
 use parry3d_f64::bounding_volume::Aabb;
 use parry3d_f64::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,10 @@ pub(crate) struct Hull {
     faces: Vec<(DVec3, f64)>,
     #[serde(skip_serializing)]
     pub bounds: Aabb,
+    /// Worked out when a rigid body first meets it.
+    #[serde(skip_serializing)]
+    #[cfg_attr(not(feature = "bodies"), expect(dead_code))]
+    polyhedron: OnceLock<Option<Arc<ConvexPolyhedron>>>,
 }
 
 #[derive(Deserialize)]
@@ -66,7 +72,8 @@ fn has_volume(points: &[DVec3]) -> bool {
 
 impl Hull {
     fn new(points: Vec<DVec3>, faces: Vec<(DVec3, f64)>) -> Self {
-        Self { bounds: Aabb::from_points(points.iter().copied()), points, triangles: Vec::new(), faces }
+        let bounds = Aabb::from_points(points.iter().copied());
+        Self { bounds, points, triangles: Vec::new(), faces, polyhedron: OnceLock::new() }
     }
 
     pub fn around(points: &[DVec3]) -> Result<Self, Error> {
@@ -111,6 +118,12 @@ impl Hull {
 
     pub fn points(&self) -> &[DVec3] {
         &self.points
+    }
+
+    /// With its faces and edges; none if it is too thin to have any.
+    #[cfg(feature = "bodies")]
+    pub fn polyhedron(&self) -> Option<Arc<ConvexPolyhedron>> {
+        self.polyhedron.get_or_init(|| ConvexPolyhedron::from_convex_hull(&self.points).map(Arc::new)).clone()
     }
 
     pub fn triangles(&self) -> &[[u32; 3]] {

@@ -1,7 +1,7 @@
 //! Holds back the frames that would rather stop than crush someone.
 
 use crate::collision::Body;
-use crate::frame::{Drive, FrameNode, OnCrush, Transform};
+use crate::frame::{Drive, FrameNode, Frames, OnCrush, Transform};
 use crate::movement::{Ride, Rider, Sees, Traits};
 use crate::{CharacterId, CrateId, Event, FrameId, Object, State, World, character};
 
@@ -15,6 +15,14 @@ fn gives_way(node: &FrameNode) -> bool {
     node.on_crush != OnCrush::Continue
         && matches!(node.drive, Drive::Script(_) | Drive::Game)
         && node.relative_span.from != node.relative_span.to
+}
+
+impl Frames {
+    /// The frame that would give way rather than close these two on someone. One that carries both does not close them.
+    pub fn closing_frame(&self, a: FrameId, b: FrameId) -> Option<FrameId> {
+        let closing = |jaw, other| self.lineage(jaw).find(|&id| gives_way(&self[id]) && !self.is_within(other, id));
+        closing(a, b).or_else(|| closing(b, a))
+    }
 }
 
 impl World {
@@ -42,13 +50,10 @@ impl World {
         for _ in 0..2 {
             let Some((a, b)) = foresee(self, who) else { return };
             let frames = &self.state.stage.frames;
-            // A frame that carries both jaws does not close them.
-            let closing =
-                |jaw, other| frames.lineage(jaw).find(|&id| gives_way(&frames[id]) && !frames.is_within(other, id));
             // One who flies free meets both jaws as other frames, and the rehearsal may have named only one.
             let (_, (scratch, _)) = self.cache.spare(&self.state.stage);
             let culprit =
-                [b].into_iter().chain(scratch.neighbouring_frames()).find_map(|b| closing(a, b).or(closing(b, a)));
+                [b].into_iter().chain(scratch.neighbouring_frames()).find_map(|b| frames.closing_frame(a, b));
             let Some(frame) = culprit else { return };
             self.take_back_move(frame);
             self.events.push(Event::Blocked { frame, by: who.into() });
@@ -93,7 +98,7 @@ impl World {
         })
     }
 
-    fn take_back_move(&mut self, id: FrameId) {
+    pub(crate) fn take_back_move(&mut self, id: FrameId) {
         let (tick, stage) = (self.state.tick, &mut self.state.stage);
         let (node, parent) = (&stage.frames[id], &stage.frames[stage.frames[id].parent]);
         let start = node.with_absolute_parts(parent.pose * node.relative_span.from, node.span.from);

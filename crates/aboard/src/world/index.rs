@@ -51,6 +51,8 @@ pub(crate) struct Index {
     boundless_fields: Vec<FieldId>,
     ground_gravity: BTreeMap<FrameId, FieldId>,
     roles: [bool; 4],
+    /// Some interior lets its frame's acceleration through.
+    felt: bool,
     /// By the frame's index; each is filled by the first character that asks.
     outlooks: Vec<OnceLock<Outlook>>,
 }
@@ -93,8 +95,7 @@ impl Index {
 
     /// Takes in an edit to a solid of `frame` that may be, or have been, a grid with liquid in it.
     pub fn update_liquid(&mut self, stage: &Stage, id: SolidId, frame: FrameId) {
-        let zones = self.zones_by_frame.get(&frame).into_iter().flatten().map(|&leaf| &self.zone_list[leaf as usize]);
-        let known = zones.filter(|zone| zone.0 == Zone::Liquid(id)).map(|zone| zone.2).next();
+        let known = self.zones_of(frame).find(|&(zone, _)| zone == Zone::Liquid(id)).map(|(_, bounds)| bounds);
         let wet = stage.solids.nodes.get(id).filter(|node| node.solid.grid().is_some_and(|grid| grid.has_liquid()));
         self.stale_zones |= known != wet.map(|node| node.measure());
     }
@@ -175,6 +176,7 @@ impl Index {
                 None => self.boundless_fields.push(id),
             }
         }
+        self.felt = stage.volumes.iter().any(|(_, node)| node.volume.felt > 0.0);
         for (id, node) in stage.volumes.iter() {
             self.roles[node.volume.role as usize] = true;
             self.zone_list.extend(
@@ -253,6 +255,17 @@ impl Index {
     #[inline]
     pub fn has(&self, role: Role) -> bool {
         self.roles[role as usize]
+    }
+
+    #[cfg(feature = "bodies")]
+    pub fn has_felt_interior(&self) -> bool {
+        self.felt
+    }
+
+    /// The zones of one frame, each with its bounds there.
+    pub fn zones_of(&self, frame: FrameId) -> impl Iterator<Item = (Zone, Aabb)> {
+        let leaves = self.zones_by_frame.get(&frame).into_iter().flatten();
+        leaves.map(|&leaf| self.zone_list[leaf as usize]).map(|(zone, _, bounds)| (zone, bounds))
     }
 
     pub fn boundless_fields(&self) -> &[FieldId] {

@@ -73,6 +73,7 @@ impl World {
         if !self.state.crates.is_empty() {
             self.gather_crowd();
             self.step_crates();
+            self.scrape_loads();
         }
     }
 

@@ -1,140 +1,219 @@
-//! Hands the patches of one space to Rapier for one tick.
+//! Takes one island through a tick.
 //!
-//! Each side of a patch becomes a Rapier body at its centre, with the axes of the space. Their colliders are only
-//! balls that overlap, so that Rapier asks about the pair, and [`Answers`] replies with the patches.
+//! Each substep is a "soft step" (Catto, *Solver2D*, 2024): forces, a warm start, a pass that also undoes overlaps, the
+//! move, and a pass that takes that extra velocity back. Manifolds hold only near the courses that they were found for.
+//! So before each move, whoever would leave its course has its contacts found again, and if need be the move is cut
+//! short. That is the continuous collision: nothing goes where it has not looked.
 
-mod answers;
+mod constraint;
+mod converge;
+mod course;
+mod friction;
+mod lanes;
+mod strength;
 
-use glam::DVec3;
-use rapier3d_f64::dynamics::SpringCoefficients;
-use rapier3d_f64::prelude::{
-    ActiveHooks, ColliderBuilder, ContactModificationContext, IntegrationParameters, MassProperties, NarrowPhase,
-    PhysicsHooks, PhysicsWorld, RigidBodyBuilder, SharedShape,
-};
-
-use self::answers::{Answers, Side, Ticket};
+use self::constraint::{Constraint, Pass};
+use self::converge::{Active, SETTLED};
+pub(super) use self::strength::Crush;
+use super::contact::{CachedContact, Found, Manifold, Search};
 use super::member::Member;
-use super::patch::{Load, Party, Patch};
-use super::search::MARGIN;
+use super::tolerances::substeps;
+use crate::FrameId;
 use crate::frame::Twist;
 
-/// Substeps a second. With half as many, a box on a much lighter one sinks into it.
-const SUBSTEP_RATE: f64 = 480.0;
-/// Metres a second below which nothing bounces, so that bouncing ends.
-const SLOWEST_BOUNCE: f64 = 0.5;
+/// Searches at one instant, and the least share of a substep that a move takes. They bound the work of a tick.
+const MAX_SEARCHES: usize = 3;
+const LEAST_MOVE: f64 = 1.0 / 32.0;
 
-fn parameters(patches: &[Patch], dt: f64) -> IntegrationParameters {
-    let softness =
-        SpringCoefficients { natural_frequency: SUBSTEP_RATE / 4.0, ..SpringCoefficients::contact_defaults() };
-    // A blow has no last tick to start from, nor has a stack that was just put down. With one pass, the corner that is
-    // solved first takes too much of it.
-    let blow = patches.iter().any(|patch| patch.closing > SLOWEST_BOUNCE);
-    let unrehearsed = patches.iter().flat_map(|patch| &patch.points).all(|point| point.load == Load::default());
-    let passes = if blow || unrehearsed { 6 } else { 1 };
-    IntegrationParameters {
-        dt,
-        num_solver_iterations: (SUBSTEP_RATE * dt).round().clamp(2.0, 64.0) as usize,
-        num_internal_pgs_iterations: passes,
-        num_internal_stabilization_iterations: passes,
-        // Dealt again in full by the next substep, a blow buckles a falling stack.
-        warmstart_coefficient: if blow { 0.5 } else { 1.0 },
-        contact_softness: softness,
-        static_contact_softness: softness,
-        normalized_prediction_distance: 2.5 * MARGIN,
-        normalized_max_linear_velocity: f64::MAX,
-        // The patches already look ahead, and are already clustered.
-        max_ccd_substeps: 0,
-        contact_clustering: false,
-        contact_recycling: false,
-        ..IntegrationParameters::default()
+/// What the solver keeps for each member.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The first of its constraints.
+    first: Option<usize>,
+    /// How many of them are with scenery.
+    walls: u32,
+    /// The convergence that last went through them.
+    stamp: u64,
+    /// Its velocity as the tick began, and the metres by which it has left that course.
+    expected: Twist,
+    strayed: f64,
+}
+
+/// What it keeps for each constraint.
+#[derive(Clone, Copy)]
+struct Link {
+    /// The next constraint of each side.
+    next: [Option<usize>; 2],
+    stamp: u64,
+    live: bool,
+    /// Its least gap when it was found.
+    first_gap: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Solver {
+    /// Side by side.
+    pub manifolds: Vec<Manifold>,
+    constraints: Vec<Constraint>,
+    links: Vec<Link>,
+    /// By the place among the members.
+    nodes: Vec<Node>,
+    /// The live constraints, the firmest last; and those of them that bounce.
+    order: Vec<usize>,
+    bouncy: Vec<usize>,
+    /// The scenery that gives way to no other.
+    firmest: Option<FrameId>,
+    /// There has been a blow in this substep.
+    struck: bool,
+    stamp: u64,
+    active: Vec<Active>,
+    firm: Vec<usize>,
+    due: Vec<usize>,
+    found: Found,
+    cached: Vec<CachedContact>,
+}
+
+impl Solver {
+    /// Moves the members of an island, whose `manifolds` are those of the start of the tick, and leaves in them what
+    /// they bore.
+    pub fn run(&mut self, search: &mut Search, island: &[usize]) {
+        let count = substeps(search.cx.dt);
+        let seconds = search.cx.dt / f64::from(count);
+        self.begin(search, island);
+        for substep in 0..count {
+            search.now = f64::from(substep) * seconds;
+            self.substep(search, island, seconds);
+        }
+        let members = &mut search.roster.members;
+        for &index in &self.order {
+            self.constraints[index].conclude_substep(members);
+            self.constraints[index].report(&mut self.manifolds[index]);
+        }
+        for &index in island {
+            let member = &mut members[index];
+            member.catch_up(search.cx.dt - member.course.since);
+        }
     }
-}
 
-fn moving(builder: RigidBodyBuilder, position: DVec3, velocity: Twist) -> RigidBodyBuilder {
-    builder
-        .translation(position)
-        .linvel(velocity.linear)
-        .angvel(velocity.angular)
-        .can_sleep(false)
-        .allow_fast_rotation(true)
-}
+    fn begin(&mut self, search: &mut Search, island: &[usize]) {
+        let members = &mut search.roster.members;
+        self.constraints.clear();
+        self.links.clear();
+        self.nodes.resize(members.len(), Node::default());
+        for &index in island {
+            self.nodes[index] = Node { expected: members[index].motion.velocity, ..Node::default() };
+        }
+        for index in 0..self.manifolds.len() {
+            self.constrain(members, index, 0.0);
+        }
+        self.rank(search, island);
+    }
 
-/// Moves the members that `radii` gives a ball for, by their place, and fills in what the patches bore.
-pub(super) fn solve(members: &mut [Member], radii: &[(usize, f64)], patches: &mut [Patch], dt: f64) {
-    let Some(origin) = radii.first().map(|&(index, _)| members[index].centre()) else { return };
-    let mut rapier =
-        PhysicsWorld { gravity: DVec3::ZERO, integration_parameters: parameters(patches, dt), ..Default::default() };
-    let mut insert = |body: RigidBodyBuilder, centre: DVec3, radius: f64| {
-        let ball = SharedShape::ball(radius + MARGIN);
-        let side = Side::new(&*ball, centre);
-        let collider = ColliderBuilder::new(ball).density(0.0).active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS);
-        (rapier.insert(body, collider).0, side)
-    };
-    let dynamic = radii.iter().map(|&(index, radius)| {
-        let member = &members[index];
-        let (moments, axes) = member.mass.principal();
-        let mass = MassProperties::with_principal_inertia_frame(
-            DVec3::ZERO,
-            member.mass.amount,
-            moments,
-            member.start.rotation * axes,
-        );
-        let body = moving(RigidBodyBuilder::dynamic(), member.centre() - origin, member.velocity);
-        insert(body.additional_mass_properties(mass).gyroscopic_forces_enabled(true), member.centre(), radius)
-    });
-    let dynamic: Vec<_> = dynamic.collect();
-    let side_of = |index: usize| dynamic[radii.partition_point(|it| it.0 < index)].1;
-
-    let mut answers = Answers::default();
-    for (index, patch) in patches.iter().enumerate() {
-        let at = patch.points[0].position - patch.meeting.normal * patch.points[0].gap;
-        let gap = patch.points[0].gap.abs();
-        let other = match patch.meeting.party {
-            Party::Still => insert(RigidBodyBuilder::fixed().translation(at - origin), at, gap).1,
-            Party::Moving(_) => {
-                insert(moving(RigidBodyBuilder::kinematic_velocity_based(), at - origin, patch.motion), at, gap).1
+    /// Makes the constraint of the next manifold.
+    fn constrain(&mut self, members: &mut [Member], index: usize, now: f64) {
+        let manifold = &self.manifolds[index];
+        let mut next = [None; 2];
+        for (side, member, normal) in manifold.sides() {
+            next[side] = self.nodes[member].first.replace(index);
+            if side == 1 || manifold.meeting.other.is_none() {
+                members[member].stop_advancing(-normal);
             }
-            Party::Peer(peer) => side_of(peer),
-            Party::Yielding(_) => continue,
-        };
-        answers.add(index, patch, side_of(patch.meeting.body), other);
-    }
-    rapier.narrow_phase = NarrowPhase::with_query_dispatcher(answers);
-    for (&(index, _), &(handle, _)) in radii.iter().zip(&dynamic) {
-        let (member, body) = (&members[index], &mut rapier.bodies[handle]);
-        body.add_force(member.acceleration * member.mass.amount, false);
-        body.add_torque(member.torque, false);
+        }
+        self.links.push(Link { next, stamp: 0, live: true, first_gap: manifold.gap() });
+        self.constraints.push(Constraint::new(manifold, members, now));
     }
 
-    rapier.step_with_events(&Surfaces(patches), &());
-
-    for (&(index, _), &(handle, _)) in radii.iter().zip(&dynamic) {
-        let (member, body) = (&mut members[index], &rapier.bodies[handle]);
-        (member.shift, member.turn) = (body.translation() - (member.centre() - origin), *body.rotation());
-        member.jolt = (body.linvel() - member.velocity.linear - member.acceleration * dt) * member.mass.amount;
-        member.velocity = Twist { linear: body.linvel(), angular: body.angvel() };
+    fn next_of(&self, constraint: usize, member: usize) -> Option<usize> {
+        self.links[constraint].next[usize::from(self.constraints[constraint].sides.body != member)]
     }
-    for manifold in rapier.narrow_phase.contact_pairs().flat_map(|pair| pair.solver_manifolds()) {
-        let ticket = Ticket::from(manifold.data.user_data);
-        for (point, solved) in patches[ticket.patch].points.iter_mut().zip(&manifold.points) {
-            let (data, friction) = (solved.data, solved.data.warmstart_tangent_world * ticket.sign());
-            point.load = Load { normal: data.warmstart_impulse, friction, twist: data.warmstart_twist_impulse };
-            point.impulse = data.impulse;
+
+    fn substep(&mut self, search: &mut Search, island: &[usize], seconds: f64) {
+        let members = &mut search.roster.members;
+        for &index in island {
+            let motion = &mut members[index].motion;
+            motion.velocity.linear += motion.acceleration.linear * seconds;
+            motion.velocity.angular += motion.acceleration.angular * seconds;
+        }
+        for &index in &self.order {
+            if search.now > 0.0 {
+                self.constraints[index].conclude_substep(members);
+            }
+            self.constraints[index].warm_start(members);
+        }
+        self.struck = false;
+
+        let end = search.now + seconds;
+        let mut pass = Pass { now: search.now, closing_rate: 0.0, substep_rate: 1.0 / seconds, relaxing: false };
+        let (mut left, mut searches, mut moved) = (seconds, 0, false);
+        while left > 0.0 {
+            pass.now = search.now;
+            pass.closing_rate = 1.0 / left;
+            self.solve(&mut search.roster.members, island, &pass, std::mem::take(&mut moved));
+            let safe = self.list_due(search, island, left);
+            if !self.due.is_empty() && searches < MAX_SEARCHES {
+                self.search_again(search, island);
+                searches += 1;
+                continue;
+            }
+            let part = safe.max(LEAST_MOVE * seconds);
+            let part = if part < left - LEAST_MOVE * seconds / 2.0 { part } else { left };
+            move_members(&mut search.roster.members, island, part, seconds);
+            left -= part;
+            search.now = end - left;
+            searches = 0;
+            moved = true;
+        }
+        let members = &mut search.roster.members;
+        let relaxing = Pass { now: end, closing_rate: 1.0 / seconds, relaxing: true, ..pass };
+        self.solve(members, island, &relaxing, true);
+        self.bounce(members, &relaxing);
+    }
+
+    /// One pass over all the contacts, and more over those that need it.
+    fn solve(&mut self, members: &mut [Member], island: &[usize], pass: &Pass, moved: bool) {
+        if !pass.relaxing {
+            island.iter().for_each(|&index| members[index].motion.loaded = false);
+        }
+        for &index in &self.order {
+            let constraint = &mut self.constraints[index];
+            if moved {
+                constraint.measure_gaps(members, pass.now);
+            }
+            let (change, struck) = constraint.solve(members, pass);
+            self.struck |= struck;
+            if change > SETTLED {
+                self.active.push(Active::new(index, change));
+            }
+            if !pass.relaxing && constraint.impulse != glam::DVec4::ZERO {
+                constraint.sides.iter().for_each(|(_, member)| members[member].motion.loaded = true);
+            }
+        }
+        if !self.active.is_empty() {
+            self.converge(members, pass);
+        }
+    }
+
+    fn bounce(&mut self, members: &mut [Member], pass: &Pass) {
+        if !self.struck {
+            return;
+        }
+        for &index in &self.bouncy {
+            if self.constraints[index].bounce(members) {
+                self.active.push(Active::new(index, f64::MAX));
+            }
+        }
+        if !self.active.is_empty() {
+            self.converge(members, pass);
         }
     }
 }
 
-/// Gives each manifold its patch's friction, bounce and conveyor.
-struct Surfaces<'a>(&'a [Patch]);
-
-impl PhysicsHooks for Surfaces<'_> {
-    fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        let Some(contacts) = context.rigid_mut() else { return };
-        let ticket = Ticket::from(*contacts.user_data);
-        let Patch { meeting, closing, .. } = &self.0[ticket.patch];
-        *contacts.friction = meeting.friction;
-        *contacts.restitution = if *closing > SLOWEST_BOUNCE { meeting.restitution } else { 0.0 };
-        let belt = meeting.belt.reject_from_normalized(meeting.normal) * -ticket.sign();
-        contacts.solver_contacts.iter_mut().for_each(|contact| contact.tangent_velocity = belt);
+/// Moves them for `part` of a substep. One that nothing bears on follows its parabola exactly.
+fn move_members(members: &mut [Member], island: &[usize], part: f64, substep: f64) {
+    for &index in island {
+        let motion = &mut members[index].motion;
+        let lead = if motion.loaded { 0.0 } else { substep / 2.0 };
+        motion.moved.linear += (motion.velocity.linear - motion.acceleration.linear * lead) * part;
+        motion.moved.angular += (motion.velocity.angular - motion.acceleration.angular * lead) * part;
     }
 }

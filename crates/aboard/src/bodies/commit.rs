@@ -1,0 +1,90 @@
+//! Writes what the islands found into the world's state, and tells of it.
+
+use glam::DMat3;
+
+use super::island::Results;
+use super::member::within_limits;
+use super::node::Wrench;
+use super::roster::Roster;
+use super::tick::Work;
+use crate::frame::Twist;
+use crate::{Event, FrameId, World};
+
+impl World {
+    pub(super) fn commit(&mut self, work: &mut Work) {
+        let (roster, results) = (&work.roster, &mut work.runner.results);
+        let bodies = &mut work.islands.queue;
+        bodies.retain(|&index| roster.members[index].body().is_some());
+        bodies.sort_unstable_by_key(|&index| roster.members[index].who);
+        self.store_outcomes(roster, bodies, results);
+        for &(id, recoil) in &results.recoils {
+            self.take_recoil(roster, id, recoil);
+        }
+        self.tell_strikes(results);
+        for &index in bodies.iter() {
+            let member = &roster.members[index];
+            if let Some(id) = member.body().filter(|_| !member.outcome.rest.is_asleep()) {
+                self.choose_space(roster, member, id, results.claims[index]);
+            }
+        }
+        std::mem::swap(&mut self.cache.bodies.knocks, &mut results.knocks);
+    }
+
+    /// `bodies` are in order of id.
+    fn store_outcomes(&mut self, roster: &Roster, bodies: &[usize], results: &mut Results) {
+        results.contacts.sort_by_key(|&(index, _)| roster.members[index].who);
+        results.crushes.sort_by_key(|crush| roster.members[crush.member].who);
+        let mut bodies = bodies.iter().copied().peekable();
+        let (mut contacts, mut crushes) = (&results.contacts[..], &results.crushes[..]);
+        for (&id, node) in &mut self.state.bodies.nodes {
+            if node.puppet || !roster.is_simulated(id) {
+                node.clear_loads();
+            }
+            let Some(index) = bodies.next_if(|&index| roster.members[index].body() == Some(id)) else { continue };
+            let (member, own, jaws);
+            member = &roster.members[index];
+            (own, contacts) = contacts.split_at(contacts.iter().take_while(|it| it.0 == index).count());
+            (jaws, crushes) = crushes.split_at(crushes.iter().take_while(|it| it.member == index).count());
+            node.clear_loads();
+            node.velocity = member.outcome.velocity.shifted(-member.outcome.pose.vector(member.mass.centre));
+            node.rest = member.outcome.rest;
+            node.contacts.clear();
+            node.contacts.extend(own.iter().map(|&(_, contact)| contact));
+            let closing = jaws.iter().find(|crush| crush.closing);
+            if let Some(crush) = closing.filter(|_| !node.crushed) {
+                let by = if self.state.stage.frames.move_together(crush.jaws[0], member.home) { crush.jaws[1] } else { crush.jaws[0] };
+                self.events.push(Event::Crushed { who: id.into(), by });
+            }
+            node.crushed = closing.is_some() || (node.crushed && !jaws.is_empty());
+        }
+    }
+
+    /// It changes the velocity at once, so that momentum adds up between any two ticks. A sleeper's next tick is tried
+    /// with it instead.
+    fn take_recoil(&mut self, roster: &Roster, id: FrameId, recoil: Wrench) {
+        let (node, pose) = (self.state.bodies.of(id), self.state.stage.frames[id].relative);
+        let Some(build) = roster.builds.last(id).filter(|_| !node.rest.is_asleep()) else {
+            node.impulse = node.impulse.plus(recoil);
+            return;
+        };
+        let mass = roster.with_load(id, node.settings.mass_of(&build.volume));
+        let inverse: DMat3 = mass.inertia().inverse();
+        let change = Twist { linear: recoil.total() / mass.amount, angular: inverse * recoil.about(mass.centre) };
+        node.velocity = node.velocity + within_limits(change).shifted(-mass.centre).rotated(pose);
+    }
+
+    fn tell_strikes(&mut self, results: &mut Results) {
+        results.strikes.sort_by_key(|strike| (strike.body, strike.other));
+        for pair in results.strikes.chunk_by(|a, b| (a.body, a.other) == (b.body, b.other)) {
+            let Some(hardest) = pair.iter().max_by(|a, b| a.impulse.total_cmp(&b.impulse)) else { continue };
+            self.events.push(Event::Struck {
+                body: hardest.body,
+                other: hardest.other,
+                speed: pair.iter().fold(0.0, |most, strike| strike.speed.max(most)),
+                point: hardest.point,
+                normal: hardest.normal,
+                impulse: pair.iter().map(|strike| strike.impulse * strike.normal.dot(hardest.normal).max(0.0)).sum(),
+            });
+        }
+    }
+}

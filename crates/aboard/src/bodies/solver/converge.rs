@@ -1,0 +1,137 @@
+//! Solves on where one pass was not enough: around a blow, or under something heavy.
+//!
+//! Gauss-Seidel needs about as many passes as one mass outweighs the next. Each pass here also goes on in the direction
+//! of the last, which takes about the square root of that: the nonsmooth nonlinear conjugate gradient method of
+//! Silcowitz-Hansen, Niebe and Erleben (2010).
+
+use glam::DVec4;
+
+use super::Solver;
+use super::constraint::{Impulses, Pass};
+use crate::bodies::member::Member;
+
+/// Metres a second: a contact that a pass changes by less is left alone.
+pub(super) const SETTLED: f64 = 0.004;
+/// The contacts that may be solved after a pass, on top of a share of the island's: ordinarily, and while one is left
+/// with more than `VIOLENT` metres a second, which could take a small body far into another within the substep.
+const BUDGET: usize = 96;
+const VIOLENT_BUDGET: usize = 4096;
+const VIOLENT: f64 = 1.0;
+/// Passes over the scenery alone when that was not enough.
+const LAST_PASSES: usize = 24;
+
+/// A contact that is still being solved.
+#[derive(Clone, Copy)]
+pub(super) struct Active {
+    pub constraint: usize,
+    /// Metres a second that it was last changed by.
+    pub change: f64,
+    step: Impulses,
+    direction: Impulses,
+}
+
+impl Active {
+    pub fn new(constraint: usize, change: f64) -> Self {
+        Self { constraint, change, step: Impulses::default(), direction: Impulses::default() }
+    }
+}
+
+impl Solver {
+    /// Solves the active contacts, and those that they disturb, until they settle or the budget is spent.
+    pub(super) fn converge(&mut self, members: &mut [Member], pass: &Pass) {
+        self.stamp += 1;
+        self.active.iter().for_each(|active| self.links[active.constraint].stamp = self.stamp);
+        let (mut spent, mut last_effort) = (0, 0.0);
+        let mut worst = self.active.iter().fold(0.0, |worst, active| active.change.max(worst));
+        while worst > SETTLED {
+            self.widen(members);
+            spent += self.active.len();
+            if spent > self.order.len() / 2 + if worst > VIOLENT { VIOLENT_BUDGET } else { BUDGET } {
+                self.favour_scenery(members, pass);
+                break;
+            }
+            let effort;
+            (worst, effort) = self.pass_over_active(members, pass);
+            if worst > SETTLED {
+                self.go_on(members, if effort < last_effort { effort / last_effort } else { 0.0 });
+            }
+            last_effort = effort;
+        }
+        for active in self.active.drain(..) {
+            self.constraints[active.constraint].shaken |= self.struck;
+        }
+    }
+
+    /// Adds the other contacts of each member that the last pass has stirred.
+    fn widen(&mut self, members: &[Member]) {
+        for place in 0..self.active.len() {
+            let Active { constraint, change, .. } = self.active[place];
+            if change <= SETTLED {
+                continue;
+            }
+            let sides = self.constraints[constraint].sides;
+            let both: f64 = sides.iter().map(|(_, index)| members[index].motion.inverse_mass).sum();
+            for (_, index) in sides.iter() {
+                let is_stirred = change * members[index].motion.inverse_mass > both * SETTLED / 4.0;
+                if !is_stirred || std::mem::replace(&mut self.nodes[index].stamp, self.stamp) == self.stamp {
+                    continue;
+                }
+                let mut next = self.nodes[index].first;
+                while let Some(neighbour) = next {
+                    next = self.next_of(neighbour, index);
+                    let link = &mut self.links[neighbour];
+                    if link.live && std::mem::replace(&mut link.stamp, self.stamp) != self.stamp {
+                        self.active.push(Active::new(neighbour, 0.0));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Returns the greatest change in speed, and the sum of the changes' energies.
+    fn pass_over_active(&mut self, members: &mut [Member], pass: &Pass) -> (f64, f64) {
+        let (mut worst, mut effort) = (0.0, 0.0);
+        for active in &mut self.active {
+            let constraint = &mut self.constraints[active.constraint];
+            let before = constraint.impulses();
+            let (change, struck) = constraint.solve(members, pass);
+            let after = constraint.impulses();
+            self.struck |= struck;
+            active.change = change;
+            active.step = Impulses { normal: after.normal - before.normal, friction: after.friction - before.friction };
+            worst = change.max(worst);
+            effort += constraint.weigh(&active.step);
+        }
+        (worst, effort)
+    }
+
+    /// Adds a share of the way that the impulses have been going. With none, that way is forgotten.
+    fn go_on(&mut self, members: &mut [Member], share: f64) {
+        for active in &mut self.active {
+            let ahead = Impulses { normal: active.direction.normal * share, friction: active.direction.friction * share };
+            active.direction = Impulses { normal: ahead.normal + active.step.normal, friction: ahead.friction + active.step.friction };
+            if share > 0.0 {
+                let constraint = &mut self.constraints[active.constraint];
+                let now = constraint.impulses();
+                let normal = (now.normal + ahead.normal).max(DVec4::ZERO);
+                constraint.set_impulses(members, Impulses { normal, friction: now.friction + ahead.friction });
+            }
+        }
+    }
+
+    /// When not all can be satisfied, bodies overlap each other, or what crushes them, rather than the walls.
+    fn favour_scenery(&mut self, members: &mut [Member], pass: &Pass) {
+        self.firm.clear();
+        let active = self.active.iter().map(|active| active.constraint);
+        self.firm.extend(active.filter(|&index| {
+            let constraint = &self.constraints[index];
+            constraint.sides.other.is_none() && constraint.strength.is_infinite()
+        }));
+        for _ in 0..LAST_PASSES {
+            self.firm.retain(|&index| {
+                let is_alone = self.nodes[self.constraints[index].sides.body].walls == 1;
+                self.constraints[index].solve(members, pass).0 > SETTLED || !is_alone
+            });
+        }
+    }
+}
