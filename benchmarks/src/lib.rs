@@ -1,5 +1,6 @@
 //! What the benchmarks share: scenes, the two sides that play them, and timing.
 
+pub mod heaps;
 pub mod ours;
 pub mod rapier;
 pub mod scene;

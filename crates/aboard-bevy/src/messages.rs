@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use aboard::glam::DVec3;
 use aboard::{Event, Object, Parameter, Release};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::AboardWorld;
+use crate::{AboardWorld, ToBevy};
 
 /// How a field of an event becomes a field of a message.
 trait Translate<T> {
@@ -32,6 +33,21 @@ impl Translate<f32> for f64 {
     }
 }
 
+impl Translate<Vec3> for DVec3 {
+    fn translate(self, _: &AboardWorld) -> Option<Vec3> {
+        Some(self.to_bevy())
+    }
+}
+
+/// A vector that is a place in the world, and so depends on where Bevy's origin is.
+struct Point(DVec3);
+
+impl Translate<Vec3> for Point {
+    fn translate(self, world: &AboardWorld) -> Option<Vec3> {
+        Some(world.to_scene(self.0))
+    }
+}
+
 impl Translate<Release> for Release {
     fn translate(self, _: &AboardWorld) -> Option<Release> {
         Some(self)
@@ -39,7 +55,7 @@ impl Translate<Release> for Release {
 }
 
 macro_rules! messages {
-    ($($(#[$doc:meta])* $writer:ident: $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {
+    ($($(#[$doc:meta])* $writer:ident: $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $place:ident)?,)* })*) => {
         $(
             $(#[$doc])*
             #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -62,7 +78,7 @@ macro_rules! messages {
             fn write(&mut self, event: Event, world: &AboardWorld) -> Option<()> {
                 match event {
                     $(Event::$name { $($field,)* .. } => {
-                        self.$writer.write($name { $($field: $field.translate(world)?,)* });
+                        self.$writer.write($name { $($field: $($place)?($field).translate(world)?,)* });
                     })*
                     _ => {}
                 }
@@ -154,14 +170,20 @@ messages! {
         /// The seat, which may have been despawned.
         seat: Entity,
     }
-    /// A rigid body ran into something. Of two bodies, it is told for one.
+    /// A rigid body ran into something, or something into it. It is told once for a pair.
     struck: Struck {
-        /// The body.
+        /// The body; of two bodies, the lighter.
         body: Entity,
         /// A solid, a crate or a character.
         other: Entity,
         /// Metres a second at which they closed.
         speed: f32,
+        /// Where they met.
+        point: Vec3 = Point,
+        /// The unit normal there, from `other` toward `body`.
+        normal: Vec3,
+        /// Newton seconds that `body` took along that normal.
+        impulse: f32,
     }
     /// A spawner made a chaser.
     spawned: Spawned {

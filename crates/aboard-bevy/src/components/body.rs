@@ -44,6 +44,10 @@ pub struct Body {
     pub mask: u32,
     /// Its engines.
     pub ship: Option<Ship>,
+    /// Where its centre of mass is, in metres from its origin; by default, where its solids put it.
+    pub centre_of_mass: Option<Vec3>,
+    /// E-foldings a second at which water slows it along each of its own axes; by default, by its length along each.
+    pub water_drag: Option<Vec3>,
     /// Metres a second that it starts with, in the axes of the frame that it is spawned on.
     pub start_velocity: Vec3,
     /// Degrees a second that it starts to turn with, about those axes.
@@ -101,6 +105,7 @@ impl Body {
 
     setters!(density: f32, mass: f32, friction: f32, restitution: f32, linear_damping: f32, angular_damping: f32);
     setters!(gravity_scale: f32, mask: u32, ship: Ship, start_velocity: impl Into<Vec3>, start_spin: impl Into<Vec3>);
+    setters!(centre_of_mass: Vec3, water_drag: Vec3);
 
     pub(crate) fn to_core(self) -> aboard::Body {
         let mut body = aboard::Body::new()
@@ -112,6 +117,8 @@ impl Body {
             .mask(Layers(self.mask))
             .velocity(self.start_velocity.to_aboard())
             .spin(self.start_spin.to_aboard());
+        body.centre_of_mass = self.centre_of_mass.map(ToAboard::to_aboard);
+        body.water_drag = self.water_drag.map(ToAboard::to_aboard);
         body.ship = self.ship.map(|Ship { thrust, torque, assist }| {
             let ship = aboard::Ship::new(thrust.to_aboard(), torque.to_aboard());
             assist.map_or(ship, |assist| ship.assisted(assist.speed.into(), assist.turn.into()))
@@ -136,6 +143,8 @@ impl Body {
                 torque: ship.torque.to_bevy(),
                 assist: ship.assist.map(|assist| Assist { speed: assist.speed as f32, turn: assist.turn as f32 }),
             }),
+            centre_of_mass: body.centre_of_mass.map(ToBevy::to_bevy),
+            water_drag: body.water_drag.map(ToBevy::to_bevy),
             start_velocity: known.map_or(Vec3::ZERO, |known| known.start_velocity),
             start_spin: known.map_or(Vec3::ZERO, |known| known.start_spin),
         }

@@ -30,6 +30,8 @@ fn settings(table: &Table) -> Result<Body> {
     body = table.set("restitution", body, Body::restitution)?;
     body = table.set("damping", body, |body, [linear, angular]: [f64; 2]| body.damping(linear, angular))?;
     body = table.set("gravity_scale", body, Body::gravity_scale)?;
+    body = table.set("centre_of_mass", body, |body, point: DVec3| body.centre_of_mass(point))?;
+    body = table.set("water_drag", body, |body, rates: DVec3| body.water_drag(rates))?;
     table.set("mask", body, Body::mask)
 }
 

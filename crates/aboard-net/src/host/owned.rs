@@ -92,6 +92,11 @@ impl Owned {
             {
                 return Err(Fault::malformed("a speed is out of range"));
             }
+            Up::Event(Event::Struck { point, normal, impulse, .. })
+                if !(point.is_finite() && normal.is_normalized() && impulse.is_finite() && impulse >= 0.0) =>
+            {
+                return Err(Fault::malformed("a blow is out of range"));
+            }
             Up::Event(event) if self.own().includes(mover(&event)) => {
                 self.events.extend((self.events.len() < MAX_EVENTS).then_some(event));
             }

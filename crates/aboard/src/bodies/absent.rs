@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::collision::Primitive;
 use crate::frame::{Drive, Twist};
 use crate::world::Stage;
+use crate::zone::Detour;
 use crate::{CharacterId, Error, FrameId, World};
 
 /// It is serialised as a world with no bodies is with the feature.
@@ -56,6 +57,10 @@ impl Bodies {
 
 impl BodyCache {
     pub fn forget(&mut self) {}
+
+    pub fn detours_of(&self, _body: FrameId) -> &[Detour] {
+        &[]
+    }
 }
 
 impl World {

@@ -7,7 +7,8 @@ use super::member::within_limits;
 use super::node::Wrench;
 use super::roster::Roster;
 use super::tick::Work;
-use crate::frame::Twist;
+use crate::frame::{Moment, Twist};
+use crate::zone::Detour;
 use crate::{Event, FrameId, World};
 
 impl World {
@@ -21,6 +22,7 @@ impl World {
             self.take_recoil(roster, id, recoil);
         }
         self.tell_strikes(results);
+        self.note_detours(roster, results);
         for &index in bodies.iter() {
             let member = &roster.members[index];
             if let Some(id) = member.body().filter(|_| !member.outcome.rest.is_asleep()) {
@@ -71,6 +73,18 @@ impl World {
         let inverse: DMat3 = mass.inertia().inverse();
         let change = Twist { linear: recoil.total() / mass.amount, angular: inverse * recoil.about(mass.centre) };
         node.velocity = node.velocity + within_limits(change).shifted(-mass.centre).rotated(pose);
+    }
+
+    fn note_detours(&mut self, roster: &Roster, results: &Results) {
+        let (stage, detours) = (&self.state.stage, &mut self.cache.bodies.detours);
+        detours.clear();
+        detours.extend(results.bends.iter().filter_map(|bend| {
+            let (member, share) = (&roster.members[bend.member], bend.seconds * stage.tick_rate);
+            let (body, moment) = (member.body()?, Moment::Tick(share));
+            let straight = stage.frames.pose_at(body, moment).point(member.mass.centre);
+            Some(Detour { body, share, offset: stage.frames.pose_at(member.space, moment).point(bend.centre) - straight })
+        }));
+        detours.sort_by_key(|detour| detour.body);
     }
 
     fn tell_strikes(&mut self, results: &mut Results) {

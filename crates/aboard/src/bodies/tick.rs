@@ -9,7 +9,8 @@ use super::roster::Roster;
 use super::wake::{Waker, Waking};
 use super::water::Hulls;
 use crate::frame::{Span, Twist};
-use crate::{Event, World};
+use crate::zone::Detour;
+use crate::{Event, FrameId, World};
 
 /// How often a tick is worked out again because frames gave way to bodies: two leaves of a door, one after the other.
 const MAX_REHEARSALS: usize = 3;
@@ -21,12 +22,19 @@ pub(crate) struct BodyCache {
     pub(super) work: Box<Work>,
     /// For the riders, after their own moves.
     pub(super) knocks: Vec<Knock>,
+    /// For the triggers, in order of body and of time.
+    pub(super) detours: Vec<Detour>,
 }
 
 impl BodyCache {
     pub fn forget(&mut self) {
         self.work.roster.builds.clear();
         self.work.hulls.clear();
+    }
+
+    pub fn detours_of(&self, body: FrameId) -> &[Detour] {
+        let from_first = &self.detours[self.detours.partition_point(|detour| detour.body < body)..];
+        &from_first[..from_first.partition_point(|detour| detour.body == body)]
     }
 
     pub(super) fn builds(&self) -> &Builds {

@@ -138,6 +138,7 @@ impl Own {
         let characters = if settings.crowd { Sees::Crowd } else { Sees::Nobody };
         Traits {
             who: Some(id.into()),
+            own_frame: None,
             form: self.form(),
             footing: self.footing,
             filter: Filter { mask: settings.mask, characters, skip_frame: None, skip_character: Some(id) },

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::{Aabb, Bounds, Primitive, kernel};
 
@@ -66,6 +66,11 @@ impl Body {
     /// How round it is where it meets an edge.
     pub fn radius(&self) -> f64 {
         self.radius
+    }
+
+    /// How it is turned, if it is a box.
+    pub fn axes(&self) -> DMat3 {
+        if let Primitive::Cuboid { axes, .. } = self.core { axes } else { DMat3::IDENTITY }
     }
 
     /// How far it extends from its position, at most.

@@ -120,6 +120,7 @@ impl CrateNode {
     pub fn traits(&self, id: CrateId) -> Traits {
         Traits {
             who: Some(id.into()),
+            own_frame: Some(self.frame),
             form: self.form(),
             footing: self.footing,
             filter: Filter {

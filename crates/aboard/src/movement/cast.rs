@@ -47,8 +47,9 @@ impl Sweep<'_> {
             if clear || !piece.bounds.overlaps(&start.moved(lead).swept(travel)) {
                 continue;
             }
-            let before = piece.separation(&self.body, from);
-            if let Some((fraction, contact)) = self.body.cast(from, travel, &piece.shape, before)
+            let body = self.scratch.fixtures.or(piece, &self.body);
+            let before = piece.separation(body, from);
+            if let Some((fraction, contact)) = body.cast(from, travel, &piece.shape, before)
                 && first.is_none_or(|first| fraction < first.0)
                 && piece.blocks(&before, contact.normal)
             {

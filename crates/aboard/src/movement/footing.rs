@@ -106,7 +106,7 @@ impl Sweep<'_> {
             if piece.at_least(position) > 2.0 * TOUCH || !piece.bounds.overlaps(&bounds) {
                 continue;
             }
-            let contact = piece.separation(&self.body, position);
+            let contact = piece.separation(self.scratch.fixtures.or(piece, &self.body), position);
             let (normal, rise) = (contact.normal, contact.normal.dot(up));
             if !(-10.0 * TOUCH..TOUCH).contains(&contact.distance) || !piece.blocks(&contact, normal) {
                 continue;

@@ -5,7 +5,7 @@ use aboard_math::Pose;
 use glam::DVec3;
 
 use super::sweep::{Neighbour, Piece, Source, Window};
-use super::{Scratch, Sees, Sweep};
+use super::{Scratch, Sees, Sweep, level};
 use crate::collision::{Aabb, Bounds, Primitive, SLOP, SolidNode, swept_bounds};
 use crate::frame::Moment;
 use crate::{CharacterId, FrameId, SolidId};
@@ -21,6 +21,9 @@ const SWING_ERROR: f64 = 0.05;
 /// Metres of motion in one division of the tick, which keeps a fast mover's region small.
 const STRIDE: f64 = 4.0;
 const MAX_DIVISIONS: f64 = 32.0;
+/// Of the crates or the characters that a mover is deep inside, it heeds no more than this. Thousands that are put on
+/// one spot would otherwise each be tried against all the others.
+const MAX_OVERLAPS: usize = 16;
 
 impl Sweep<'_> {
     /// Makes sure that all that can touch `needed` is among the pieces.
@@ -36,6 +39,7 @@ impl Sweep<'_> {
     /// Lists the other frames near `region`, and says how many divisions the window needs.
     pub(super) fn survey(&mut self, region: &Aabb) -> u32 {
         self.scratch.neighbours.clear();
+        let region = &self.scratch.fixtures.widen(region);
         let (scene, own) = (self.scene, self.frame);
         let stride = self.course.1.length() / STRIDE;
         let mut divisions = if stride > 1.0 { stride.ceil() } else { 1.0 };
@@ -53,11 +57,24 @@ impl Sweep<'_> {
             moment,
             |bounds| bounds.overlaps(&swept),
             |frame| {
-                if frame != own && !self.leaves_out(frame) {
+                if frame == own || self.leaves_out(frame) {
+                    return;
+                }
+                if self.is_engulfed_by(frame, region.center()) {
+                    self.scratch.engulfing.push(frame);
+                } else {
                     divisions = divisions.max(self.meet(frame, region));
                 }
             },
         );
+        let engulfing = &mut self.scratch.engulfing;
+        if engulfing.len() > MAX_OVERLAPS {
+            engulfing.select_nth_unstable(MAX_OVERLAPS);
+            engulfing.truncate(MAX_OVERLAPS);
+        }
+        while let Some(frame) = self.scratch.engulfing.pop() {
+            divisions = divisions.max(self.meet(frame, region));
+        }
         self.scratch.neighbours.sort_unstable_by_key(|neighbour| neighbour.frame);
         divisions.min(MAX_DIVISIONS) as u32
     }
@@ -67,6 +84,13 @@ impl Sweep<'_> {
         let (frames, in_flight) = (&self.scene.stage.frames, &self.scratch.in_flight);
         self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped))
             || (!in_flight.is_empty() && frames.lineage(frame).any(|id| in_flight.binary_search(&id).is_ok()))
+    }
+
+    /// Whether a frame is a crate in the mover's frame, that the mover would be deep inside at `centre`.
+    #[inline]
+    fn is_engulfed_by(&self, frame: FrameId, centre: DVec3) -> bool {
+        let (node, thickness) = (&self.scene.stage.frames[frame], self.body.bounds.extents().min_element());
+        node.is_crate() && node.parent == self.frame && node.relative.position.distance_squared(centre) < thickness * thickness / 2.0
     }
 
     fn closing_moment(&self) -> Moment {
@@ -119,6 +143,7 @@ impl Sweep<'_> {
     /// Makes the pieces those of `region` and of the neighbours last surveyed.
     pub(super) fn collect(&mut self, region: Aabb) {
         self.region = region;
+        let region = self.scratch.fixtures.widen(&region);
         let (solids, mask, scratch) = (&*self.scene.stage.solids, self.filter.mask, &mut *self.scratch);
         scratch.pieces.clear();
         self.nearby.prepare(solids, self.frame, &region, self.course.1, self.up);
@@ -145,17 +170,47 @@ impl Sweep<'_> {
             let parts = scratch.parts.iter().map(|&(id, part)| (id, &solids.nodes[id], part));
             scratch.pieces.extend(parts.map(|(id, node, part)| piece(id, node, node.primitive(part), Some(neighbour))));
         }
+        self.copy_for_fixtures(0);
         if self.filter.characters != Sees::Nobody && !self.scene.crowd.is_empty() {
-            self.collect_characters();
+            let first = self.scratch.pieces.len();
+            self.collect_characters(&region);
+            self.copy_for_fixtures(first);
         }
     }
 
-    fn collect_characters(&mut self) {
+    #[inline]
+    fn copy_for_fixtures(&mut self, first: usize) {
+        let Scratch { fixtures, pieces, .. } = &mut *self.scratch;
+        if !fixtures.is_empty() {
+            fixtures.copy_pieces(pieces, first, &self.body, &self.region);
+        }
+    }
+
+    /// Of the characters found that the mover is deep inside, keeps the first few that follow it in id.
+    #[cold]
+    fn thin_out_characters(&mut self, region: &Aabb) {
+        let (crowd, found) = (self.scene.crowd, &mut self.scratch.members);
+        let first = found.partition_point(|&index| Some(crowd.member(index).id) < self.filter.skip_character);
+        let (centre, mut overlaps) = (region.center(), 0);
+        found.rotate_left(first);
+        found.retain(|&index| {
+            let member = crowd.member(index);
+            let is_deep = member.frame == self.frame && level(member.start - centre, self.up).length() < 1.5 * member.radius;
+            overlaps += usize::from(is_deep);
+            !is_deep || overlaps <= MAX_OVERLAPS
+        });
+        found.sort_unstable();
+    }
+
+    fn collect_characters(&mut self, region: &Aabb) {
         let (frames, crowd, filter) = (&self.scene.stage.frames, self.scene.crowd, self.filter);
         let in_world =
-            if self.frame == FrameId::WORLD { self.region } else { self.region.placed(&frames[self.frame].span.to) };
+            if self.frame == FrameId::WORLD { *region } else { region.placed(&frames[self.frame].span.to) };
         // Others may be coming this way as fast as the mover goes.
         crowd.find(&in_world.padded(self.course.1.length()), &mut self.scratch.members);
+        if self.scratch.members.len() > 2 * MAX_OVERLAPS {
+            self.thin_out_characters(region);
+        }
         for member in self.scratch.members.iter().map(|&index| crowd.member(index)) {
             let carried = filter.skip_frame.is_some_and(|skipped| frames.is_within(member.frame, skipped));
             let seen =
@@ -175,6 +230,7 @@ impl Sweep<'_> {
                 one_way: None,
                 source: Source::Character(member.id),
                 frame: member.frame,
+                fixture: None,
             });
         }
     }
@@ -193,7 +249,7 @@ impl Sweep<'_> {
             if piece.at_least(position) > reach + SLOP {
                 continue;
             }
-            let distance = piece.separation(&self.body, position).distance;
+            let distance = piece.separation(self.scratch.fixtures.or(piece, &self.body), position).distance;
             if distance < reach {
                 visit(self.scratch, id, distance);
             }
@@ -215,5 +271,6 @@ fn piece(id: SolidId, node: &SolidNode, mut shape: Primitive, neighbour: Option<
         one_way: node.solid.one_way.then(|| pose.vector(node.pose.vector(DVec3::Y))),
         source: Source::Solid(id),
         frame: node.frame(),
+        fixture: None,
     }
 }

@@ -3,6 +3,7 @@
 
 mod cast;
 mod crowd;
+mod fixtures;
 mod footing;
 mod gather;
 mod ground_gravity;

@@ -138,6 +138,7 @@ impl Mover {
         let step_height = check::range("step_height", self.step_height, 0.0, 100.0)?;
         Ok(Traits {
             who: None,
+            own_frame: None,
             form: self.form,
             footing: Footing::new(step_height, check::range("slope_limit", self.slope_limit, 0.0, 89.0)?),
             filter: Filter { mask: self.mask, characters: Sees::Nobody, skip_frame: None, skip_character: None },

@@ -65,7 +65,7 @@ impl Sweep<'_> {
         for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.one_way.is_none() && piece.solid().is_some()) {
             let lead = piece.velocity * left;
             if piece.at_least(position + lead) < -SLOP && piece.bounds.overlaps(&bounds.moved(lead)) {
-                let separation = piece.separation(&self.body, position + lead);
+                let separation = piece.separation(self.scratch.fixtures.or(piece, &self.body), position + lead);
                 if separation.distance < limit {
                     limit = separation.distance;
                     deepest = Some((limit, separation.normal, piece.frame));

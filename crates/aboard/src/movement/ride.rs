@@ -21,6 +21,8 @@ const WEIGHTLESS: f64 = 1e-3;
 pub(crate) struct Traits {
     pub who: Option<Object>,
     pub form: Form,
+    /// A crate's own frame, whose other solids are part of it.
+    pub own_frame: Option<FrameId>,
     pub footing: Footing,
     pub filter: Filter,
     pub layers: Layers,
@@ -64,7 +66,10 @@ impl<'a> Ride<'a> {
             (pull, pull.up().unwrap_or(rider.now.up))
         });
         let shape = (traits.form.body(&rider.now), up, traits.footing);
-        let sweep = Sweep::new(scene, buffers, (rider.frame, traits.filter), shape);
+        let mut sweep = Sweep::new(scene, buffers, (rider.frame, traits.filter), shape);
+        if let Some(frame) = traits.own_frame {
+            sweep.hang_fixtures(frame);
+        }
         let dt = 1.0 / scene.stage.tick_rate;
         Self {
             sweep,
@@ -135,7 +140,11 @@ impl<'a> Ride<'a> {
     #[inline]
     fn is_near_a_change(&self) -> bool {
         let (scene, rider) = (self.sweep.scene, &self.rider);
-        scene.stage.has_changes() && scene.has_changed_near(rider.frame, rider.now.position, self.sweep.body.reach())
+        let reach = || {
+            let bounds = self.sweep.scratch.fixtures.widen(&self.sweep.body.bounds);
+            bounds.mins.abs().max(bounds.maxs.abs()).length()
+        };
+        scene.stage.has_changes() && scene.has_changed_near(rider.frame, rider.now.position, reach())
     }
 
     /// Turns it toward upright and, if the game put it or a solid here, finds it room and ground.

@@ -16,7 +16,8 @@ impl Ride<'_> {
         let is_wall = |piece: &&Piece| piece.solid().is_some() && !frames[piece.frame].is_crate();
         let solids = self.sweep.scratch.pieces.iter().filter(is_wall);
         // Which parts of its own frame are gathered beyond those that it touches depends on a cache.
-        let touches = |piece: &Piece| self.sweep.body.separation(slide.position, &piece.shape).distance < SLOP;
+        let body = |piece: &Piece| self.sweep.scratch.fixtures.or(piece, &self.sweep.body);
+        let touches = |piece: &Piece| body(piece).separation(slide.position, &piece.shape).distance < SLOP;
         let mut near = solids.filter(|piece| piece.frame != own || touches(piece)).map(|piece| piece.frame);
         let Some(frame) = near.next() else { return };
         if frames.move_together(frame, own) || !near.all(|other| frames.move_together(other, frame)) {

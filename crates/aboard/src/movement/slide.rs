@@ -210,7 +210,8 @@ impl Sweep<'_> {
     /// Whether what was hit would bar the way just the same a step higher up.
     fn towers(&self, impact: &Impact, position: DVec3) -> bool {
         let lifted = position + self.up * (self.footing.step_height + STEP_TOLERANCE);
-        let there = self.body.separation(lifted, &self.scratch.pieces[impact.piece].shape);
+        let piece = &self.scratch.pieces[impact.piece];
+        let there = self.scratch.fixtures.or(piece, &self.body).separation(lifted, &piece.shape);
         there.distance < SLOP && there.normal.dot(impact.normal) > 0.999
     }
 

@@ -3,6 +3,7 @@
 use aboard_math::Pose;
 use glam::DVec3;
 
+use super::fixtures::Fixtures;
 use super::{Footing, Nearby};
 use crate::collision::{Aabb, Body, Part, Primitive, Separation, Slab};
 use crate::frame::Moment;
@@ -46,6 +47,8 @@ pub(super) struct Piece {
     pub one_way: Option<DVec3>,
     pub source: Source,
     pub frame: FrameId,
+    /// The fixture that meets it, if not the mover's own shape.
+    pub fixture: Option<u32>,
 }
 
 impl Piece {
@@ -88,6 +91,9 @@ pub(crate) struct Scratch {
     pub(super) parts: Vec<(SolidId, Part)>,
     pub(super) slabs: Vec<Slab>,
     pub(super) members: Vec<u32>,
+    /// The crates that a mover is deep inside.
+    pub(super) engulfing: Vec<FrameId>,
+    pub(super) fixtures: Fixtures,
     /// In order, the frames of crates in flight that have yet to move in this tick. Where they were a tick ago says
     /// nothing about where they are, so they are left out, and will themselves make way.
     pub in_flight: Vec<FrameId>,
@@ -137,6 +143,7 @@ impl<'a> Sweep<'a> {
         (body, up, footing): (Body, DVec3, Footing),
     ) -> Self {
         let (window, region) = (Window::Still(Moment::END), Aabb::new_invalid());
+        scratch.fixtures.clear();
         Self { scene, scratch, nearby, frame, filter, body, up, footing, window, course: Default::default(), region }
     }
 
@@ -153,6 +160,10 @@ impl<'a> Sweep<'a> {
 
     pub fn set_body(&mut self, body: Body) {
         self.body = body;
+        if !self.scratch.fixtures.is_empty() {
+            self.scratch.fixtures.turn_with(&self.body);
+            self.region = Aabb::new_invalid();
+        }
         self.scratch.pieces.iter_mut().for_each(|piece| piece.bound = Piece::UNBOUNDED);
     }
 

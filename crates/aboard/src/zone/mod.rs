@@ -12,6 +12,7 @@ pub(crate) use self::field::FieldNode;
 pub use self::field::{Field, Law};
 pub(crate) use self::gravity::Pull;
 pub(crate) use self::lookup::Spot;
+pub(crate) use self::trigger::Detour;
 pub use self::view::{FieldRef, VolumeRef};
 pub(crate) use self::volume::VolumeNode;
 pub use self::volume::{Role, Volume};

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Role, VolumeNode};
-use crate::collision::{Aabb, Body, Bounds, SLOP, swept_bounds};
+use crate::collision::{Aabb, Body, Bounds, Corridor, SLOP, swept_bounds};
 use crate::frame::{Drive, Moment};
 use crate::movement::{Form, Rider};
 use crate::world::{Scene, Zone};
@@ -11,6 +11,16 @@ use crate::{Event, FrameId, Layers, Object, VolumeId, World};
 
 /// Metres of overlap that count, so that whoever rests against a trigger does not flicker in it.
 const DEPTH: f64 = SLOP / 2.0;
+
+/// A body that was turned aside within the last tick.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "bodies"), expect(dead_code))]
+pub(crate) struct Detour {
+    pub body: FrameId,
+    /// The share of the tick at which it was, and how far it then was from its frame's straight way, in the world.
+    pub share: f64,
+    pub offset: DVec3,
+}
 
 impl World {
     pub(crate) fn update_triggers(&mut self) {
@@ -28,9 +38,14 @@ impl World {
             });
         }
         for &body in self.state.bodies.nodes.keys() {
-            scene.triggers_around(body, |volume| touched.push((volume, body.into(), true)));
+            let detours = self.cache.bodies.detours_of(body);
+            for limb in [body].into_iter().chain(scene.stage.frames.limbs(body)) {
+                scene.triggers_swept((body, limb), detours, |volume, inside| touched.push((volume, body.into(), inside)));
+            }
         }
-        touched.sort_unstable();
+        // Of a body's frames, one may be inside and another may have passed.
+        touched.sort_unstable_by_key(|&(volume, who, inside)| (volume, who, !inside));
+        touched.dedup_by_key(|&mut (volume, who, _)| (volume, who));
         let (before, events) = (&mut self.state.overlaps, &mut self.events);
         for &(volume, who) in before.iter() {
             if touched.binary_search(&(volume, who, true)).is_err() {
@@ -48,27 +63,56 @@ impl World {
 }
 
 impl Scene<'_> {
-    /// Reports each trigger that a frame's solids end the tick in, but for those that it carries.
-    fn triggers_around(&self, frame: FrameId, mut report: impl FnMut(VolumeId)) {
-        let (frames, solids) = (&self.stage.frames, &self.stage.solids);
-        let Some(own) = solids.of(frame) else { return };
-        for zone in self.index.zones_in(own.bounds.placed(&frames[frame].span.to)) {
+    /// Reports each trigger that the solids of one of a body's frames touched in this tick, and whether they ended
+    /// there. The triggers that the body carries are left out.
+    fn triggers_swept(&self, (body, frame): (FrameId, FrameId), detours: &[Detour], mut report: impl FnMut(VolumeId, bool)) {
+        let frames = &self.stage.frames;
+        let Some(own) = self.stage.solids.of(frame) else { return };
+        let aside = detours.iter().fold(0.0, |most, detour| detour.offset.length().max(most));
+        for zone in self.index.zones_in(swept_bounds(&frames[frame], &own.bounds).padded(aside)) {
             let Zone::Volume(id) = zone else { continue };
             let VolumeNode { volume, region } = &self.stage.volumes[id];
-            let applies = volume.role == Role::Trigger && !frames.is_within(volume.placement.frame, frame);
+            let applies = volume.role == Role::Trigger && !frames.is_within(volume.placement.frame, body);
             let Some(shape) = region.shape.as_ref().filter(|_| applies) else { continue };
-            let trigger = Body::new(shape.placed(&frames.pose_in(volume.placement.frame, frame, Moment::END)));
-            let mut inside = false;
-            let near = own.near(|bounds| bounds.overlaps(&trigger.bounds)).map(|id| &solids.nodes[id]);
-            for node in near.filter(|node| volume.mask.meets(node.solid.layers)) {
-                node.parts_in(&trigger.bounds, |part| {
-                    inside = inside || trigger.is_within(-DEPTH, DVec3::ZERO, &node.primitive(part));
-                });
+            let end = frames.pose_in(volume.placement.frame, frame, Moment::END);
+            let trigger = Body::new(shape.placed(&end));
+            if self.is_met((frame, volume.mask), &trigger, DVec3::ZERO, DVec3::ZERO) {
+                report(id, true);
+                continue;
             }
-            if inside {
-                report(id);
+            // The solids stay where they ended, and the trigger makes up for where it saw them before.
+            let middle = own.bounds.center();
+            let trigger_at = |share: f64, offset: DVec3| {
+                let then = frames.pose_at(frame, Moment::Tick(share)).point(middle) + offset;
+                middle - end.point(frames.pose_at(volume.placement.frame, Moment::Tick(share)).inverse_point(then))
+            };
+            let is_still = detours.is_empty() && frames.move_together(frame, volume.placement.frame);
+            let mut stops = detours.iter().rev().map(|it| (it.share, it.offset)).chain([(0.0, DVec3::ZERO)]);
+            let mut from = DVec3::ZERO;
+            let mut passes = |(share, offset)| {
+                let to = trigger_at(share, offset);
+                self.is_met((frame, volume.mask), &trigger, std::mem::replace(&mut from, to), to)
+            };
+            if !is_still && stops.any(&mut passes) {
+                report(id, false);
             }
         }
+    }
+
+    /// Whether a trigger meets a frame's solids on the way between two offsets in that frame.
+    fn is_met(&self, (frame, mask): (FrameId, Layers), trigger: &Body, from: DVec3, to: DVec3) -> bool {
+        let (solids, corridor) = (&self.stage.solids, Corridor { start: trigger.bounds.moved(from), travel: to - from });
+        let near = solids.of(frame).into_iter().flat_map(|own| own.near(|bounds| corridor.touches(bounds)));
+        near.map(|id| &solids.nodes[id]).filter(|node| mask.meets(node.solid.layers)).any(|node| {
+            let mut met = false;
+            node.parts_along(&corridor, |part| {
+                let part = node.primitive(part);
+                let is_passed = || trigger.cast(from, to - from, &part, trigger.separation(from, &part)).is_some();
+                met = met || if from == to { trigger.is_within(-DEPTH, from, &part) } else { is_passed() };
+                1.0
+            });
+            met
+        })
     }
 
     /// Reports each trigger that the rider touched in this tick, and whether it ended there.

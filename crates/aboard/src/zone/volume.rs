@@ -37,8 +37,7 @@ pub enum Role {
 }
 
 impl Volume {
-    /// Reports characters and crates that begin and cease to overlap it, however fast they pass, and rigid bodies by
-    /// where they end a tick.
+    /// Reports characters, crates and rigid bodies that begin and cease to overlap it, however fast they pass.
     pub fn trigger(shape: Shape) -> Self {
         Self::of(Role::Trigger, shape)
     }

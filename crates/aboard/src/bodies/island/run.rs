@@ -11,7 +11,7 @@ use crate::bodies::node::Wrench;
 use crate::bodies::push::Knock;
 use crate::bodies::roster::{Context, Roster};
 use crate::bodies::sleep::Piles;
-use crate::bodies::solver::{Crush, Solver};
+use crate::bodies::solver::{Bend, Crush, Solver};
 use crate::bodies::space::{Claim, pose_within};
 use crate::bodies::tolerances::IMPACT_SPEED;
 use crate::frame::Moment;
@@ -40,6 +40,7 @@ pub(in crate::bodies) struct Results {
     pub strikes: Vec<Strike>,
     pub crushes: Vec<Crush>,
     pub knocks: Vec<Knock>,
+    pub bends: Vec<Bend>,
 }
 
 impl Results {
@@ -50,6 +51,7 @@ impl Results {
         self.strikes.clear();
         self.crushes.clear();
         self.knocks.clear();
+        self.bends.clear();
     }
 
     fn recoil(&mut self, cx: &Context, (body, space): (FrameId, FrameId), impulse: Load, point: DVec3) {
@@ -134,6 +136,7 @@ impl Runner {
             }
             self.solver.run(search, island);
             self.results.crushes.extend(self.solver.crushes(search));
+            self.results.bends.append(&mut self.solver.bends);
         }
 
         let members = &mut search.roster.members;
@@ -216,7 +219,10 @@ impl Runner {
             }
             let (after, outer) = (member.momentum(member.motion.velocity), member.forces.outer);
             let seconds = cx.dt * member.forces.response;
-            let force = before.force - after.force + outer.force * seconds;
+            // Nor does it feel its carrier turn, so the carrier feels the Coriolis force in its place.
+            let spin = cx.frames[member.space].span.to.inverse_vector(cx.frames[carrier].twist.angular);
+            let coriolis = spin.cross(member.centre - centre) * (2.0 * member.mass.amount);
+            let force = before.force - after.force + outer.force * seconds - coriolis;
             let torque = before.torque - after.torque + outer.torque * seconds;
             self.results.recoil(cx, (carrier, member.space), Load { force, torque }, centre.midpoint(member.centre));
         }

@@ -1,7 +1,7 @@
 //! Finds a member's contacts again when it leaves the course that they were found for.
 
-use super::Solver;
 use super::constraint::Blow;
+use super::{Bend, Solver};
 use crate::bodies::contact::{Scope, Search};
 use crate::bodies::member::{Course, Member};
 use crate::bodies::tolerances::MARGIN;
@@ -69,6 +69,9 @@ impl Solver {
             self.retire_contacts_of(index);
             let (member, node) = (&mut search.roster.members[index], &mut self.nodes[index]);
             node.strayed += member.off_course(node.expected, now);
+            if (member.motion.velocity.linear - member.course.velocity.linear).length() * search.cx.dt > 4.0 * MARGIN {
+                self.bends.push(Bend { member: index, seconds: now, centre: member.centre_now() });
+            }
             member.catch_up(now - member.course.since);
             member.course.since = now;
             member.weigh();

@@ -12,6 +12,8 @@ mod friction;
 mod lanes;
 mod strength;
 
+use glam::{DVec3, DVec4};
+
 use self::constraint::{Constraint, Pass};
 use self::converge::{Active, SETTLED};
 pub(super) use self::strength::Crush;
@@ -24,6 +26,14 @@ use crate::frame::Twist;
 /// Searches at one instant, and the least share of a substep that a move takes. They bound the work of a tick.
 const MAX_SEARCHES: usize = 3;
 const LEAST_MOVE: f64 = 1.0 / 32.0;
+
+/// A member's centre at some seconds into the tick.
+#[derive(Clone, Copy)]
+pub(super) struct Bend {
+    pub member: usize,
+    pub seconds: f64,
+    pub centre: DVec3,
+}
 
 /// What the solver keeps for each member.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +62,8 @@ struct Link {
 
 #[derive(Default)]
 pub(super) struct Solver {
+    /// Where members were when they had left their courses.
+    pub bends: Vec<Bend>,
     /// Side by side.
     pub manifolds: Vec<Manifold>,
     constraints: Vec<Constraint>,
@@ -184,7 +196,7 @@ impl Solver {
             if change > SETTLED {
                 self.active.push(Active::new(index, change));
             }
-            if !pass.relaxing && constraint.impulse != glam::DVec4::ZERO {
+            if !pass.relaxing && constraint.impulse != DVec4::ZERO {
                 constraint.sides.iter().for_each(|(_, member)| members[member].motion.loaded = true);
             }
         }

@@ -1,0 +1,43 @@
+//! Law 3: nothing leaves a closed room.
+
+use glam::DVec3;
+
+use crate::Verdict;
+use crate::play::{Play, Tally};
+use crate::scene::{Deck, Dice, HALF_WIDTH, HEIGHT, Scene, Walls};
+use crate::things::Mix;
+
+/// A press that comes right down to the floor, or a ram that goes right up to a wall.
+fn add_machine(scene: &mut Scene, dice: &mut Dice) {
+    let (speed, on_crush) = (dice.pick(&[0.5, 3.0, 12.0]), dice.pick(&["continue", "continue", "stop", "reverse"]));
+    let (size, from, travel) = dice.pick(&[
+        (DVec3::new(5.0, 0.1, 5.0), DVec3::new(0.0, HEIGHT - 0.05, 0.0), DVec3::NEG_Y * (HEIGHT - 0.1)),
+        (DVec3::new(0.1, 2.0, 5.0), DVec3::new(0.05 - HALF_WIDTH, 1.0, 0.0), DVec3::X * (2.0 * HALF_WIDTH - 0.1)),
+    ]);
+    let path = format!("path = {{ points = [[0, 0, 0], {travel}], speed = {speed} }}");
+    scene.on_deck("frame", format!("name = \"machine\"\nposition = {from}\non_crush = \"{on_crush}\"\n{path}"));
+    scene.add("solid", format!("frame = \"machine\"\nbox = {size}"));
+}
+
+pub fn run(dice: &mut Dice, tally: &mut Tally) -> Verdict {
+    let (deck, speed) = (Deck::any(dice), dice.pick(&[3.0, 15.0, 60.0, 200.0]));
+    let mut scene = Scene::with_gravity(dice.tick_rate(), 3.0, deck);
+    scene.room(Walls::any(dice));
+    if dice.chance(0.5) {
+        scene.interior();
+    }
+    if dice.chance(0.3) {
+        add_machine(&mut scene, dice);
+    }
+    Mix::any(dice, speed).scatter(&mut scene, dice);
+
+    let mut play = Play::new(&scene)?;
+    while play.step(tally) {
+        for thing in &play.things {
+            let at = play.place(thing);
+            let is_inside = at.x.abs() < HALF_WIDTH && at.z.abs() < HALF_WIDTH && at.y > 0.0 && at.y < HEIGHT;
+            play.require(is_inside, || format!("{} is outside, at {at:.3}", thing.name))?;
+        }
+    }
+    Ok(())
+}
