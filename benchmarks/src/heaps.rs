@@ -132,7 +132,8 @@ impl Theirs {
 
     /// As for ours.
     pub fn mean_height(&self) -> f64 {
-        let heights = self.world.bodies.iter().filter(|(_, body)| body.is_dynamic()).map(|(_, body)| body.translation().y);
+        let heights =
+            self.world.bodies.iter().filter(|(_, body)| body.is_dynamic()).map(|(_, body)| body.translation().y);
         heights.sum::<f64>() / self.forms.len() as f64
     }
 }

@@ -44,7 +44,7 @@ pub fn open_deck(dice: &mut Dice, tally: &mut Tally) -> Verdict {
             }
             let mut size = 0.5;
             for storey in 0..dice.count(1..=3) {
-                let (name, mass) = (format!("body{column}-{storey}"), things::mass(dice));
+                let (name, mass) = (format!("body{column}-{storey}"), dice.pick(&[5.0, 20.0, 100.0, 400.0]));
                 let at = foot + dice.vector(0.02) + DVec3::Y * (2.0 + 1.5 * storey as f64);
                 scene.on_deck("frame", format!("name = \"{name}\"\nposition = {at}\nbody = {{ mass = {mass} }}"));
                 scene.add("solid", format!("frame = \"{name}\"\nbox = [{size}, 0.25, {size}]"));

@@ -8,8 +8,8 @@ use crate::scene::{Deck, Dice, HALF_WIDTH, HEIGHT, Scene, Walls};
 use crate::things::Mix;
 
 /// A press that comes right down to the floor, or a ram that goes right up to a wall.
-fn add_machine(scene: &mut Scene, dice: &mut Dice) {
-    let (speed, on_crush) = (dice.pick(&[0.5, 3.0, 12.0]), dice.pick(&["continue", "continue", "stop", "reverse"]));
+fn add_machine(scene: &mut Scene, dice: &mut Dice, on_crush: &str) {
+    let speed = dice.pick(&[0.5, 3.0, 12.0]);
     let (size, from, travel) = dice.pick(&[
         (DVec3::new(5.0, 0.1, 5.0), DVec3::new(0.0, HEIGHT - 0.05, 0.0), DVec3::NEG_Y * (HEIGHT - 0.1)),
         (DVec3::new(0.1, 2.0, 5.0), DVec3::new(0.05 - HALF_WIDTH, 1.0, 0.0), DVec3::X * (2.0 * HALF_WIDTH - 0.1)),
@@ -26,10 +26,16 @@ pub fn run(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     if dice.chance(0.5) {
         scene.interior();
     }
+    let mut mix = Mix::any(dice, speed);
     if dice.chance(0.3) {
-        add_machine(&mut scene, dice);
+        let on_crush = dice.pick(&["continue", "continue", "stop", "reverse"]);
+        add_machine(&mut scene, dice, on_crush);
+        if on_crush == "continue" {
+            // A rider stays with the lift that it stands on, through a ceiling too.
+            mix = Mix { crates: 0, characters: 0, ..mix };
+        }
     }
-    Mix::any(dice, speed).scatter(&mut scene, dice);
+    mix.scatter(&mut scene, dice);
 
     let mut play = Play::new(&scene)?;
     while play.step(tally) {

@@ -26,7 +26,11 @@ pub fn run(dice: &mut Dice, tally: &mut Tally) -> Verdict {
             scene.add("edit", format!("at = {at}\nvoxels = \"floor\"\ncell = [{x}, -1, {z}]\nblock = \"air\""));
         }
     } else {
-        let path = format!("path = {{ points = [[0, 0, 0], [0, -{}, 0]], speed = {}, ends = \"stop\" }}", PIT - 0.2, dice.pick(&[6, 40]));
+        let path = format!(
+            "path = {{ points = [[0, 0, 0], [0, -{}, 0]], speed = {}, ends = \"stop\" }}",
+            PIT - 0.2,
+            dice.pick(&[6, 40])
+        );
         scene.on_deck("frame", format!("name = \"floor\"\n{path}\nplayhead = {{ playing = false }}"));
         scene.add("solid", "frame = \"floor\"\nbox = [16, 0.2, 16]\nposition = [0, -0.1, 0]");
         scene.add("playhead", format!("frame = \"floor\"\nat = {SETTLING}\nplaying = true"));

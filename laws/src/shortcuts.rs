@@ -59,7 +59,8 @@ pub fn sleep(dice: &mut Dice, tally: &mut Tally) -> Verdict {
         }
         for thing in &sleepers {
             let apart = plain.place(thing).distance(awake.place(thing));
-            plain.require(apart < 0.005, || format!("{} sleeps, and awake would have moved {apart:.4} m", thing.name))?;
+            plain
+                .require(apart < 0.005, || format!("{} sleeps, and awake would have moved {apart:.4} m", thing.name))?;
         }
     }
     Ok(())
@@ -68,7 +69,10 @@ pub fn sleep(dice: &mut Dice, tally: &mut Tally) -> Verdict {
 /// Blocks that come and go 3 km away change no bit, and wake nobody.
 pub fn far_edits(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let mut quiet = busy_room(dice, 4.0);
-    quiet.add("voxels", "name = \"far\"\nposition = [0, -3000, 0]\nfill = [{ from = [0, 0, 0], to = [3, 0, 3], block = \"stone\" }]");
+    quiet.add(
+        "voxels",
+        "name = \"far\"\nposition = [0, -3000, 0]\nfill = [{ from = [0, 0, 0], to = [3, 0, 3], block = \"stone\" }]",
+    );
     let mut edited = quiet.clone();
     for index in 0..40 {
         let (at, block) = (dice.between(0.0, quiet.seconds), dice.pick(&["stone", "air", "water"]));

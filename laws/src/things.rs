@@ -21,7 +21,13 @@ pub struct Mix {
 
 impl Mix {
     pub fn any(dice: &mut Dice, speed: f64) -> Self {
-        Self { bodies: dice.count(2..=12), crates: dice.count(0..=3), characters: dice.count(0..=3), speed, lively: true }
+        Self {
+            bodies: dice.count(2..=12),
+            crates: dice.count(0..=3),
+            characters: dice.count(0..=3),
+            speed,
+            lively: true,
+        }
     }
 
     /// Puts crates and characters on the floor of a room, and bodies anywhere in it, each at a place of its own.
@@ -47,7 +53,7 @@ impl Mix {
     }
 }
 
-pub fn mass(dice: &mut Dice) -> f64 {
+fn mass(dice: &mut Dice) -> f64 {
     dice.pick(&[0.5, 2.0, 10.0, 50.0, 50.0, 120.0, 400.0, 2000.0])
 }
 

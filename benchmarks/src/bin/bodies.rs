@@ -1,6 +1,6 @@
 //! What rigid bodies and edits cost, each as a ratio within this run, on one thread.
 //!
-//! `bodies [PART]` runs only the parts whose names start so.
+//! `bodies [PART [HEAP]]` runs only the parts whose names start so, and of `awake` only that heap.
 
 use aboard::voxel::{Block, Grid};
 use aboard::{Body, Character, Crate, Field, Frame, FrameId, Motion, Shape, Solid, SolidId, Volume, World};
@@ -48,7 +48,8 @@ fn tick_cost(world: &mut World, mut before: impl FnMut(&mut World)) -> f64 {
 
 /// The mean over the first three seconds, with neither side allowed to sleep. The sides take turns tick by tick.
 fn awake() -> Outcome {
-    for heap in Heap::ALL {
+    let only = std::env::args().nth(2);
+    for heap in Heap::ALL.into_iter().filter(|heap| only.as_ref().is_none_or(|it| *it == format!("{heap:?}"))) {
         let mut ours_by_count = Vec::new();
         for count in [500, 5000] {
             let (mut ours, mut theirs) = (Ours::new(heap, count)?, Theirs::new(heap, count));
@@ -88,8 +89,10 @@ fn stow(world: &mut World, deck: FrameId, height: u32) -> Outcome<Vec<FrameId>> 
 fn swaying() -> Outcome {
     for (name, height) in [("scripted ship", 1), ("scripted ship, stacks of two", 2), ("ship afloat", 1)] {
         let mut world = World::new();
-        world.add_volume(Volume::water(Shape::cuboid([1e3, 50.0, 1e3])).at([0.0, -26.0, 0.0]))?;
         let afloat = name == "ship afloat";
+        if afloat {
+            world.add_volume(Volume::water(Shape::cuboid([1e3, 50.0, 1e3])).at([0.0, -26.0, 0.0]))?;
+        }
         let sway = Motion::new().sway([0.0, 0.3, 0.0], [3.0, 0.0, 5.0], 6.0);
         let ship = world.add_frame(if afloat { Frame::new() } else { Frame::new().moving(sway) })?;
         let boxes = stow(&mut world, ship, height)?;
@@ -137,7 +140,11 @@ fn far_edits() -> Outcome {
     for id in walkers.characters().map(|it| it.id()).collect::<Vec<_>>() {
         walkers.set_input(id, aboard::Input::walk([0.0, 0.0, -1.0]).in_space(aboard::Space::Body).turning(90.0))?;
     }
-    for (name, mut world) in [("10,000 idle characters", idle_characters()?), ("1,000 walkers", walkers), ("1,000 sleeping bodies", sleepers)] {
+    for (name, mut world) in [
+        ("10,000 idle characters", idle_characters()?),
+        ("1,000 walkers", walkers),
+        ("1,000 sleeping bodies", sleepers),
+    ] {
         let grid = add_far_grid(&mut world)?;
         (0..120).for_each(|_| world.step());
         let mut quiet = world.clone();
@@ -184,7 +191,9 @@ fn one_spot() -> Outcome {
     };
     let add_character: Add = |world, at| Ok(world.add_character(Character::new().at(at)).map(drop)?);
     let add_crate: Add = |world, at| Ok(world.add_crate(Crate::new().at(at + DVec3::Y * 0.5)).map(drop)?);
-    for (name, count, add) in [("bodies", 1000, add_body), ("characters", 5000, add_character), ("crates", 2000, add_crate)] {
+    for (name, count, add) in
+        [("bodies", 1000, add_body), ("characters", 5000, add_character), ("crates", 2000, add_crate)]
+    {
         let mut times = [0.0; 2];
         for (time, spacing) in times.iter_mut().zip([0.0, 2.0]) {
             let mut world = World::new();

@@ -46,7 +46,8 @@ impl Grid {
         self.for_each_chunk_in(span.chunks(), |at, chunk| {
             let corner = at * CHUNK_EDGE;
             for liquid in chunk.materials().filter(|material| material.liquid) {
-                span.within(at).slabs(&chunk.cells_of(liquid.block), |slab| visit(corner + slab.min, corner + slab.max));
+                span.within(at)
+                    .slabs(&chunk.cells_of(liquid.block), |slab| visit(corner + slab.min, corner + slab.max));
             }
         });
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aboard_math::Pose;
 use aboard_voxel::{CHUNK_EDGE, Grid};
-use glam::{DAffine3, DVec3, IVec3};
+use glam::{DAffine3, DVec3};
 
 use super::convex::{Convex, Touching};
 use super::mass::Mass;
@@ -172,12 +172,18 @@ fn add_grid(id: SolidId, node: &SolidNode, old: Option<&Build>, clusters: &mut V
 
 /// Joins slabs that lie exactly on one another, and puts them in an order that does not depend on the one given.
 pub(super) fn stack_slabs(slabs: &mut Vec<Slab>) {
-    let footprint = |(low, high): &Slab| [low.x, low.z, high.x, high.z];
-    slabs.sort_unstable_by_key(|slab| (footprint(slab), slab.0.y));
+    join_slabs(slabs, 1);
+}
+
+/// The same for those that follow one another along any axis.
+pub(super) fn join_slabs(slabs: &mut Vec<Slab>, axis: usize) {
+    let [a, b] = [[1, 2], [0, 2], [0, 1]][axis];
+    let section = |(low, high): &Slab| [low[a], low[b], high[a], high[b]];
+    slabs.sort_unstable_by_key(|slab| (section(slab), slab.0[axis]));
     slabs.dedup_by(|upper, lower| {
-        let joined = footprint(upper) == footprint(lower) && upper.0.y == lower.1.y + 1;
+        let joined = section(upper) == section(lower) && upper.0[axis] == lower.1[axis] + 1;
         if joined {
-            lower.1 = IVec3 { y: upper.1.y, ..lower.1 };
+            lower.1[axis] = upper.1[axis];
         }
         joined
     });

@@ -2,27 +2,37 @@
 
 use glam::DMat3;
 
+use super::contact::CachedContact;
 use super::island::Results;
 use super::member::within_limits;
 use super::node::Wrench;
 use super::roster::Roster;
 use super::tick::Work;
-use crate::frame::{Moment, Twist};
+use crate::frame::{Bearing, Moment, Trajectory, Twist};
 use crate::zone::Detour;
 use crate::{Event, FrameId, World};
 
 impl World {
     pub(super) fn commit(&mut self, work: &mut Work) {
-        let (roster, results) = (&work.roster, &mut work.runner.results);
+        let (roster, results) = (&mut work.roster, &mut work.runner.results);
         let bodies = &mut work.islands.queue;
         bodies.retain(|&index| roster.members[index].body().is_some());
         bodies.sort_unstable_by_key(|&index| roster.members[index].who);
         self.store_outcomes(roster, bodies, results);
+        for &index in bodies.iter().filter(|_| !results.recoils.is_empty()) {
+            roster.move_load(&self.state.stage.frames, index);
+        }
         for &(id, recoil) in &results.recoils {
             self.take_recoil(roster, id, recoil);
         }
         self.tell_strikes(results);
         self.note_detours(roster, results);
+        for &id in &results.shovers {
+            let trajectory = &mut self.state.stage.frames[id].bearing.trajectory;
+            if *trajectory == Trajectory::Erratic {
+                *trajectory = Trajectory::Shoving;
+            }
+        }
         for &index in bodies.iter() {
             let member = &roster.members[index];
             if let Some(id) = member.body().filter(|_| !member.outcome.rest.is_asleep()) {
@@ -39,6 +49,7 @@ impl World {
         let mut bodies = bodies.iter().copied().peekable();
         let (mut contacts, mut crushes) = (&results.contacts[..], &results.crushes[..]);
         for (&id, node) in &mut self.state.bodies.nodes {
+            self.state.stage.frames[id].bearing = Bearing { mass: roster.own_mass(id), trajectory: Trajectory::Steady };
             if node.puppet || !roster.is_simulated(id) {
                 node.clear_loads();
             }
@@ -49,21 +60,34 @@ impl World {
             (jaws, crushes) = crushes.split_at(crushes.iter().take_while(|it| it.member == index).count());
             node.clear_loads();
             node.velocity = member.outcome.velocity.shifted(-member.outcome.pose.vector(member.mass.centre));
+            let has_slept_on = node.rest.is_asleep() && member.outcome.rest.is_asleep();
             node.rest = member.outcome.rest;
-            node.contacts.clear();
-            node.contacts.extend(own.iter().map(|&(_, contact)| contact));
+            let turn = member.outcome.velocity.angular.length() / self.state.stage.tick_rate;
+            if turn > 2.0 * member.outline.max_turn && !member.outline.is_ball() {
+                self.state.stage.frames[id].bearing.trajectory = Trajectory::Erratic;
+            }
+            // A tick that was tried in vain leaves no trace, since when that happens depends on the world's axes.
+            let borne = || own.iter().map(|&(_, contact)| contact);
+            if !(has_slept_on && CachedContact::bear_alike(node.contacts.iter().copied(), borne())) {
+                node.contacts.clear();
+                node.contacts.extend(borne());
+            }
             let closing = jaws.iter().find(|crush| crush.closing);
-            if let Some(crush) = closing.filter(|_| !node.crushed) {
-                let by = if self.state.stage.frames.move_together(crush.jaws[0], member.home) { crush.jaws[1] } else { crush.jaws[0] };
+            if let Some(crush) = closing.filter(|_| node.crusher.is_none()) {
+                let by = if self.state.stage.frames.move_together(crush.jaws[0], member.home) {
+                    crush.jaws[1]
+                } else {
+                    crush.jaws[0]
+                };
                 self.events.push(Event::Crushed { who: id.into(), by });
             }
-            node.crushed = closing.is_some() || (node.crushed && !jaws.is_empty());
+            node.crusher = closing.map(|crush| crush.jaws[0]).or(node.crusher.filter(|_| !jaws.is_empty()));
         }
     }
 
     /// It changes the velocity at once, so that momentum adds up between any two ticks. A sleeper's next tick is tried
     /// with it instead.
-    fn take_recoil(&mut self, roster: &Roster, id: FrameId, recoil: Wrench) {
+    pub(super) fn take_recoil(&mut self, roster: &Roster, id: FrameId, recoil: Wrench) {
         let (node, pose) = (self.state.bodies.of(id), self.state.stage.frames[id].relative);
         let Some(build) = roster.builds.last(id).filter(|_| !node.rest.is_asleep()) else {
             node.impulse = node.impulse.plus(recoil);
@@ -82,9 +106,14 @@ impl World {
             let (member, share) = (&roster.members[bend.member], bend.seconds * stage.tick_rate);
             let (body, moment) = (member.body()?, Moment::Tick(share));
             let straight = stage.frames.pose_at(body, moment).point(member.mass.centre);
-            Some(Detour { body, share, offset: stage.frames.pose_at(member.space, moment).point(bend.centre) - straight })
+            Some(Detour {
+                body,
+                share,
+                offset: stage.frames.pose_at(member.space, moment).point(bend.centre) - straight,
+            })
         }));
         detours.sort_by_key(|detour| detour.body);
+        detours.iter().for_each(|detour| self.state.stage.frames[detour.body].bearing.trajectory = Trajectory::Erratic);
     }
 
     fn tell_strikes(&mut self, results: &mut Results) {

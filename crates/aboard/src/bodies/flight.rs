@@ -1,9 +1,11 @@
 //! The motion of a body that nothing touches.
 
+use aboard_math::Pose;
 use glam::{DMat3, DQuat, DVec3};
 
 use super::member::{Member, turn_by};
 use crate::check;
+use crate::frame::Twist;
 
 /// Radians in one step of free rotation, and the most steps in a tick.
 const FINE_TURN: f64 = 0.05;
@@ -40,13 +42,18 @@ fn tumble(inertia: DMat3, axes: DQuat, spin: DVec3, torque: DVec3, seconds: f64)
 impl Member {
     /// A whole tick with no contact. A fall is exact.
     pub fn fly(&mut self, dt: f64) {
+        let (pose, velocity) = self.flight(dt);
+        self.motion.velocity = velocity;
+        self.put_at(pose);
+    }
+
+    /// Where that would leave it, and how fast.
+    pub fn flight(&self, dt: f64) -> (Pose, Twist) {
         let (velocity, acceleration) = (self.motion.velocity, self.motion.acceleration.linear);
         let shift = (velocity.linear + acceleration * (dt / 2.0)) * dt;
         let torque = self.net_torque(dt);
         let (turn, spin) = tumble(self.mass.inertia(), self.pose.rotation, velocity.angular, torque, dt);
-        self.motion.velocity.linear += acceleration * dt;
-        self.motion.velocity.angular = spin;
-        self.put_at(self.pose_turned(shift, turn));
+        (self.pose_turned(shift, turn), Twist { linear: velocity.linear + acceleration * dt, angular: spin })
     }
 
     /// Takes the solver's motion of the last `seconds` into its pose.

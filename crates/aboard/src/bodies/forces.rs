@@ -6,11 +6,15 @@ use super::member::{Member, within_limits};
 use super::node::{BodyNode, Wrench};
 use super::roster::Context;
 use super::ship::Flight;
+use super::tolerances::MARGIN;
 use super::water::Hulls;
 use crate::frame::{Moment, Twist};
 use crate::world::Scene;
 use crate::zone::Spot;
 use crate::{FrameId, check};
+
+/// So many frames on a body cost more to move than its forces do to work out.
+const MUCH_CARGO: usize = 16;
 
 /// A force and a torque about a member's centre, in the axes of its space.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -39,6 +43,8 @@ pub(super) struct Forces {
     pub inner: Load,
     /// The share of all that which moves it. The rest moves the water around it.
     pub response: f64,
+    /// The frame of the water that it is in.
+    pub water: Option<FrameId>,
     /// Its engines are running.
     pub burning: bool,
 }
@@ -46,7 +52,16 @@ pub(super) struct Forces {
 impl Default for Forces {
     fn default() -> Self {
         let (zero, none) = (DVec3::ZERO, Load::default());
-        Self { gravity: zero, lurch: zero, source: FrameId::WORLD, outer: none, inner: none, response: 1.0, burning: false }
+        Self {
+            gravity: zero,
+            lurch: zero,
+            source: FrameId::WORLD,
+            outer: none,
+            inner: none,
+            response: 1.0,
+            water: None,
+            burning: false,
+        }
     }
 }
 
@@ -138,6 +153,21 @@ impl Member {
         }
         self.float(cx, hulls, id, &node.settings);
         self.accelerate(cx.dt);
+    }
+
+    /// Guesses a body's outcome.
+    pub fn expect(&mut self, cx: &Context, hulls: &mut Hulls) {
+        let Some(id) = self.body() else { return };
+        let (Twist { linear, angular }, carried) = (self.motion.velocity, cx.frames[id].children.len());
+        let moved = Twist { linear: linear * cx.dt, angular: angular * cx.dt };
+        if carried > MUCH_CARGO && self.carrier.is_none() && !cx.node(id).landed {
+            // A right guess spares moving all that it carries a second time.
+            self.feel(cx, hulls, id);
+            self.outcome.pose = self.flight(cx.dt).0;
+        } else if carried > 0 || self.farthest(moved) > MARGIN / 4.0 {
+            // The margin of a search covers a smaller move.
+            self.outcome.pose = self.pose_after(moved);
+        }
     }
 
     /// Works out its acceleration from its forces. More than reaches the world's limits in a tick would only overflow.

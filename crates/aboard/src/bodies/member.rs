@@ -10,7 +10,7 @@ use super::forces::Forces;
 use super::mass::Mass;
 use super::riders::Footing;
 use super::sleep::Rest;
-use super::tolerances::MARGIN;
+use super::tolerances::{MARGIN, UPWARD};
 use crate::collision::{Aabb, Bounds, Primitive};
 use crate::frame::Twist;
 use crate::{CharacterId, CrateId, FrameId, Layers, check};
@@ -54,6 +54,8 @@ pub(super) struct Outline {
     pub swing: f64,
     /// Radians that it may turn on one set of contacts, which take each point to move in a straight line.
     pub max_turn: f64,
+    /// Metres by which the arcs may leave those lines.
+    pub error: f64,
 }
 
 impl Outline {
@@ -67,7 +69,12 @@ impl Outline {
         // The arc leaves the line by half the reach times the square of the angle. A thin body must not sink halfway.
         let error = (bounds.extents().min_element() / 8.0).clamp(0.001, MARGIN / 2.0);
         let max_turn = (2.0 * error / reach).sqrt().clamp(0.02, 0.25);
-        Self { build, limbs, bounds, reach, swing: if ball.is_some() { 0.0 } else { reach }, max_turn }
+        Self { build, limbs, bounds, reach, swing: if ball.is_some() { 0.0 } else { reach }, max_turn, error }
+    }
+
+    /// Metres that it can safely sink into anything.
+    pub fn crowded_slack(&self) -> f64 {
+        (self.bounds.extents().min_element() / 12.0).clamp(0.9 * MARGIN, 4.0 * MARGIN)
     }
 
     pub fn is_ball(&self) -> bool {
@@ -144,12 +151,14 @@ impl Member {
         if let Who::Body(id) = self.who { Some(id) } else { None }
     }
 
+    #[inline]
     pub fn centre_now(&self) -> DVec3 {
         self.centre + self.motion.moved.linear
     }
 
+    #[inline]
     pub fn pose_now(&self) -> Pose {
-        self.pose_after(self.motion.moved)
+        if self.motion.moved == Twist::default() { self.pose } else { self.pose_after(self.motion.moved) }
     }
 
     /// Its pose once its centre has moved, and it has turned about that, by `moved`.
@@ -157,6 +166,7 @@ impl Member {
         self.pose_turned(moved.linear, turn_by(moved.angular))
     }
 
+    #[inline]
     pub fn pose_turned(&self, shift: DVec3, turn: DQuat) -> Pose {
         if turn == DQuat::IDENTITY {
             return Pose { position: self.pose.position + shift, ..self.pose };
@@ -166,10 +176,20 @@ impl Member {
         Pose { position: self.pose.position + (shift + arm - rotation * self.mass.centre), rotation }
     }
 
+    /// Whether a contact with this normal toward it is under it.
+    pub fn is_held_up_by(&self, normal: DVec3) -> bool {
+        -normal.dot(self.forces.weight().normalize_or_zero()) > UPWARD
+    }
+
     pub fn put_at(&mut self, pose: Pose) {
         self.pose = pose;
         self.centre = pose.point(self.mass.centre);
         self.motion.moved = Twist::default();
+    }
+
+    /// Takes its present velocity for the course that its contacts are to be found for.
+    pub fn set_course(&mut self, now: f64) {
+        self.course = Course { velocity: self.motion.velocity, since: now, until: f64::INFINITY };
     }
 
     /// Works out what the solver needs of its mass, for the pose that it has.
@@ -180,6 +200,12 @@ impl Member {
             let axes = DMat3::from_quat(self.pose.rotation);
             self.motion.inverse_inertia = axes * self.mass.inertia().inverse() * axes.transpose();
         }
+    }
+
+    /// Joules, at such a velocity.
+    pub fn energy(&self, velocity: Twist) -> f64 {
+        let spin = self.pose.inverse_vector(velocity.angular);
+        (self.mass.amount * velocity.linear.length_squared() + spin.dot(self.mass.inertia() * spin)) / 2.0
     }
 
     /// Takes a load off it that is to be simulated by itself.
@@ -203,8 +229,8 @@ impl Member {
         let Twist { linear, angular } = self.motion.velocity;
         let swing = (angular.length() * seconds).min(2.0) * self.outline.swing;
         let bounds = match self.outline.is_ball() {
-            true => Aabb::new(self.centre, self.centre).padded(self.outline.reach),
-            false => self.outline.bounds.placed(&self.pose),
+            true => Aabb::new(self.centre_now(), self.centre_now()).padded(self.outline.reach),
+            false => self.outline.bounds.placed(&self.pose_now()),
         };
         bounds.padded(MARGIN + self.sag(seconds) + swing).swept(linear * seconds)
     }
@@ -218,6 +244,14 @@ pub(super) fn within_limits(velocity: Twist) -> Twist {
     }
 }
 
+#[inline]
 pub(super) fn turn_by(radians: DVec3) -> DQuat {
-    if radians == DVec3::ZERO { DQuat::IDENTITY } else { rotation::from_turn(radians * 1.0_f64.to_degrees()) }
+    let square = radians.length_squared() / 4.0;
+    if square > 1e-3 {
+        return rotation::from_turn(radians * 1.0_f64.to_degrees());
+    }
+    // Most turns are this small, and for them the series of sine and cosine are exact after four terms.
+    let sine = 1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0)));
+    let cosine = 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0)));
+    DQuat::from_vec4((radians * (sine / 2.0)).extend(cosine))
 }

@@ -41,9 +41,9 @@ pub(crate) struct BodyNode {
     /// The force, for the next tick, of those who ride the same carrier. It gives the carrier no momentum.
     #[serde(default)]
     pub(super) push: Wrench,
-    /// Solids closed in on it in the last tick that it was awake.
+    /// The frame that has closed on it and sunk in. It goes on giving way, though it stops.
     #[serde(default)]
-    pub(super) crushed: bool,
+    pub(super) crusher: Option<FrameId>,
 }
 
 /// A sum of forces or of impulses, in a body's own axes.
@@ -95,7 +95,7 @@ impl BodyNode {
             rest: Rest::default(),
             contacts: Vec::new(),
             push: Wrench::default(),
-            crushed: false,
+            crusher: None,
         }
     }
 

@@ -22,6 +22,9 @@ use crate::{CharacterId, FrameId};
 /// Metres: the radius of gyration of a load. As a mere point, a heavy one would leave a light body spinning freely.
 pub(super) const LOAD_RADIUS: f64 = 0.3;
 
+/// The cosine of the angle within which a rider that goes the way of a contact's normal is taken to be pushed by it.
+const PUSHED: f64 = 0.5;
+
 /// What a character or a crate has, as a member, that a body has not.
 #[derive(Clone, Copy)]
 pub(super) struct Footing {
@@ -70,26 +73,26 @@ impl Who {
         }
     }
 
-    /// Whether a character or a crate gives way to a member. On the ground it stands firm against a body that is no
-    /// heavier, and passes the blow on to what it stands on.
+    /// Whether a character or a crate gives way to a member. On the ground it stands firm against a lighter
+    /// body, and passes the blow on to what it stands on.
     pub fn yields_to(self, state: &WorldState, member: &Member) -> bool {
         let seated = matches!(self, Self::Character(id) if is_seated(&state.characters[id]));
-        !seated && (member.body().is_none() || self.weight(state).is_none_or(|(mass, _)| member.own_mass > mass))
+        !seated && (member.body().is_none() || self.weight(state).is_none_or(|(mass, _)| member.own_mass >= mass))
     }
 }
 
 /// A character's capsule, about its position.
 pub(super) fn capsule(id: CharacterId, node: &CharacterNode) -> (Primitive, Surface) {
-    let surface = Surface { object: id.into(), layers: node.own.settings.layers, grip: 1.0, belt: DVec3::ZERO, one_way: None };
+    let surface =
+        Surface { object: id.into(), layers: node.own.settings.layers, grip: 1.0, belt: DVec3::ZERO, one_way: None };
     (node.own.form().primitive(&node.rider.now), surface)
 }
 
 /// Metres a second in its frame. On the ground, what pushes it does not show in the velocity that it keeps.
 pub(super) fn velocity_of(rider: &Rider, dt: f64) -> DVec3 {
-    match rider.ground {
-        Some(_) => (rider.now.position - rider.before.position) / dt,
-        None => rider.velocity,
-    }
+    let moved = (rider.now.position - rider.before.position) / dt;
+    let is_pushed = rider.ground.is_some() && moved.length_squared() >= rider.velocity.length_squared();
+    if is_pushed { moved } else { rider.velocity }
 }
 
 impl Roster {
@@ -104,7 +107,8 @@ impl Roster {
                 let build = self.builds.current(&cx.state.stage.solids, node.frame)?.clone();
                 let outline = self.outline(cx, node.frame, build, DVec3::ZERO);
                 let start = cx.frames[node.frame].relative_span.from;
-                (Some(node.frame), start, outline, node.mass, pull(node.layers), grab::FRICTION, node.mask)
+                let load: f64 = cx.frames.subtree(node.frame).into_iter().map(|id| self.own_mass(id)).sum();
+                (Some(node.frame), start, outline, node.mass + load, pull(node.layers), grab::FRICTION, node.mask)
             }
             Who::Character(id) => {
                 let (node, settings) = (&cx.state.characters[id], &cx.state.characters[id].own.settings);
@@ -120,8 +124,11 @@ impl Roster {
         let mass = Mass::lump(mass, DVec3::ZERO, LOAD_RADIUS);
         let mut member = self.member(cx, (who, frame), (rider.frame, start), outline, mass);
         member.material = Material { friction, restitution: 0.0, mask };
-        member.footing = Some(Footing { grounded: rider.ground.is_some(), own_velocity: rider.velocity - rider.drift });
-        member.motion.velocity.linear = velocity_of(rider, cx.dt);
+        let (grounded, velocity) = (rider.ground.is_some(), velocity_of(rider, cx.dt));
+        let is_pushed = rider.contacts.iter().any(|contact| contact.normal.dot(velocity) > PUSHED * velocity.length());
+        let own_velocity = if grounded && !is_pushed { velocity } else { rider.velocity - rider.drift };
+        member.footing = Some(Footing { grounded, own_velocity });
+        member.motion.velocity.linear = velocity;
         member.forces.gravity = pull.acceleration;
         member.forces.source = pull.source;
         member.weigh();
@@ -131,6 +138,13 @@ impl Roster {
 }
 
 impl Member {
+    /// The metres a second at which a character or a crate walks over a contact whose `normal` is toward it. Its feet do
+    /// not slip by that, or it would drag its deck along.
+    pub fn stride_over(&self, normal: DVec3) -> DVec3 {
+        let stands = |footing: &Footing| footing.grounded && self.is_held_up_by(normal);
+        self.footing.filter(stands).map_or(DVec3::ZERO, |footing| footing.own_velocity.reject_from_normalized(normal))
+    }
+
     /// Takes out of a character's or a crate's velocity what it does itself along the unit vector `toward`.
     pub fn stop_advancing(&mut self, toward: DVec3) {
         let Some(footing) = &mut self.footing else { return };
@@ -179,6 +193,9 @@ impl Bystanders {
             self.gather(cx);
         }
         let from_first = self.list[self.list.partition_point(|it| it.2 < region.mins.x)..].iter();
-        from_first.take_while(move |it| it.1.mins.x <= region.maxs.x).filter(move |it| it.1.overlaps(&region)).map(|it| it.0)
+        from_first
+            .take_while(move |it| it.1.mins.x <= region.maxs.x)
+            .filter(move |it| it.1.overlaps(&region))
+            .map(|it| it.0)
     }
 }

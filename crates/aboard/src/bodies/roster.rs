@@ -126,6 +126,15 @@ impl Roster {
         }
     }
 
+    /// Moves a member's part in its carrier's load to where it has ended the tick.
+    pub fn move_load(&mut self, frames: &Frames, index: usize) {
+        let Member { home, start, outcome, laden: (mass, centre), .. } = self.members[index];
+        if outcome.pose != start {
+            self.add_load(frames, home, (mass, outcome.pose.point(centre)));
+            self.add_load(frames, home, (-mass, start.point(centre)));
+        }
+    }
+
     /// A body's own mass, and all that it carries.
     pub fn with_load(&self, id: FrameId, own: Mass) -> Mass {
         self.slot(id).load.map_or(own, |place| own + self.loads[place as usize])
@@ -180,7 +189,8 @@ impl Roster {
         Some(self.add(member?))
     }
 
-    pub fn add(&mut self, member: Member) -> usize {
+    pub fn add(&mut self, mut member: Member) -> usize {
+        member.set_course(0.0);
         let index = self.members.len();
         if let Some(frame) = member.frame {
             self.slots[frame.index() as usize].member = Some(index as u32);
@@ -202,7 +212,8 @@ impl Roster {
             outline.swing = outline.reach;
         }
         let material = Material { friction: settings.friction, restitution: settings.restitution, mask: settings.mask };
-        let mut member = self.member(cx, (Who::Body(id), Some(id)), (frame.parent, frame.relative_span.from), outline, mass);
+        let mut member =
+            self.member(cx, (Who::Body(id), Some(id)), (frame.parent, frame.relative_span.from), outline, mass);
         member.material = material;
         member.own_mass = self.own_mass(id);
         member.outcome.rest = node.rest;

@@ -18,7 +18,8 @@ impl World {
         let frames = &self.state.stage.frames;
         let moved = self.state.crates.iter().map(|(_, node)| node.frame).filter(|&id| frames[id].anchor == id);
         let carried = moved.filter(|&id| !frames[id].children.is_empty()).flat_map(|id| frames.subtree(id));
-        let mut loads: Vec<_> = carried.filter(|id| self.state.bodies.nodes.get(id).is_some_and(|it| !it.puppet)).collect();
+        let mut loads: Vec<_> =
+            carried.filter(|id| self.state.bodies.nodes.get(id).is_some_and(|it| !it.puppet)).collect();
         if loads.is_empty() {
             return;
         }
@@ -41,7 +42,11 @@ impl World {
     fn held_back(&self, work: &mut Work, id: FrameId) -> Option<DVec3> {
         let (cx, frames) = (self.context(), &self.state.stage.frames);
         let home = frames[id].parent;
-        let base = frames.lineage(home).take_while(|&id| !self.state.bodies.nodes.contains_key(&id)).filter(|&id| frames[id].is_crate()).last()?;
+        let base = frames
+            .lineage(home)
+            .take_while(|&id| !self.state.bodies.nodes.contains_key(&id))
+            .filter(|&id| frames[id].is_crate())
+            .last()?;
         let ground = frames[base].parent;
         let mut member = work.roster.body(&cx, id, cx.node(id))?;
         member.space = ground;

@@ -68,7 +68,11 @@ impl Member {
     fn still_for(&self, dt: f64) -> f64 {
         let (end, Twist { linear, angular }) = (self.outcome.pose, self.outcome.velocity);
         let speed = linear.length() + angular.length() * self.outline.reach;
-        let most = if self.outcome.rest.is_asleep() { STILL.min(BALANCED * self.forces.weight().length() * dt) } else { STILL };
+        let most = if self.outcome.rest.is_asleep() {
+            STILL.min(BALANCED * self.forces.weight().length() * dt)
+        } else {
+            STILL
+        };
         if speed > most {
             return 0.0;
         }
@@ -181,7 +185,8 @@ impl Piles {
         supports.sort_unstable();
         for &index in island.iter().filter(|&&index| members[index].body().is_some()) {
             let from_first = &supports[supports.partition_point(|it| it.0 < index)..];
-            let own = from_first.iter().take_while(|it| it.0 == index).map(|&(_, place, side)| (&manifolds[place], side));
+            let own =
+                from_first.iter().take_while(|it| it.0 == index).map(|&(_, place, side)| (&manifolds[place], side));
             let pile = self.of(index);
             pile.leeway = pile.leeway.min(CAUTION * steadiness(own, members[index].up(), pile.top));
         }

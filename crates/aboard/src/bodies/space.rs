@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::contact::Manifold;
 use super::member::Member;
+use super::node::Wrench;
 use super::roster::{Context, Roster};
 use super::tolerances::{SUNK, UPWARD};
 use crate::frame::{Drive, Frames, Moment, Span, Twist};
@@ -18,19 +19,23 @@ pub(super) const CARRY_TIME: f64 = 0.5;
 /// it, or be thrown by it.
 const CARRY_RATIO: f64 = 50.0;
 
-/// The pose of `frame` in `base` at a moment of the tick. Below `base` it is found without passing through the world,
-/// so it has the same bits wherever `base` is.
+/// The pose of `frame` in `base` at a moment of the tick. It is found by way of the nearest frame that carries both, so
+/// it has the same bits wherever that is.
 pub(super) fn pose_within(frames: &Frames, frame: FrameId, base: FrameId, moment: Moment) -> Pose {
     let mut below = None;
     for id in frames.lineage(frame) {
         if id == base {
             return below.unwrap_or(Pose::IDENTITY);
         }
+        if frames.is_within(base, id) {
+            return below.unwrap_or(Pose::IDENTITY).relative_to(pose_within(frames, base, id, moment));
+        }
         let Span { from, to } = frames[id].relative_span;
         let link = match moment {
             Moment::Tick(0.0) => from,
             Moment::Tick(fraction) if fraction < 1.0 && from != to => from.blend(to, fraction),
-            _ => to,
+            Moment::Tick(_) => to,
+            Moment::Now => frames[id].relative,
         };
         below = Some(below.map_or(link, |below| link * below));
     }
@@ -38,17 +43,49 @@ pub(super) fn pose_within(frames: &Frames, frame: FrameId, base: FrameId, moment
 }
 
 impl WorldState {
-    /// How a point of a space moves through the world. A frame knows only its mean motion in the last tick, so the
-    /// bodies that carry the space are asked for theirs.
+    /// A frame's motion in its parent, where that is not what its span says. A span has only a body's mean motion in the
+    /// tick; and nothing of a crate's until crates have moved, when that of the last tick is the best guess.
+    fn own_motion(&self, id: FrameId) -> Option<Twist> {
+        let frame = &self.stage.frames[id];
+        match frame.drive {
+            Drive::Body => self.bodies.nodes.get(&id).filter(|node| !node.puppet).map(|node| node.velocity),
+            Drive::Crate(owner) if frame.anchor != id => {
+                let rider = &self.crates.get(owner)?.rider;
+                Some(Twist {
+                    linear: (rider.now.position - rider.before.position) * self.stage.tick_rate,
+                    angular: DVec3::ZERO,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The motion, in a frame `base` above it, of something that has `own` at a point of a space.
+    fn motion_within(&self, (space, base): (FrameId, FrameId), mut point: DVec3, mut own: Twist) -> Twist {
+        let (frames, rate) = (&self.stage.frames, self.stage.tick_rate);
+        if base == FrameId::WORLD {
+            return self.motion_in_world(space, point, own);
+        }
+        for id in frames.lineage(space).take_while(|&id| id != base) {
+            let (span, pose) = (frames[id].relative_span, frames[id].relative);
+            let mean = || Twist { linear: (span.to.position - span.from.position) * rate, angular: span.turn() * rate };
+            let link = self.own_motion(id).unwrap_or_else(mean);
+            own = own.rotated(pose) + link.shifted(pose.vector(point));
+            point = pose.point(point);
+        }
+        own
+    }
+
+    /// How a point of a space moves through the world.
     fn carried_velocity(&self, space: FrameId, point: DVec3) -> Twist {
         let frames = &self.stage.frames;
         let arm = frames[space].span.to.vector(point);
         let mut velocity = frames[space].twist.shifted(arm);
-        for id in self.bodies.carriers(frames, space) {
-            let Some(node) = self.bodies.nodes.get(&id).filter(|node| !node.puppet) else { continue };
+        for id in frames.lineage(space) {
+            let Some(own) = self.own_motion(id) else { continue };
             let (frame, parent) = (&frames[id], &frames[frames[id].parent]);
             let carried = parent.twist.shifted(parent.span.to.vector(frame.relative.position));
-            let correction = carried + node.velocity.rotated(parent.pose) - frame.twist;
+            let correction = carried + own.rotated(parent.pose) - frame.twist;
             velocity = velocity + correction.shifted(frames[space].span.to.position + arm - frame.span.to.position);
         }
         velocity
@@ -97,8 +134,7 @@ impl Roster {
     /// The space for a member that lies on `ground`: that frame, or the nearest above it that is fit to be one.
     fn space_on(&self, cx: &Context, ground: FrameId, member: &Member) -> FrameId {
         let frames = cx.frames;
-        let fit = |&id: &FrameId| match frames[id].drive {
-            Drive::Fixed => false,
+        let is_fit = |id: FrameId| match frames[id].drive {
             Drive::Crate(owner) => cx.state.crates[owner].rider.ground.is_some(),
             // One that carries it already, by its interior perhaps, goes on doing so.
             Drive::Body if self.is_simulated(id) && !frames.is_within(member.home, id) => {
@@ -106,6 +142,11 @@ impl Roster {
                     || (self.own_mass(id) > member.own_mass && cx.node(id).settings.ship.is_some())
             }
             _ => true,
+        };
+        // A frame that hangs on a body or a crate is as fit as that is.
+        let fit = |&id: &FrameId| {
+            frames[id].drive != Drive::Fixed
+                && frames.lineage(id).find(|&id| frames[id].is_simulated()).is_none_or(is_fit)
         };
         frames.lineage(ground).filter(fit).find(|&id| self.may_carry(cx.state, id, member)).unwrap_or(FrameId::WORLD)
     }
@@ -136,7 +177,10 @@ impl World {
         let to = support.unwrap_or_else(|| {
             let point = member.outcome.pose.point(member.mass.centre);
             let spot = Spot { point, moment: Moment::END, ..member.spot() };
-            let interior = cx.scene.interior_at(&spot, |id| roster.may_carry(cx.state, id, member));
+            // What floats beside a ship is not aboard.
+            let has_the_water = |id| member.forces.water.is_none_or(|water| frames.is_within(water, id));
+            let interior =
+                cx.scene.interior_at(&spot, |id| has_the_water(id) && roster.may_carry(cx.state, id, member));
             let outer = interior.map_or(FrameId::WORLD, |id| cx.state.stage.volumes[id].volume.placement.frame);
             if carry > 0.0 && frames.is_within(member.home, outer) { member.home } else { outer }
         });
@@ -145,8 +189,25 @@ impl World {
         node.landed = support.is_some() || (node.landed && carry > 0.0);
         node.carry = carry;
         if moves {
+            self.answer_for_space(roster, member, id, -1.0);
             let event = self.pass_body(id, to);
             self.events.push(event);
+            self.answer_for_space(roster, member, id, 1.0);
+        }
+    }
+
+    /// A carrier takes no recoil from what its lifts and crates take along. So it is given that momentum as a body
+    /// comes onto one, and loses it as the body leaves. Else a lift that throws things off would drive it.
+    fn answer_for_space(&mut self, roster: &Roster, member: &Member, id: FrameId, sign: f64) {
+        let frames = &self.state.stage.frames;
+        let (space, centre) = (frames[id].parent, frames[id].relative.point(member.mass.centre));
+        let Some(carrier) = roster.carrier_of(frames, space).filter(|&carrier| carrier != space) else { return };
+        let taken_along =
+            self.state.motion_within((space, carrier), centre, Twist::default()).linear * member.mass.amount;
+        let mut recoil = Wrench::default();
+        recoil.add_at(taken_along * sign, pose_within(frames, space, carrier, Moment::END).point(centre));
+        if recoil != Wrench::default() {
+            self.take_recoil(roster, carrier, recoil);
         }
     }
 
@@ -160,10 +221,11 @@ impl World {
     fn pass_body(&mut self, id: FrameId, to: FrameId) -> Event {
         let (state, frames) = (&self.state, &self.state.stage.frames);
         let from = frames[id].parent;
-        let moving = state.motion_in_world(from, frames[id].relative.position, state.bodies.nodes[&id].velocity);
-        let start = frames[id].span.from.relative_to(frames[to].span.from);
-        let end = frames[id].pose.relative_to(frames[to].pose);
-        let velocity = state.motion_in_space(to, end.position, moving);
+        let base = frames.lineage(from).find(|&id| frames.is_within(to, id)).unwrap_or(FrameId::WORLD);
+        let [start, end] = [Moment::START, Moment::Now].map(|moment| pose_within(frames, id, to, moment));
+        let moving = state.motion_within((from, base), frames[id].relative.position, state.bodies.nodes[&id].velocity);
+        let carried = state.motion_within((to, base), end.position, Twist::default());
+        let velocity = (moving - carried).rotated(pose_within(frames, to, base, Moment::Now).inverse());
         let (node, stage) = (self.state.bodies.of(id), &mut self.state.stage);
         node.velocity = velocity;
         node.rest = Default::default();

@@ -8,7 +8,7 @@ use super::push::Knock;
 use super::roster::Roster;
 use super::wake::{Waker, Waking};
 use super::water::Hulls;
-use crate::frame::{Span, Twist};
+use crate::frame::Span;
 use crate::zone::Detour;
 use crate::{Event, FrameId, World};
 
@@ -59,6 +59,7 @@ impl World {
             return self.cache.bodies.forget();
         }
         self.with_work(|world, work| {
+            world.fit_interiors_to_hulls(&mut work.roster.builds, &mut work.hulls);
             world.simulate(work);
             for _ in 0..MAX_REHEARSALS {
                 if !world.spare_bodies_from_crush(work) {
@@ -80,7 +81,7 @@ impl World {
     /// Carriers first, so that cargo knows where its ship has gone.
     fn simulate(&mut self, work: &mut Work) {
         let Work { roster, scratch, runner, islands, waker, hulls } = work;
-        let (cx, dt) = (self.context(), self.context().dt);
+        let cx = self.context();
         roster.open(&cx);
         hulls.prune(&cx);
         islands.clear();
@@ -89,10 +90,10 @@ impl World {
         waker.begin(&mut Waking { cx, roster, islands });
 
         // Moved as if nothing were in the way, their frames show the index what may be.
-        self.place(&roster.members, &islands.queue, |member| {
-            let Twist { linear, angular } = member.motion.velocity;
-            member.pose_after(Twist { linear: linear * dt, angular: angular * dt })
-        });
+        for &index in &islands.queue {
+            roster.members[index].expect(&cx, hulls);
+        }
+        self.place(&roster.members, &islands.queue, |member| member.outcome.pose);
         waker.wake_disturbed(&mut Waking { cx: self.context(), roster, islands }, scratch, hulls);
         for level in 0..=waker.deepest {
             let cx = self.context();

@@ -13,13 +13,12 @@ use super::node::BodyNode;
 use super::roster::{Context, Roster};
 use super::sleep::Rest;
 use super::tolerances::MARGIN;
-use super::water::Hulls;
+use super::water::{Hulls, is_sheltered, is_water};
+use crate::FrameId;
 use crate::collision::{Aabb, Bounds, Corridor, swept_bounds};
 use crate::frame::Moment;
 use crate::id::Id;
-use crate::world::Zone;
-use crate::zone::{Role, Spot};
-use crate::{FrameId, Layers};
+use crate::zone::Spot;
 
 /// Metres a second squared, and metres, that are put down to rounding.
 const ROUNDING: f64 = 1e-6;
@@ -202,20 +201,9 @@ impl Waker {
     fn wake_by_water(&mut self, waking: &mut Waking, group: Group) {
         let (cx, frames) = (waking.cx, waking.cx.frames);
         for (zone, frame, bounds) in cx.scene.index.placed_zones_in(group.bounds) {
-            let is_water = match zone {
-                Zone::Volume(id) => cx.state.stage.volumes[id].volume.role == Role::Water,
-                Zone::Liquid(_) => true,
-                Zone::Field(_) => false,
-            };
-            if is_water && frames[frame].anchor != group.anchor {
-                let is_dry = |id: FrameId| {
-                    let (space, point) = (frames[id].parent, frames[id].relative.position);
-                    let spot = Spot { frame: space, point, moment: Moment::START, layers: Layers::ALL };
-                    let interior = cx.scene.interior_at(&spot, |hull| frames.is_within(space, hull));
-                    interior.is_some_and(|it| !frames.is_within(frame, cx.state.stage.volumes[it].volume.placement.frame))
-                };
+            if is_water(cx.scene.stage, zone) && frames[frame].anchor != group.anchor {
                 let region = swept_bounds(&frames[frame], &bounds);
-                self.find_in(waking, region, |id| frames[id].anchor == group.anchor && !is_dry(id));
+                self.find_in(waking, region, |id| frames[id].anchor == group.anchor && !is_sheltered(&cx, id, frame));
             }
         }
         self.wake_found(waking);
@@ -226,13 +214,17 @@ impl Waker {
         let is_foreign = |frame: FrameId| {
             let body = || waking.roster.carrier_of(frames, frame).filter(|&id| !frames.is_within(group.anchor, id));
             let is_simulated = || frames.lineage(frame).find(|&id| frames[id].is_simulated());
-            frames[frame].anchor != group.anchor && !body().is_some_and(|id| waking.is_awake(id) && is_simulated() == Some(id))
+            frames[frame].anchor != group.anchor
+                && !body().is_some_and(|id| waking.is_awake(id) && is_simulated() == Some(id))
         };
         let in_group = |bounds: &Aabb| bounds.overlaps(&group.bounds);
-        cx.scene.index.visit_frames(cx.scene.stage, Moment::END, in_group, |id| near.extend(is_foreign(id).then_some(id)));
+        cx.scene
+            .index
+            .visit_frames(cx.scene.stage, Moment::END, in_group, |id| near.extend(is_foreign(id).then_some(id)));
         near.sort_unstable();
         for frame in near.drain(..) {
-            let Some(solids) = cx.state.stage.solids.of(frame).filter(|_| has_parts_near(&cx, frame, &group.bounds)) else {
+            let Some(solids) = cx.state.stage.solids.of(frame).filter(|_| has_parts_near(&cx, frame, &group.bounds))
+            else {
                 continue;
             };
             let region = swept_bounds(&frames[frame], &solids.bounds).padded(MARGIN);
@@ -240,12 +232,15 @@ impl Waker {
                 let own = cx.state.stage.solids.of(id).map(|own| swept_bounds(&frames[id], &own.bounds.padded(MARGIN)));
                 !frames[id].children.is_empty() || own.is_some_and(|own| has_parts_near(&cx, frame, &own))
             };
-            let is_open = |id| frames[id].anchor == group.anchor && !frames.is_within(frame, id) && !waking.is_awake(id);
+            let is_open =
+                |id| frames[id].anchor == group.anchor && !frames.is_within(frame, id) && !waking.is_awake(id);
             self.find_in(waking, region, |id| is_open(id) && is_near(id));
             self.sort_found();
             for id in self.found.drain(..) {
                 let Some(index) = waking.roster.enlist(&cx, Who::Body(id)) else { continue };
-                if (Search { cx, roster: waking.roster, scratch, scope: Scope::Level(0), now: 0.0 }).touches(index, frame) {
+                if (Search { cx, roster: waking.roster, scratch, scope: Scope::Level(0), now: 0.0 })
+                    .touches(index, frame)
+                {
                     waking.islands.wake(waking.roster, index);
                 }
             }
@@ -270,11 +265,15 @@ fn sleeper(waking: &Waking, id: FrameId, node: &BodyNode, level: usize) -> Optio
     let Rest::Asleep { gravity, mass, centre, leeway } = node.rest else { return None };
     let (cx, build) = (&waking.cx, waking.roster.builds.last(id)?);
     let (frame, laden) = (&cx.frames[id], waking.roster.with_load(id, node.settings.mass_of(&build.volume)));
-    if cx.state.stage.all_changed || node.is_pressed() || laden.amount != mass || !laden.centre.abs_diff_eq(centre, ROUNDING) {
+    if cx.state.stage.all_changed
+        || node.is_pressed()
+        || laden.amount != mass
+        || !laden.centre.abs_diff_eq(centre, ROUNDING)
+    {
         return None;
     }
     let mut reach = (build.bounds.maxs - centre).max(centre - build.bounds.mins).length();
-    for limb in if frame.children.is_empty() { Vec::new() } else { cx.frames.limbs(id) } {
+    for limb in cx.frames.limbs(id) {
         let Some(own) = cx.state.stage.solids.of(limb) else { continue };
         if !cx.frames.move_together(limb, id) {
             return None;

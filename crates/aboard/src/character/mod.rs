@@ -24,7 +24,7 @@ pub(crate) use self::node::{CharacterNode, Mode};
 pub use self::parameters::{Parameter, ParameterWrite};
 pub use self::rollback::CharacterSnapshot;
 pub use self::seat::{Seat, SeatRef};
-pub(crate) use self::settings::check_capsule;
 pub use self::settings::{CharacterSettings, Facing};
+pub(crate) use self::settings::{MAX_HEIGHT, check_capsule};
 pub(crate) use self::step::step;
 pub use self::view::CharacterRef;

@@ -139,6 +139,7 @@ impl Own {
         Traits {
             who: Some(id.into()),
             own_frame: None,
+            mass: self.settings.mass,
             form: self.form(),
             footing: self.footing,
             filter: Filter { mask: settings.mask, characters, skip_frame: None, skip_character: Some(id) },

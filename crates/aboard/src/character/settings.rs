@@ -57,7 +57,7 @@ macro_rules! settings {
 }
 
 const MIN_RADIUS: f64 = 0.01;
-const MAX_HEIGHT: f64 = 200.0;
+pub(crate) const MAX_HEIGHT: f64 = 200.0;
 const MAX_SPEED: f64 = 1e3;
 
 settings! {

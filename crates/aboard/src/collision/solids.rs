@@ -115,7 +115,9 @@ impl Solids {
     pub fn has_parts_along(&self, frame: FrameId, corridor: &super::Corridor) -> bool {
         self.of(frame).into_iter().flat_map(|own| own.near(|bounds| corridor.touches(bounds))).any(|id| {
             let node = &self.nodes[id];
-            if let Some(((low, high), grid)) = node.cells_around(&corridor.start.swept(corridor.travel)).zip(node.solid.grid()) {
+            if let Some(((low, high), grid)) =
+                node.cells_around(&corridor.start.swept(corridor.travel)).zip(node.solid.grid())
+            {
                 return grid.any_solid(low, high);
             }
             let mut found = false;

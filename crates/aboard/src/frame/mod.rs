@@ -18,7 +18,7 @@ pub use self::definition::{Absolute, Frame};
 pub use self::edit::FrameMut;
 pub use self::keyframes::Ends;
 pub use self::motion::Motion;
-pub(crate) use self::node::{Drive, FrameNode, Moment, Span, Twist};
+pub(crate) use self::node::{Bearing, Drive, FrameNode, Moment, Span, Trajectory, Twist};
 pub use self::script::{OnCrush, Playhead};
 pub(crate) use self::transform::Transform;
 pub(crate) use self::tree::Frames;

@@ -111,6 +111,25 @@ impl std::ops::Sub for Twist {
     }
 }
 
+/// What riders need to know of the last tick of a frame that is a body.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Bearing {
+    /// Kilograms.
+    pub mass: f64,
+    pub trajectory: Trajectory,
+}
+
+/// How well a body's span says where it has been.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Trajectory {
+    #[default]
+    Steady,
+    /// It bounced or spun.
+    Erratic,
+    /// It did so by running into a character or a crate, which must still make way.
+    Shoving,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FrameNode {
     /// In the world, during the last tick.
@@ -149,6 +168,8 @@ pub(crate) struct FrameNode {
     pub user_id: u64,
     /// Counts teleports, so that a peer knows not to blend.
     pub teleports: u32,
+    #[serde(default)]
+    pub bearing: Bearing,
 }
 
 /// What follows from a frame's local transform and its parent.
@@ -195,6 +216,7 @@ impl FrameNode {
             on_crush: OnCrush::Continue,
             user_id: 0,
             teleports: 0,
+            bearing: Bearing::default(),
         }
     }
 
@@ -336,6 +358,7 @@ impl FrameNode {
         )?;
         self.sockets.values().try_for_each(|&socket| check::stored_poses("socket", &[socket]))?;
         let bends = DVec3::new(self.bow, self.bow_per_metre, self.turned);
+        check::range("mass", self.bearing.mass, 0.0, f64::MAX)?;
         let (now, earlier) = (self.twist, self.earlier.0);
         check::stored("frame", &[now.linear, now.angular, earlier.linear, earlier.angular, bends])?;
         check::scale(self.scale).and(check::scale(self.local.scale))?;

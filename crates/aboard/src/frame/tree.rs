@@ -84,7 +84,11 @@ impl Frames {
     }
 
     /// The frames that are fixed below `root`, in order of id: all but the crates and bodies there, and what is on those.
+    #[inline]
     pub fn limbs(&self, root: FrameId) -> Vec<FrameId> {
+        if self[root].children.is_empty() {
+            return Vec::new();
+        }
         let fixed = |id: FrameId| self[id].children.iter().copied().filter(|&child| !self[child].is_simulated());
         let mut found: Vec<_> = fixed(root).collect();
         let mut next = 0;

@@ -121,6 +121,7 @@ impl CrateNode {
         Traits {
             who: Some(id.into()),
             own_frame: Some(self.frame),
+            mass: self.mass,
             form: self.form(),
             footing: self.footing,
             filter: Filter {
@@ -161,8 +162,8 @@ impl World {
         check_size(size).and(check::range("mass", mass, check::MIN_MASS, check::MAX_MASS))?;
         let footing = Footing::new(step_height, SLOPE_LIMIT);
         footing.check()?;
+        let place = Place::new(self.state.stage.rigid_pose(placement)?);
         let (id, stage) = (self.state.crates.next_id(), &mut self.state.stage);
-        let place = Place::new(stage.rigid_pose(placement)?);
         let solid = Solid { tag, ..Solid::cuboid(size).layers(layers).user_id(placement.user_id) }.checked()?;
 
         let mut node = FrameNode::new(placement.frame, Transform::rigid(place.pose()), Drive::Crate(id));

@@ -12,6 +12,6 @@ mod view;
 pub use self::definition::Crate;
 pub(crate) use self::definition::{CrateNode, check_size};
 pub(crate) use self::grip::Grip;
-pub use self::view::CrateRef;
 #[cfg(feature = "bodies")]
 pub(crate) use self::step::FRICTION;
+pub use self::view::CrateRef;

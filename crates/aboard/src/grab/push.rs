@@ -8,7 +8,7 @@ use super::deck::lie_on_deck;
 use crate::character::Mode;
 use crate::frame::Moment;
 use crate::movement::{Gait, Ride, Traits, along_slope, level};
-use crate::{CharacterId, CrateId, World};
+use crate::{CharacterId, CharacterSettings, CrateId, World};
 
 /// The share of a stride that a holder may add to it, to regain the gap that a curve or another frame changed.
 const CATCH_UP: f64 = 0.25;
@@ -30,6 +30,13 @@ impl Push {
 
     fn is_idle(self) -> bool {
         self.distance.abs() < 1e-12
+    }
+}
+
+impl CharacterSettings {
+    /// Metres a second with a crate of so many kilograms.
+    pub(crate) fn top_grab_speed(&self, mass: f64) -> f64 {
+        self.grab_speed * (self.grab_mass / mass).min(1.0)
     }
 }
 
@@ -58,7 +65,7 @@ impl World {
         let Mode::Grab(grip) = &mut node.own.mode else { return None };
         grip.facing = stage.frames.pose_in(held.frame, node.rider.frame, Moment::END).vector(grip.axis);
 
-        let top_speed = settings.grab_speed * (settings.grab_mass / held.mass).min(1.0);
+        let top_speed = settings.top_grab_speed(held.mass);
         let target = top_speed * wish.dot(place.levelled(grip.facing));
         let limit = settings.acceleration(top_speed, grip.speed * (target - grip.speed) < 0.0) * dt;
         grip.speed += (target - grip.speed).clamp(-limit, limit);

@@ -4,14 +4,19 @@ use glam::DVec3;
 
 use super::deck::lie_on_deck;
 use super::push::be_pushed;
-use crate::frame::Span;
+use crate::collision::{Aabb, Bounds, FrameSolids};
+use crate::frame::{Moment, Span};
 use crate::movement::{Gait, Ride, Stance, approach, level};
-use crate::{CrateId, Event, World};
+use crate::{CrateId, Event, FrameId, World};
 
 /// Metres a second squared that a loose crate skids to rest at: about as promptly as a character stops.
 const BRAKING: f64 = 40.0;
 /// The share of its weight that a deck's lurch, or a body, must pass to slide a crate.
 pub(crate) const FRICTION: f64 = 0.5;
+
+/// A crate that is deep in more crates than this passes through all crates. Each would else look for room among all
+/// the others, which for thousands on one spot takes many seconds a tick.
+const MAX_OVERLAPS: usize = 16;
 
 impl World {
     /// Lowest first, so that each sees what it stands on where that ends the tick.
@@ -61,6 +66,7 @@ impl World {
     pub(crate) fn step_crate(&mut self, id: CrateId) {
         let holder = self.state.crates[id].holder;
         let push = holder.and_then(|holder| self.plan_push(holder, id));
+        let is_heaped = self.state.crates.len() > MAX_OVERLAPS;
         let node = &mut self.state.crates[id];
         let (traits, was_still) = (node.traits(id), node.rider.before == node.rider.now && !node.rider.placed);
         node.rider.before = node.rider.now;
@@ -69,6 +75,9 @@ impl World {
         lie_on_deck(&mut ride);
         if push.is_none() && was_still && ride.stays_at_rest() {
             return;
+        }
+        if is_heaped && is_buried_in_crates(&ride, node.frame) {
+            ride.sweep.skips_crates = true;
         }
         ride.begin();
         let done = match push {
@@ -102,6 +111,27 @@ impl World {
         stage.frames.place(node.frame, node.rider.frame, span, stage.tick_rate);
         self.cache.index.follow(stage, node.frame);
     }
+}
+
+/// Whether more crates than the limit are deep in the one that has `frame`.
+fn is_buried_in_crates(ride: &Ride, frame: FrameId) -> bool {
+    let (scene, mut overlaps) = (ride.sweep.scene, 0);
+    let Some(own) = scene.stage.solids.of(frame) else { return false };
+    let core = Aabb::from_half_extents(DVec3::ZERO, DVec3::splat(own.bounds.half_extents().min_element() / 2.0));
+    let (pose, frames) = (scene.stage.frames[frame].span.to, &scene.stage.frames);
+    let region = core.moved(pose.position);
+    let count = |other: FrameId| {
+        let holds =
+            |it: &FrameSolids| it.bounds.overlaps(&core.moved(frames[other].span.to.inverse_point(pose.position)));
+        overlaps += usize::from(
+            overlaps <= MAX_OVERLAPS
+                && other != frame
+                && frames[other].is_crate()
+                && scene.stage.solids.of(other).is_some_and(holds),
+        );
+    };
+    scene.index.visit_frames(scene.stage, Moment::END, |bounds| bounds.overlaps(&region), count);
+    overlaps > MAX_OVERLAPS
 }
 
 /// A tick with nobody holding it.

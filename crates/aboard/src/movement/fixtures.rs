@@ -61,7 +61,10 @@ impl Fixtures {
         for (fixture, body) in (0..).zip(&self.bodies) {
             for index in first..last {
                 let Aabb { mins, maxs } = pieces[index].bounds;
-                let bounds = Aabb { mins: mins + own.bounds.maxs - body.bounds.maxs, maxs: maxs + own.bounds.mins - body.bounds.mins };
+                let bounds = Aabb {
+                    mins: mins + own.bounds.maxs - body.bounds.maxs,
+                    maxs: maxs + own.bounds.mins - body.bounds.mins,
+                };
                 if pieces[index].velocity != DVec3::ZERO || bounds.overlaps(region) {
                     pieces.push(Piece { bounds, fixture: Some(fixture), ..pieces[index].clone() });
                 }
@@ -81,7 +84,11 @@ fn parts(node: &SolidNode) -> Vec<Primitive> {
         found.extend(parts.into_iter().take(MAX_PARTS + 1).map(|part| node.primitive(part)));
     }
     if found.len() > MAX_PARTS {
-        return vec![Primitive::Cuboid { centre: bounds.center(), axes: glam::DMat3::IDENTITY, half: bounds.half_extents() }];
+        return vec![Primitive::Cuboid {
+            centre: bounds.center(),
+            axes: glam::DMat3::IDENTITY,
+            half: bounds.half_extents(),
+        }];
     }
     found
 }

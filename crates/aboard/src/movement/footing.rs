@@ -8,6 +8,7 @@ use super::planes::Planes;
 use super::slide::SHEER;
 use super::{Sweep, level};
 use crate::collision::{Bounds, SLOP};
+use crate::frame::Trajectory;
 use crate::{Error, FrameId, SolidId, check};
 
 /// Metres within which a piece may be stood on.
@@ -114,8 +115,13 @@ impl Sweep<'_> {
             if !footing.holds(rise) {
                 sides.add(normal, 0.0);
             }
-            // Whoever stood on a crate as it turns to a new up would be thrown by it.
-            if rise > SHEER && (piece.frame == self.frame || !self.scene.stage.frames[piece.frame].is_toppling()) {
+            // Whoever stepped on a crate as it turns to a new up, or on a small body that bounces, would be thrown by it.
+            let frame = &self.scene.stage.frames[piece.frame];
+            let throws = || {
+                frame.is_toppling()
+                    || (frame.bearing.trajectory != Trajectory::Steady && frame.bearing.mass < self.firmness)
+            };
+            if rise > SHEER && (piece.frame == self.frame || !throws()) {
                 let face = piece.shape.surface(contact.point, normal, up);
                 let surface = if face.dot(up) > rise { face } else { normal };
                 let walkable = footing.holds(rise);

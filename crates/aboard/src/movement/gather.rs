@@ -4,10 +4,11 @@
 use aboard_math::Pose;
 use glam::DVec3;
 
+use super::ride::DECK_RATIO;
 use super::sweep::{Neighbour, Piece, Source, Window};
 use super::{Scratch, Sees, Sweep, level};
 use crate::collision::{Aabb, Bounds, Primitive, SLOP, SolidNode, swept_bounds};
-use crate::frame::Moment;
+use crate::frame::{Bearing, Drive, Moment, Trajectory};
 use crate::{CharacterId, FrameId, SolidId};
 
 /// Metres gathered beyond what was asked for, so that the next small cast needs nothing new.
@@ -21,9 +22,19 @@ const SWING_ERROR: f64 = 0.05;
 /// Metres of motion in one division of the tick, which keeps a fast mover's region small.
 const STRIDE: f64 = 4.0;
 const MAX_DIVISIONS: f64 = 32.0;
-/// Of the crates or the characters that a mover is deep inside, it heeds no more than this. Thousands that are put on
+/// Of the characters that a mover is deep inside, it heeds no more than this. Thousands that are put on
 /// one spot would otherwise each be tried against all the others.
 const MAX_OVERLAPS: usize = 16;
+
+/// How much of another frame's motion a mover is pushed by.
+#[derive(Clone, Copy, PartialEq)]
+enum Encounter {
+    Swept,
+    /// Not its turn, which would fling the mover like a catapult.
+    Shifted,
+    /// None: it is met where the tick leaves it.
+    AtEnd,
+}
 
 impl Sweep<'_> {
     /// Makes sure that all that can touch `needed` is among the pieces.
@@ -57,24 +68,11 @@ impl Sweep<'_> {
             moment,
             |bounds| bounds.overlaps(&swept),
             |frame| {
-                if frame == own || self.leaves_out(frame) {
-                    return;
-                }
-                if self.is_engulfed_by(frame, region.center()) {
-                    self.scratch.engulfing.push(frame);
-                } else {
+                if frame != own && !self.leaves_out(frame) {
                     divisions = divisions.max(self.meet(frame, region));
                 }
             },
         );
-        let engulfing = &mut self.scratch.engulfing;
-        if engulfing.len() > MAX_OVERLAPS {
-            engulfing.select_nth_unstable(MAX_OVERLAPS);
-            engulfing.truncate(MAX_OVERLAPS);
-        }
-        while let Some(frame) = self.scratch.engulfing.pop() {
-            divisions = divisions.max(self.meet(frame, region));
-        }
         self.scratch.neighbours.sort_unstable_by_key(|neighbour| neighbour.frame);
         divisions.min(MAX_DIVISIONS) as u32
     }
@@ -83,14 +81,25 @@ impl Sweep<'_> {
     fn leaves_out(&self, frame: FrameId) -> bool {
         let (frames, in_flight) = (&self.scene.stage.frames, &self.scratch.in_flight);
         self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped))
+            || (self.skips_crates && frames[frame].is_crate())
             || (!in_flight.is_empty() && frames.lineage(frame).any(|id| in_flight.binary_search(&id).is_ok()))
     }
 
-    /// Whether a frame is a crate in the mover's frame, that the mover would be deep inside at `centre`.
-    #[inline]
-    fn is_engulfed_by(&self, frame: FrameId, centre: DVec3) -> bool {
-        let (node, thickness) = (&self.scene.stage.frames[frame], self.body.bounds.extents().min_element());
-        node.is_crate() && node.parent == self.frame && node.relative.position.distance_squared(centre) < thickness * thickness / 2.0
+    /// How the mover meets a frame. Bodies have already been solved against it: a lighter one was stopped, and one that
+    /// bounced did not take the straight way between its poses.
+    fn encounter(&self, frame: FrameId) -> Encounter {
+        let frames = &self.scene.stage.frames;
+        let base = frames.lineage(frame).find(|&id| frames[id].is_simulated());
+        let Some(body) = base.filter(|&id| frames[id].drive == Drive::Body && !frames.is_within(self.frame, id)) else {
+            return if frames[frame].is_toppling() { Encounter::Shifted } else { Encounter::Swept };
+        };
+        let Bearing { mass, trajectory } = frames[body].bearing;
+        match trajectory {
+            _ if mass < self.firmness => Encounter::AtEnd,
+            Trajectory::Erratic if mass < self.firmness * DECK_RATIO => Encounter::AtEnd,
+            Trajectory::Shoving if mass < self.firmness * DECK_RATIO => Encounter::Shifted,
+            _ => Encounter::Swept,
+        }
     }
 
     fn closing_moment(&self) -> Moment {
@@ -102,14 +111,15 @@ impl Sweep<'_> {
 
     fn meet(&mut self, frame: FrameId, region: &Aabb) -> f64 {
         let (frames, solids) = (&self.scene.stage.frames, &self.scene.stage.solids);
-        let pose = frames.pose_in(frame, self.frame, self.closing_moment());
+        let mut pose = frames.pose_in(frame, self.frame, self.closing_moment());
         let (mut reach, mut velocity, mut divisions) = (*region, DVec3::ZERO, 1.0);
+        let mut retreat = DVec3::ZERO;
         if let Window::Moving(start, end) = self.window
             && !frames.move_together(frame, self.frame)
         {
             let mut before = frames.pose_in(frame, self.frame, Moment::Tick(start));
-            if frames[frame].is_toppling() {
-                // It only nudges others aside. Its swing would fling them like a catapult.
+            let encounter = self.encounter(frame);
+            if encounter == Encounter::Shifted {
                 before.rotation = pose.rotation;
             }
             let (origin, own_travel) = (self.course.0, self.course.1.length() * (end - start));
@@ -117,15 +127,20 @@ impl Sweep<'_> {
             let turn = 2.0 * (pose.rotation * before.rotation.conjugate()).xyz().length();
             let bow = turn * (shift.length() + own_travel) / 4.0;
             let swing = turn * self.body.reach();
-            (reach, velocity) = (region.swept(shift).padded(bow), shift / (end - start));
-            divisions = (bow / CHORD_ERROR).sqrt().max(swing / SWING_ERROR).max(shift.length() / STRIDE).ceil();
+            if encounter == Encounter::AtEnd {
+                retreat = shift / (end - start);
+                pose = frames.pose_in(frame, self.frame, Moment::END);
+            } else {
+                (reach, velocity) = (region.swept(shift).padded(bow), shift / (end - start));
+                divisions = (bow / CHORD_ERROR).sqrt().max(swing / SWING_ERROR).max(shift.length() / STRIDE).ceil();
+            }
         }
         let reach = reach.placed(&pose.inverse());
         let blocks = |id: SolidId| solids.nodes[id].solid.layers.meets(self.filter.mask);
         if !solids.of(frame).is_some_and(|solids| solids.near(|bounds| bounds.overlaps(&reach)).any(blocks)) {
             return 1.0;
         }
-        self.scratch.neighbours.push(Neighbour { frame, pose, velocity, reach });
+        self.scratch.neighbours.push(Neighbour { frame, pose, velocity, retreat, reach });
         divisions
     }
 
@@ -195,7 +210,8 @@ impl Sweep<'_> {
         found.rotate_left(first);
         found.retain(|&index| {
             let member = crowd.member(index);
-            let is_deep = member.frame == self.frame && level(member.start - centre, self.up).length() < 1.5 * member.radius;
+            let is_deep =
+                member.frame == self.frame && level(member.start - centre, self.up).length() < 1.5 * member.radius;
             overlaps += usize::from(is_deep);
             !is_deep || overlaps <= MAX_OVERLAPS
         });
@@ -204,8 +220,7 @@ impl Sweep<'_> {
 
     fn collect_characters(&mut self, region: &Aabb) {
         let (frames, crowd, filter) = (&self.scene.stage.frames, self.scene.crowd, self.filter);
-        let in_world =
-            if self.frame == FrameId::WORLD { *region } else { region.placed(&frames[self.frame].span.to) };
+        let in_world = if self.frame == FrameId::WORLD { *region } else { region.placed(&frames[self.frame].span.to) };
         // Others may be coming this way as fast as the mover goes.
         crowd.find(&in_world.padded(self.course.1.length()), &mut self.scratch.members);
         if self.scratch.members.len() > 2 * MAX_OVERLAPS {

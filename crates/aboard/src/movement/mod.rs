@@ -26,6 +26,8 @@ pub(crate) use self::footing::{Footing, Support};
 pub use self::mover::Mover;
 pub(crate) use self::nearby::Nearby;
 pub(crate) use self::planes::Planes;
+#[cfg(feature = "bodies")]
+pub(crate) use self::ride::DECK_RATIO;
 pub(crate) use self::ride::{PLACING_GAP, Ride, Traits};
 pub use self::rider::{Contact, Ground};
 pub(crate) use self::rider::{Form, Place, Rider};

@@ -139,6 +139,7 @@ impl Mover {
         Ok(Traits {
             who: None,
             own_frame: None,
+            mass: 0.0,
             form: self.form,
             footing: Footing::new(step_height, check::range("slope_limit", self.slope_limit, 0.0, 89.0)?),
             filter: Filter { mask: self.mask, characters: Sees::Nobody, skip_frame: None, skip_character: None },

@@ -6,13 +6,16 @@ use super::rider::Carry;
 use super::slide::Slide;
 use super::{Contacts, Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Sees, Stance, Support, Sweep, level};
 use crate::collision::SLOP;
-use crate::frame::Moment;
+use crate::frame::{Drive, Moment};
 use crate::world::Scene;
 use crate::zone::{Pull, Spot};
 use crate::{Event, FrameId, Layers, Object, check};
 
 /// Metres above the ground within which a rider that is put down stands at once.
 pub(crate) const PLACING_GAP: f64 = 0.02;
+/// A body that outweighs a rider by this is a deck to it. A lighter one does not carry its jump: it would swing the
+/// jumper round as it tumbles, and feel nothing of that.
+pub(crate) const DECK_RATIO: f64 = 20.0;
 /// Weaker gravity than this, in metres a second squared, has no direction worth standing by.
 const WEIGHTLESS: f64 = 1e-3;
 
@@ -21,6 +24,8 @@ const WEIGHTLESS: f64 = 1e-3;
 pub(crate) struct Traits {
     pub who: Option<Object>,
     pub form: Form,
+    /// Kilograms.
+    pub mass: f64,
     /// A crate's own frame, whose other solids are part of it.
     pub own_frame: Option<FrameId>,
     pub footing: Footing,
@@ -67,6 +72,9 @@ impl<'a> Ride<'a> {
         });
         let shape = (traits.form.body(&rider.now), up, traits.footing);
         let mut sweep = Sweep::new(scene, buffers, (rider.frame, traits.filter), shape);
+        if rider.ground.is_some() {
+            sweep.firmness = traits.mass;
+        }
         if let Some(frame) = traits.own_frame {
             sweep.hang_fixtures(frame);
         }
@@ -342,7 +350,13 @@ impl<'a> Ride<'a> {
         let home = rider.interior.map_or(FrameId::WORLD, |id| stage.volumes[id].volume.placement.frame);
         rider.carry = rider.carry.map(|carry| Carry { seconds: carry.seconds - self.dt, ..carry }).filter(|carry| {
             let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.carry_drop;
-            carry.seconds > 1e-9 && !dropped && rider.frame != home && stage.frames.is_within(rider.frame, home)
+            let frame = &stage.frames[rider.frame];
+            let is_deck = frame.drive != Drive::Body || frame.bearing.mass >= DECK_RATIO * self.traits.mass;
+            carry.seconds > 1e-9
+                && !dropped
+                && is_deck
+                && rider.frame != home
+                && stage.frames.is_within(rider.frame, home)
         });
         // Caught fast, it could not keep up with the walls around it by itself.
         let caught = rider.crushed && stage.frames.is_within(rider.frame, home);
@@ -353,7 +367,11 @@ impl<'a> Ride<'a> {
     fn enter(&mut self, to: FrameId) {
         let (from, frames) = (self.rider.frame, &self.sweep.scene.stage.frames);
         self.sweep.up = frames.pose_in(from, to, Moment::END).vector(self.sweep.up);
+        // A body that it leaves has already had the momentum that it brought there.
+        let paid =
+            if frames.lineage(from).any(|id| frames[id].drive == Drive::Body) { self.rider.drift } else { DVec3::ZERO };
         self.rider.change_frame(to, frames);
+        self.rider.arrival = self.rider.drift - frames.pose_in(from, to, Moment::END).vector(paid);
         self.sweep.set_frame(to);
         self.sweep.set_body(self.traits.form.body(&self.rider.now));
         self.sweep.scratch.events.extend(self.traits.who.map(|who| Event::ChangedFrame { who, from, to }));

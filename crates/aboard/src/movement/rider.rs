@@ -185,6 +185,11 @@ pub(crate) struct Rider {
     /// Added to the drawn position at the start and the end of the tick, to hide a correction.
     #[serde(skip)]
     pub smoothing: [DVec3; 2],
+    /// If it has just changed frame: its velocity against the new one, less its own doing. A body takes the momentum of
+    /// that before the tick ends.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "bodies"), expect(dead_code))]
+    pub arrival: DVec3,
 }
 
 impl Rider {
@@ -206,6 +211,7 @@ impl Rider {
             contacts: ArrayVec::new(),
             teleports: 0,
             smoothing: [DVec3::ZERO; 2],
+            arrival: DVec3::ZERO,
         }
     }
 

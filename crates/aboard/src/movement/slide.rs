@@ -130,7 +130,7 @@ impl Sweep<'_> {
                 self.freeze();
             }
             disturbed = self.slide(slide, share, 1.0 - end) || stuck.is_some();
-            disturbed |= self.scratch.neighbours.iter().any(|other| other.velocity != DVec3::ZERO);
+            disturbed |= self.scratch.neighbours.iter().any(|other| other.velocity + other.retreat != DVec3::ZERO);
         }
         self.freeze();
         debug_assert_eq!(self.window, Window::Still(Moment::END));
@@ -269,7 +269,9 @@ impl Sweep<'_> {
                 }
                 if rise.abs() < 0.99 {
                     // A wall that comes on pushes it, but does not throw it.
-                    walls.add(flat, flat.dot(impact.velocity).min(0.0));
+                    let neighbour = self.scratch.neighbours.iter().find(|other| other.frame == impact.frame);
+                    walls
+                        .add(flat, flat.dot(impact.velocity + neighbour.map_or(DVec3::ZERO, |it| it.retreat)).min(0.0));
                 }
                 if slide.stance == Stance::Pushing && slide.aim.dot(normal) < 0.0 {
                     // It keeps up with what gives way before it, as a holder does with its crate.

@@ -79,6 +79,8 @@ pub(super) struct Neighbour {
     /// In the mover's frame, at the end of the window.
     pub pose: Pose,
     pub velocity: DVec3,
+    /// The velocity of one that is met as if still. It lets the mover keep up with what gives way before it.
+    pub retreat: DVec3,
     /// What the mover may touch, in the neighbour's coordinates.
     pub reach: Aabb,
 }
@@ -91,8 +93,6 @@ pub(crate) struct Scratch {
     pub(super) parts: Vec<(SolidId, Part)>,
     pub(super) slabs: Vec<Slab>,
     pub(super) members: Vec<u32>,
-    /// The crates that a mover is deep inside.
-    pub(super) engulfing: Vec<FrameId>,
     pub(super) fixtures: Fixtures,
     /// In order, the frames of crates in flight that have yet to move in this tick. Where they were a tick ago says
     /// nothing about where they are, so they are left out, and will themselves make way.
@@ -126,6 +126,9 @@ pub(crate) struct Sweep<'a> {
     pub body: Body,
     pub up: DVec3,
     pub footing: Footing,
+    /// Its kilograms while it is on the ground, where a lighter body does not push it; else zero.
+    pub firmness: f64,
+    pub skips_crates: bool,
     pub(super) window: Window,
     /// Where the mover is when the window opens, and its own motion in a tick: other frames' motion is measured there.
     pub(super) course: (DVec3, DVec3),
@@ -144,7 +147,21 @@ impl<'a> Sweep<'a> {
     ) -> Self {
         let (window, region) = (Window::Still(Moment::END), Aabb::new_invalid());
         scratch.fixtures.clear();
-        Self { scene, scratch, nearby, frame, filter, body, up, footing, window, course: Default::default(), region }
+        Self {
+            scene,
+            scratch,
+            nearby,
+            frame,
+            filter,
+            body,
+            up,
+            footing,
+            firmness: 0.0,
+            skips_crates: false,
+            window,
+            course: Default::default(),
+            region,
+        }
     }
 
     /// Sees the world still, as it is at `moment`.

@@ -4,10 +4,11 @@ use aboard_math::Pose;
 use serde::{Deserialize, Serialize};
 
 use super::Command;
-use super::control::settle;
+use super::control::{Taken, settle, taken_by};
 use crate::bodies::Loads;
 use crate::frame::Twist;
-use crate::{CharacterId, Contact, Error, FrameId, World, check};
+use crate::movement::Rider;
+use crate::{CharacterId, Contact, CrateId, Error, FrameId, World, check};
 
 /// Metres beyond a character's own size within which it can have touched something.
 const TOUCH_SLACK: f64 = 1.0;
@@ -18,16 +19,36 @@ const TOUCH_SLACK: f64 = 1.0;
 pub struct Press {
     command: Command,
     contacts: Vec<Contact>,
+    /// Those of the crate that it holds.
+    crate_contacts: Vec<Contact>,
+}
+
+/// Those with bodies other than the ones that carry it.
+fn body_contacts(world: &World, rider: &Rider) -> Vec<Contact> {
+    let frames = &world.state.stage.frames;
+    let is_loose = |frame| world.state.bodies.motion(frame).is_some() && !frames.is_within(rider.frame, frame);
+    let on_body = |it: &&Contact| frames.nodes.get(it.frame).is_some() && frames.lineage(it.frame).any(is_loose);
+    rider.contacts.iter().filter(on_body).copied().collect()
+}
+
+/// Gives a rider that extends `size` metres those of the contacts that it can have had.
+fn believe(rider: &mut Rider, size: f64, contacts: Vec<Contact>) {
+    let near = contacts.into_iter().filter(|it| it.point.distance(rider.now.position) < size + TOUCH_SLACK);
+    rider.contacts = near.take(rider.contacts.capacity()).collect();
+}
+
+fn held_crate(world: &World, id: CharacterId) -> Option<CrateId> {
+    if let Some(Taken::Crate(held)) = taken_by(world, id) { Some(held) } else { None }
 }
 
 impl Press {
     /// None if it touched no body but those that carry it.
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
-        let (rider, frames) = (&world.state.characters.get(id)?.rider, &world.state.stage.frames);
-        let is_loose = |frame| world.state.bodies.motion(frame).is_some() && !frames.is_within(rider.frame, frame);
-        let on_body = |it: &&Contact| frames.nodes.get(it.frame).is_some() && frames.lineage(it.frame).any(is_loose);
-        let contacts: Vec<_> = rider.contacts.iter().filter(on_body).copied().collect();
-        Some(Self { command: Command::of(world, id).filter(|_| !contacts.is_empty())?, contacts })
+        let contacts = body_contacts(world, &world.state.characters.get(id)?.rider);
+        let held = held_crate(world, id).and_then(|held| world.state.crates.get(held));
+        let crate_contacts = held.map(|node| body_contacts(world, &node.rider)).unwrap_or_default();
+        let command = Command::of(world, id).filter(|_| !contacts.is_empty() || !crate_contacts.is_empty())?;
+        Some(Self { command, contacts, crate_contacts })
     }
 
     /// # Errors
@@ -36,20 +57,21 @@ impl Press {
         self.command.input()?;
         let sound =
             |it: &Contact| check::stored("contact", &[it.point]).and(check::stored_units("contact", &[it.normal]));
-        self.contacts.iter().try_for_each(sound)
+        self.contacts.iter().chain(&self.crate_contacts).try_for_each(sound)
     }
 }
 
 /// Passes a puppet's push on to bodies, and its landings among the events from `first_event` on.
 pub fn press_on_bodies(world: &mut World, id: CharacterId, press: Option<Press>, first_event: usize) {
     let Some(node) = world.state.characters.get_mut(id) else { return };
-    let (controls, reach, rider) = (node.own.controls, node.own.form().reach() + TOUCH_SLACK, &mut node.rider);
-    rider.contacts.clear();
-    if let Some(Press { command, contacts }) = press {
-        let near = contacts.into_iter().filter(|it| it.point.distance(rider.now.position) < reach);
-        rider.contacts = near.take(rider.contacts.capacity()).collect();
-        command.give(world, id);
+    let controls = node.own.controls;
+    let (command, contacts, crate_contacts) =
+        press.map(|it| (Some(it.command), it.contacts, it.crate_contacts)).unwrap_or_default();
+    believe(&mut node.rider, node.own.form().reach(), contacts);
+    if let Some(node) = held_crate(world, id).and_then(|held| world.state.crates.get_mut(held)) {
+        believe(&mut node.rider, node.size.length() / 2.0, crate_contacts);
     }
+    command.into_iter().for_each(|command| command.give(world, id));
     world.press_on_bodies(Some(id), first_event);
     world.state.characters[id].own.controls = controls;
 }

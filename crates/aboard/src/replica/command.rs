@@ -43,7 +43,7 @@ impl Command {
         let (controls, place) = (&node.own.controls, &node.rider.now);
         let (input, pose) = (controls.input, &world.state.stage.frames[node.rider.frame].span.to);
         let (axes, direction) = match (input.space, &node.own.mode) {
-            (Space::Body, _) => (Axes::Body, input.direction),
+            (Space::Body, _) | (Space::World, Mode::Pilot(_)) => (Axes::Body, input.direction),
             (Space::Look, _) => (Axes::Look, input.direction),
             (Space::Camera(_), Mode::Swim | Mode::Float | Mode::Pilot(_)) => {
                 (Axes::Frame, controls.wish(place, 0.0, pose))

@@ -15,8 +15,8 @@ use crate::frame::{Drive, FrameNode};
 use crate::grab::CrateNode;
 use crate::id::Id;
 use crate::{
-    CharacterId, CharacterSettings, CrateId, CustomState, Field, FieldId, FrameId, Object, Playhead, Seat, SeatId,
-    Solid, SolidId, Volume, VolumeId, World,
+    CharacterId, CharacterSettings, CrateId, CustomState, Event, Field, FieldId, FrameId, Object, OnCrush, Playhead,
+    Seat, SeatId, Solid, SolidId, Volume, VolumeId, World,
 };
 
 /// One difference between the host's world and what its clients know.
@@ -159,14 +159,24 @@ impl Watcher {
                 found.push(Kind::Frame(id, node.clone().into(), age));
                 continue;
             };
-            if let (Drive::Script(known), Drive::Script(script)) = (&mut known.drive, &node.drive)
-                && (known.mark, known.tick) != (script.mark, script.tick)
-            {
-                (known.mark, known.tick) = (script.mark, script.tick);
-                found.push(Kind::Playhead(id, script.mark, script.tick));
+            let (Drive::Script(known), Drive::Script(script)) = (&mut known.drive, &node.drive) else { continue };
+            let mut mark = (script.mark, script.tick);
+            if waits_for_a_body(world, id) {
+                // A client does not simulate the body, and would play the frame on into it.
+                let paused = Playhead { playing: false, ..script.mark };
+                mark = (paused, if known.mark == paused { known.tick } else { script.tick });
+            }
+            if (known.mark, known.tick) != mark {
+                (known.mark, known.tick) = mark;
+                found.push(Kind::Playhead(id, known.mark, known.tick));
             }
         }
     }
+}
+
+fn waits_for_a_body(world: &World, id: FrameId) -> bool {
+    let is_held = |event: &Event| matches!(*event, Event::Blocked { frame, by: Object::Frame(_) } if frame == id);
+    world.state.stage.frames[id].on_crush == OnCrush::Stop && world.events().iter().any(is_held)
 }
 
 /// Whether two frames differ only by what sightings and playheads tell.

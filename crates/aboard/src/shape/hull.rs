@@ -4,8 +4,8 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
-use parry3d_f64::shape::ConvexPolyhedron;
 use parry3d_f64::bounding_volume::Aabb;
+use parry3d_f64::shape::ConvexPolyhedron;
 use parry3d_f64::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
 

@@ -52,8 +52,7 @@ impl World {
             let frames = &self.state.stage.frames;
             // One who flies free meets both jaws as other frames, and the rehearsal may have named only one.
             let (_, (scratch, _)) = self.cache.spare(&self.state.stage);
-            let culprit =
-                [b].into_iter().chain(scratch.neighbouring_frames()).find_map(|b| frames.closing_frame(a, b));
+            let culprit = [b].into_iter().chain(scratch.neighbouring_frames()).find_map(|b| frames.closing_frame(a, b));
             let Some(frame) = culprit else { return };
             self.take_back_move(frame);
             self.events.push(Event::Blocked { frame, by: who.into() });

@@ -40,6 +40,8 @@ pub(crate) struct Index {
     /// Likewise, each frame that has solids and their bounds there: kept side by side, since every tick reads them all.
     solid_frames: Vec<Option<(FrameId, Aabb)>>,
     solid_frame_count: usize,
+    /// How many of them were put in the tree one by one, which makes a worse tree than building it does.
+    inserted: usize,
     /// The first `indexed_changes` of the stage's changes.
     changes: SweptTree,
     indexed_changes: usize,
@@ -87,6 +89,7 @@ impl Index {
         let new = stage.solids.of(frame).map(|solids| (frame, solids.bounds));
         let old = std::mem::replace(&mut self.solid_frames[leaf as usize], new);
         self.solid_frame_count = self.solid_frame_count + usize::from(new.is_some()) - usize::from(old.is_some());
+        self.inserted += usize::from(new.is_some() && old.is_none());
         match new {
             Some((_, bounds)) => self.frames.update_one(leaf, swept_bounds(&stage.frames[frame], &bounds)),
             None => self.frames.remove(leaf),
@@ -112,6 +115,10 @@ impl Index {
 
     /// Takes in a new tick's motion.
     pub fn advance(&mut self, stage: &Stage) {
+        if self.inserted > FEW_CHANGES.max(self.solid_frame_count / 2) {
+            self.solid_frames.clear();
+            self.lag = Lag::Things;
+        }
         let rebuilt = self.lag == Lag::Things;
         self.refresh(stage);
         if !rebuilt {
@@ -156,6 +163,7 @@ impl Index {
             self.frames.update(swept);
         } else {
             self.frames.rebuild(swept);
+            self.inserted = 0;
         }
         self.solid_frames.clear();
         self.solid_frames.resize(stage.frames.nodes.slot_count(), None);

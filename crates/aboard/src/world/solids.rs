@@ -6,8 +6,10 @@ use aboard_math::Pose;
 use aboard_voxel::{Block, Grid};
 use glam::{DVec3, IVec3};
 
+use crate::character::MAX_HEIGHT;
 use crate::collision::{SolidNode, Substance};
 use crate::frame::Moment;
+use crate::movement::{Form, Rider};
 use crate::{Error, FrameId, Layers, Object, Outline, Shape, Solid, SolidId, World};
 
 /// Metres by which a block may overlap someone and still be placed: touching is not overlapping.
@@ -192,10 +194,26 @@ impl World {
 
     fn occupant_of(&self, grid: &SolidNode, cell: IVec3) -> Option<Object> {
         let (block, frames) = (grid.primitive(cell.to_array()), &self.state.stage.frames);
-        let inside = self.state.riders().find(|(_, rider, form, _)| {
-            let block = block.placed(&frames.pose_in(grid.frame(), rider.frame, Moment::Now));
-            form.body(&rider.now).separation(rider.now.position, &block).distance < -GRAZE
+        let (radius, mut seen) =
+            (block.bounds().half_extents().length(), (grid.frame(), block.clone(), block.bounds().center()));
+        let mut is_inside = |rider: &Rider, form: &dyn Fn() -> Form, reach: f64| {
+            if rider.frame != seen.0 {
+                let placed = block.placed(&frames.pose_in(grid.frame(), rider.frame, Moment::Now));
+                seen = (rider.frame, placed.clone(), placed.bounds().center());
+            }
+            let is_within = |reach: f64| rider.now.position.distance_squared(seen.2) < (reach + radius).powi(2);
+            is_within(reach)
+                && is_within(form().reach())
+                && form().body(&rider.now).separation(rider.now.position, &seen.1).distance < -GRAZE
+        };
+        // Most are too far off for their settings to be worth reading.
+        let mut characters = self.state.characters.iter();
+        let character =
+            characters.find(|(_, node)| is_inside(&node.rider, &|| node.own.form(), MAX_HEIGHT) && node.own.enabled);
+        let inside = character.map(|(id, _)| Object::from(id)).or_else(|| {
+            let mut crates = self.state.crates.iter();
+            crates.find(|(_, node)| is_inside(&node.rider, &|| node.form(), f64::INFINITY)).map(|(id, _)| id.into())
         });
-        inside.map(|(who, ..)| who).or_else(|| self.body_in(grid.frame(), &block).map(Object::from))
+        inside.or_else(|| self.body_in(grid.frame(), &block).map(Object::from))
     }
 }

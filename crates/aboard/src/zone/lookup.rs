@@ -64,14 +64,15 @@ impl Scene<'_> {
         holding.min_by(|a, b| a.1.region.size().total_cmp(&b.1.region.size()).then(a.0.cmp(&b.0))).map(|(id, _)| id)
     }
 
-    /// The frame of the water that the spot is in. An `interior` keeps out all water but its own, as a hull does.
+    /// The frame of the water that the spot is in. An `interior` keeps out all water but its own; on a body,
+    /// only within the hull.
     pub fn water_at(&self, spot: &Spot, interior: Option<VolumeId>) -> Option<FrameId> {
         if !self.index.has(Role::Water) {
             return None;
         }
         let wet = self.zones_near(spot, 0.0).filter_map(|zone| match zone {
             Zone::Volume(id) => {
-                let VolumeNode { volume, region } = &self.stage.volumes[id];
+                let VolumeNode { volume, region, .. } = &self.stage.volumes[id];
                 let applies = volume.role == Role::Water && volume.mask.meets(spot.layers);
                 let frame = volume.placement.frame;
                 (applies && region.holds(self.spot_in(spot, frame), 0.0)).then_some(frame)
@@ -82,7 +83,12 @@ impl Scene<'_> {
             }
             Zone::Field(_) => None,
         });
-        let hull = interior.and_then(|id| self.stage.volumes.get(id)).map(|node| node.volume.placement.frame);
+        let shelters = |node: &&VolumeNode| {
+            let point = self.spot_in(spot, node.volume.placement.frame);
+            node.hull.iter().all(|hull| hull.iter().all(|plane| plane.height(point) <= 0.0))
+        };
+        let interior = interior.and_then(|id| self.stage.volumes.get(id)).filter(shelters);
+        let hull = interior.map(|node| node.volume.placement.frame);
         let wet = wet.filter(|&frame| hull.is_none_or(|hull| self.stage.frames.is_within(frame, hull)));
         wet.min_by_key(|&frame| (frame != spot.frame, frame))
     }

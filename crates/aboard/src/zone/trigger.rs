@@ -40,7 +40,9 @@ impl World {
         for &body in self.state.bodies.nodes.keys() {
             let detours = self.cache.bodies.detours_of(body);
             for limb in [body].into_iter().chain(scene.stage.frames.limbs(body)) {
-                scene.triggers_swept((body, limb), detours, |volume, inside| touched.push((volume, body.into(), inside)));
+                scene.triggers_swept((body, limb), detours, |volume, inside| {
+                    touched.push((volume, body.into(), inside))
+                });
             }
         }
         // Of a body's frames, one may be inside and another may have passed.
@@ -65,13 +67,18 @@ impl World {
 impl Scene<'_> {
     /// Reports each trigger that the solids of one of a body's frames touched in this tick, and whether they ended
     /// there. The triggers that the body carries are left out.
-    fn triggers_swept(&self, (body, frame): (FrameId, FrameId), detours: &[Detour], mut report: impl FnMut(VolumeId, bool)) {
+    fn triggers_swept(
+        &self,
+        (body, frame): (FrameId, FrameId),
+        detours: &[Detour],
+        mut report: impl FnMut(VolumeId, bool),
+    ) {
         let frames = &self.stage.frames;
         let Some(own) = self.stage.solids.of(frame) else { return };
         let aside = detours.iter().fold(0.0, |most, detour| detour.offset.length().max(most));
         for zone in self.index.zones_in(swept_bounds(&frames[frame], &own.bounds).padded(aside)) {
             let Zone::Volume(id) = zone else { continue };
-            let VolumeNode { volume, region } = &self.stage.volumes[id];
+            let VolumeNode { volume, region, .. } = &self.stage.volumes[id];
             let applies = volume.role == Role::Trigger && !frames.is_within(volume.placement.frame, body);
             let Some(shape) = region.shape.as_ref().filter(|_| applies) else { continue };
             let end = frames.pose_in(volume.placement.frame, frame, Moment::END);
@@ -101,7 +108,8 @@ impl Scene<'_> {
 
     /// Whether a trigger meets a frame's solids on the way between two offsets in that frame.
     fn is_met(&self, (frame, mask): (FrameId, Layers), trigger: &Body, from: DVec3, to: DVec3) -> bool {
-        let (solids, corridor) = (&self.stage.solids, Corridor { start: trigger.bounds.moved(from), travel: to - from });
+        let (solids, corridor) =
+            (&self.stage.solids, Corridor { start: trigger.bounds.moved(from), travel: to - from });
         let near = solids.of(frame).into_iter().flat_map(|own| own.near(|bounds| corridor.touches(bounds)));
         near.map(|id| &solids.nodes[id]).filter(|node| mask.meets(node.solid.layers)).any(|node| {
             let mut met = false;

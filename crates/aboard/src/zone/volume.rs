@@ -1,9 +1,12 @@
 //! Volumes: shapes that block nobody, but mean something.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::region::Region;
+use crate::collision::HalfSpace;
 use crate::placement::{Placement, placement_methods};
 use crate::{Error, Layers, Object, Shape, VolumeId, World, check};
 
@@ -95,11 +98,14 @@ pub(crate) struct VolumeNode {
     pub volume: Volume,
     #[serde(skip)]
     pub region: Region,
+    /// For an interior on a body near water: the convex hull of the body's solids. Each tick works it out.
+    #[serde(skip)]
+    pub hull: Option<Arc<[HalfSpace]>>,
 }
 
 impl VolumeNode {
     pub fn new(volume: Volume, frame_scale: DVec3) -> Self {
-        Self { region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale), volume }
+        Self { region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale), hull: None, volume }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The narrow phase: the pieces of one member against those of one frame or character.
 
 use aboard_math::Pose;
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::reduce::{Touch, Touches};
 use super::sweep::Sweep;
@@ -11,7 +11,7 @@ use crate::bodies::convex::{Convex, Touching};
 use crate::bodies::member::Member;
 use crate::bodies::riders;
 use crate::bodies::roster::Context;
-use crate::bodies::tolerances::{MARGIN, SUBSTEP_RATE, TOUCHING, UPWARD};
+use crate::bodies::tolerances::{MARGIN, SUBSTEP_RATE};
 use crate::collision::{Aabb, Bounds, Corridor, Part, Primitive, Slab};
 use crate::frame::{Frames, Twist};
 use crate::{CharacterId, FrameId, Layers, Object, SolidId};
@@ -149,7 +149,8 @@ impl<'a> Collider<'a> {
             theirs.drift.linear += theirs.pose.vector(flying);
             theirs.pose.position = theirs.pose.point(rider.now.position + flying * self.now);
         }
-        let relative = (own.velocity - theirs.velocity).rotated(Pose::new(DVec3::ZERO, theirs.pose.rotation.conjugate()));
+        let relative =
+            (own.velocity - theirs.velocity).rotated(Pose::new(DVec3::ZERO, theirs.pose.rotation.conjugate()));
         let moved = Twist { linear: relative.linear * seconds, angular: relative.angular * seconds };
         Passage {
             limb: limb.unwrap_or(member.home),
@@ -170,9 +171,9 @@ impl<'a> Collider<'a> {
         let mut share = outline.max_turn / passage.turn;
         // As the obstacle turns, its surface leaves the manifold's plane by the angle times the way gone along it.
         let error = passage.bend * passage.moved.linear.length();
-        if error > TOUCHING {
+        if error > outline.error {
             let size = self.peer().map_or(f64::INFINITY, |peer| peer.outline.reach);
-            share = share.min((TOUCHING / error).sqrt().max(TOUCHING / (passage.bend * size)));
+            share = share.min((outline.error / error).sqrt().max(outline.error / (passage.bend * size)));
         }
         (left * share).max(LEAST_HORIZON)
     }
@@ -292,15 +293,17 @@ impl<'a> Collider<'a> {
 
         let frame = passage.theirs.pose;
         let meeting = self.meeting(mover, surface, frame.vector(plane.normal));
+        let axes = DMat3::from_quat(frame.rotation);
+        let place = |point: DVec3| axes * point + frame.position;
         let with_skin = self.skin(&meeting);
         let Buffers { touching, touches, .. } = &mut *self.buffers;
         let points = touching.points.iter().filter_map(|point| {
             let (position, gap) = (own.pose.point(point.local_p1), with_skin(gap_now(point.dist)));
             let later = gap + passage.moved.at(position - passage.centre).dot(plane.normal).min(0.0);
-            let positions = [position, position + ahead - plane.normal * point.dist].map(|it| frame.point(it));
+            let positions = [place(position), place(position + ahead - plane.normal * point.dist)];
             (later <= mover.margin).then_some((Point { positions, gap, load: 0.0 }, later))
         });
-        touches.add(Touch { meeting, own: own.placed(frame), other: other.placed(frame), travel: travel.length() }, points);
+        touches.add(Touch { meeting, pieces: [own.clone(), other.clone()], frame, travel: travel.length() }, points);
     }
 
     fn meeting(&self, mover: &Mover, surface: &Surface, normal: DVec3) -> Meeting {
@@ -309,7 +312,7 @@ impl<'a> Collider<'a> {
         let theirs = peer.map_or(member.material, |peer| peer.material);
         // A character has a hold only on what it stands on.
         let hold = |character: Option<&Member>, toward: DVec3| {
-            let stands = |it: &&Member| it.footing.is_some_and(|it| it.grounded) && is_upward(it, toward);
+            let stands = |it: &&Member| it.footing.is_some_and(|it| it.grounded) && it.is_held_up_by(toward);
             character.filter(stands).map_or(0.0, |it| it.material.friction)
         };
         let friction = match objects {
@@ -344,7 +347,7 @@ impl<'a> Collider<'a> {
             _ => 0.0,
         };
         let is_rider = skin != 0.0 || member.body().is_none();
-        let least = if is_rider && !(skin != 0.0 && is_upward(member, meeting.normal)) { 0.0 } else { f64::MIN };
+        let least = if is_rider && !(skin != 0.0 && member.is_held_up_by(meeting.normal)) { 0.0 } else { f64::MIN };
         move |gap| (gap - skin).max(least)
     }
 }
@@ -356,8 +359,4 @@ struct Mover<'a> {
     corridor: Corridor,
     margin: f64,
     passage: &'a Passage,
-}
-
-fn is_upward(member: &Member, normal: DVec3) -> bool {
-    -normal.dot(member.forces.weight().normalize_or_zero()) > UPWARD
 }

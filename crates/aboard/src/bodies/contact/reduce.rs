@@ -17,13 +17,36 @@ const PARALLEL: f64 = 0.9995;
 /// A point of contact, with the gap that it is expected to be left with.
 pub(super) type Candidate = (Point, f64);
 
-/// Where a piece of a member meets a piece of something else. All is in the member's space.
+/// Where a piece of a member meets a piece of something else.
 pub(super) struct Touch {
     pub meeting: Meeting,
-    pub own: Convex,
-    pub other: Convex,
+    /// The two pieces, in the coordinates of a frame that has this pose.
+    pub pieces: [Convex; 2],
+    pub frame: Pose,
     /// Metres that the one is expected to move by against the other.
     pub travel: f64,
+}
+
+impl Touch {
+    /// How far one of the pieces reaches along a unit vector of the member's space.
+    fn extent(&self, side: usize, direction: DVec3) -> f64 {
+        self.pieces[side].extent(self.frame.inverse_vector(direction)) + self.frame.position.dot(direction)
+    }
+
+    /// One of its points as it bears on a plane whose normal may not be quite its own.
+    fn reseat(&self, (point, later): Candidate, normal: DVec3) -> Candidate {
+        if !self.pieces[0].is_round() {
+            return (point, later);
+        }
+        let own = self.frame.inverse_point(point.positions[0]);
+        let Some(crest) = self.pieces[0].crest_near(own, self.frame.inverse_vector(-normal)) else {
+            return (point, later);
+        };
+        let shift = self.frame.vector(crest - own);
+        let lower = shift.dot(normal);
+        let positions = [point.positions[0] + shift, point.positions[1] + shift - normal * lower];
+        (Point { positions, gap: point.gap + lower, ..point }, later + lower)
+    }
 }
 
 struct Entry {
@@ -43,8 +66,8 @@ impl Entry {
         ours.other == theirs.other
             && (0..2).all(|side| frames.move_together(ours.frames[side], theirs.frames[side]))
             && !self.is_parallel_to(other)
-            && other.touch.other.extent(ours.normal) <= self.level + TOUCHING
-            && -other.touch.own.extent(-ours.normal) >= self.level + self.gap.min(0.0) - TOUCHING
+            && other.touch.extent(1, ours.normal) <= self.level + TOUCHING
+            && -other.touch.extent(0, -ours.normal) >= self.level + self.gap.min(0.0) - TOUCHING
     }
 
     /// At speed even a slight bend in a floor must be met on its own plane.
@@ -54,9 +77,13 @@ impl Entry {
     }
 
     fn joins(&self, other: &Self) -> bool {
+        self.is_parallel_to(other) && self.has_the_surface_of(other)
+    }
+
+    fn has_the_surface_of(&self, other: &Self) -> bool {
         let is_character = |it: &Meeting| matches!(it.objects[1], crate::Object::Character(_)).then_some(it.objects[1]);
         let surface = |it: &Meeting| (it.other, it.frames, it.friction, it.drift, is_character(it));
-        self.is_parallel_to(other) && surface(&self.touch.meeting) == surface(&other.touch.meeting)
+        surface(&self.touch.meeting) == surface(&other.touch.meeting)
     }
 }
 
@@ -89,15 +116,17 @@ impl Touches {
     pub fn drain_into(&mut self, frames: &Frames, pose: Pose, manifolds: &mut Vec<Manifold>) {
         if let [only] = &self.entries[..] {
             let meeting = only.touch.meeting;
+            self.points.iter_mut().for_each(|point| *point = only.touch.reseat(*point, meeting.normal));
             manifolds.push(Manifold::new(meeting, corners(&self.points, meeting.normal), pose));
         } else {
             self.choose_leaders(frames);
             for &index in self.planes.iter().filter(|&&index| self.entries[index].leader == Some(index)) {
                 self.pooled.clear();
-                for entry in self.entries[index..].iter().filter(|entry| entry.leader == Some(index)) {
-                    self.pooled.extend(&self.points[entry.points.clone()]);
-                }
                 let meeting = self.entries[index].touch.meeting;
+                for entry in self.entries[index..].iter().filter(|entry| entry.leader == Some(index)) {
+                    let points = self.points[entry.points.clone()].iter();
+                    self.pooled.extend(points.map(|&point| entry.touch.reseat(point, meeting.normal)));
+                }
                 manifolds.push(Manifold::new(meeting, corners(&self.pooled, meeting.normal), pose));
             }
         }
@@ -112,7 +141,10 @@ impl Touches {
             let entry = &self.entries[index];
             let kept = || self.planes.iter().map(|&plane| &self.entries[plane]);
             let joined = kept().find(|plane| plane.joins(entry)).and_then(|plane| plane.leader);
-            if joined.is_none() && kept().any(|plane| plane.hides(entry, frames)) {
+            let hiding =
+                self.planes.iter().find(|&&plane| joined.is_none() && self.entries[plane].hides(entry, frames));
+            if let Some(&plane) = hiding {
+                self.flatten(index, plane);
                 continue;
             }
             let is_level = |plane: &Entry| plane.leader == joined && (plane.level - entry.level).abs() < TOUCHING / 4.0;
@@ -121,6 +153,24 @@ impl Touches {
             }
             self.entries[index].leader = joined.or(Some(index));
         }
+    }
+
+    /// Gives a plane those points of a touch at a seam that are over a part of its piece that is flush with the plane.
+    /// The far end of a plank that lies across a seam would otherwise have nothing under it.
+    fn flatten(&mut self, index: usize, plane: usize) {
+        let (entry, plane) = (&self.entries[index], &self.entries[plane]);
+        let (normal, first) = (plane.touch.meeting.normal, self.points.len());
+        for place in entry.points.clone().filter(|_| plane.has_the_surface_of(entry)) {
+            let (Point { positions: [own, _], gap: old_gap, .. }, later) = self.points[place];
+            let gap = own.dot(normal) - plane.level;
+            let below = own - normal * gap;
+            if entry.touch.pieces[1].distance_to(entry.touch.frame.inverse_point(below)) < TOUCHING {
+                self.points.push((Point { positions: [own, below], gap, load: 0.0 }, gap + later - old_gap));
+            }
+        }
+        let leader = plane.leader;
+        self.entries[index].points = first..self.points.len();
+        self.entries[index].leader = leader;
     }
 }
 
@@ -136,20 +186,29 @@ fn corners(points: &[Candidate], normal: DVec3) -> ArrayVec<Point, 4> {
         points.iter().for_each(|&(point, _)| choose(point));
         return chosen;
     }
-    // A slant breaks ties the same way in every tick, whatever rounding does. Points that are not about to touch count
-    // for less, so that a slightly curved floor is met where it bears.
-    let slant = DVec3::new(0.48, 0.6, 0.64) * 1e-4;
+    // Points that are not about to touch count for less, so that a slightly curved floor is met where it bears.
     let position = |candidate: &Candidate| candidate.0.positions[0];
-    let best = |score: &dyn Fn(&Candidate) -> f64| {
-        let scored = points.iter().map(|it| (score(it) + (position(it) - position(&points[0])).dot(slant), it));
-        *scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(&points[0], |(_, best)| best)
-    };
-    let first = best(&|it| -it.1);
-    let offset = |it: &Candidate| (position(it) - position(&first)) / (1.0 + 50.0 * (it.1 - first.1).max(0.0));
-    let second = best(&|it| offset(it).length());
+    let first = best(points, |it| -it.1);
+    let offset = |it: &Candidate| (position(it) - position(&first)) / (1.0 + 50.0 * (it.1 - first.1.max(0.0)).max(0.0));
+    let second = best(points, |it| offset(it).length());
     let side = (position(&second) - position(&first)).cross(normal).normalize_or_zero();
-    for (point, _) in [first, second, best(&|it| offset(it).dot(side)), best(&|it| -offset(it).dot(side))] {
+    for (point, _) in [first, second, best(points, |it| offset(it).dot(side)), best(points, |it| -offset(it).dot(side))]
+    {
         choose(point);
     }
     chosen
+}
+
+#[inline]
+fn best(points: &[Candidate], score: impl Fn(&Candidate) -> f64) -> Candidate {
+    // A slant breaks ties the same way in every tick, whatever rounding does.
+    let (slant, origin) = (DVec3::new(0.48, 0.6, 0.64) * 1e-4, points[0].0.positions[0]);
+    let mut best = (f64::MIN, 0);
+    for (index, candidate) in points.iter().enumerate() {
+        let score = score(candidate) + (candidate.0.positions[0] - origin).dot(slant);
+        if score > best.0 {
+            best = (score, index);
+        }
+    }
+    points[best.1]
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::Manifold;
 use super::collide::{Buffers, Collider, Obstacle};
 use crate::FrameId;
-use crate::bodies::member::{Course, Member, Progress, Who};
+use crate::bodies::member::{Member, Progress, Who};
 use crate::bodies::riders::Bystanders;
 use crate::bodies::roster::{Context, Roster};
+use crate::bodies::space::pose_within;
 use crate::bodies::tolerances::MARGIN;
 use crate::collision::{Aabb, Bounds, swept_bounds};
 use crate::frame::{Drive, Moment};
@@ -86,20 +87,19 @@ impl Search<'_> {
     /// Finds the contacts of a member from now to the end of the tick, but for those with members that have already
     /// found it in this round.
     pub fn contacts_of(&mut self, body: usize, found: &mut Found) {
-        let (cx, member) = (self.cx, &mut self.roster.members[body]);
-        member.course = Course { velocity: member.motion.velocity, since: self.now, until: cx.dt };
+        let (cx, member) = (self.cx, &self.roster.members[body]);
         let stray = if let Scope::Island { stray, .. } = self.scope { stray } else { 0.0 };
-        let local = member.region(cx.dt - self.now);
-        let region = swept_bounds(&cx.frames[member.space], &local.padded(stray));
+        let (space, local) = (member.space, member.region(cx.dt - self.now));
 
         let (mut frames, mut near) = (std::mem::take(&mut self.scratch.frames), std::mem::take(&mut self.scratch.near));
-        cx.scene.index.visit_frames(cx.scene.stage, Moment::END, |it| it.overlaps(&region), |id| frames.push(id));
-        frames.sort_unstable();
+        // Before islands are formed, all that a body carries is passed over. A ship may have thousands.
+        let own = self.roster.members[body].frame.filter(|_| matches!(self.scope, Scope::Level(_)));
+        self.frames_in(space, &local.padded(stray), own, &mut frames);
         for frame in frames.drain(..) {
             near.extend(self.meet_frame(body, frame, found));
         }
         self.drain(body, found);
-        self.list_characters(body, region, &mut near);
+        self.list_characters(body, &local.padded(stray), &mut near);
         near.sort_unstable();
         near.dedup();
         self.meet_all(body, &local, &near, found);
@@ -150,12 +150,13 @@ impl Search<'_> {
         member.frame.is_some_and(|own| self.cx.frames.is_within(frame, own)) && !is_beside()
     }
 
-    fn list_characters(&mut self, body: usize, region: Aabb, near: &mut Vec<Who>) {
+    fn list_characters(&mut self, body: usize, region: &Aabb, near: &mut Vec<Who>) {
         let (cx, first) = (self.cx, near.len());
         let member = &self.roster.members[body];
         if cx.state.characters.is_empty() || member.frame.is_none() || matches!(self.scope, Scope::Outside(_)) {
             return;
         }
+        let region = swept_bounds(&cx.frames[member.space], region);
         near.extend(self.scratch.bystanders.near(&cx, region).map(Who::Character));
         let mut index = first;
         while let Some(&who) = near.get(index) {
@@ -174,8 +175,11 @@ impl Search<'_> {
         for &who in after.iter().chain(before) {
             let known = self.roster.find(&self.cx, who);
             let is_alike = |other: &Member| other.progress != Progress::Dormant && other.outline.reach < 2.0 * reach;
-            let is_surplus = overlaps >= MAX_OVERLAPS && known.is_some_and(|other| is_alike(&self.roster.members[other]));
-            if is_surplus || self.is_out_of_reach(body, region, who) || known.is_some_and(|other| self.scratch.has_tried(other, own)) {
+            let is_surplus =
+                overlaps >= MAX_OVERLAPS && known.is_some_and(|other| is_alike(&self.roster.members[other]));
+            if is_surplus
+                || known.is_some_and(|other| self.scratch.has_tried(other, own) || self.is_out_of_reach(other, region))
+            {
                 continue;
             }
             let count = found.manifolds.len();
@@ -189,20 +193,43 @@ impl Search<'_> {
         scratch.searches[body] = (scratch.round, first..scratch.partners.len());
     }
 
-    /// Whether `who` is a body of the same space that stays out of a region of it. The index knows only the world's
-    /// axes, and what is met must not depend on how the space moves.
-    pub fn is_out_of_reach(&self, body: usize, region: &Aabb, who: Who) -> bool {
-        let (Who::Body(id), space) = (who, self.roster.members[body].space) else { return false };
-        let frame = &self.cx.frames[id];
-        let Some(other) = self.roster.member_at(id).map(|other| &self.roster.members[other]) else {
-            let own = self.roster.builds.last(id).filter(|_| frame.parent == space && frame.children.is_empty());
-            return own.is_some_and(|build| !build.bounds.placed(&frame.relative_span.from).overlaps(region));
-        };
-        if other.space != space || other.progress == Progress::Solved {
-            return false;
+    /// Lists, in order, the frames whose solids the index expects in a region of a space, but for `skipped` and its
+    /// children.
+    pub fn frames_in(&self, space: FrameId, region: &Aabb, skipped: Option<FrameId>, frames: &mut Vec<FrameId>) {
+        let (stage, in_world) = (self.cx.scene.stage, swept_bounds(&self.cx.frames[space], region));
+        self.cx.scene.index.visit_frames(
+            stage,
+            Moment::END,
+            |it| it.overlaps(&in_world),
+            |id| {
+                if skipped.is_none_or(|skipped| id != skipped && stage.frames[id].parent != skipped) {
+                    frames.push(id);
+                }
+            },
+        );
+        // The index knows only the world's axes, and what is met must not depend on how the outermost frame moves.
+        if let Some(outer) = stage.frames.lineage(space).take_while(|&id| id != FrameId::WORLD).last() {
+            let swept = |frame: FrameId, own: &Aabb| {
+                let [from, to] = [Moment::START, Moment::END].map(|at| pose_within(&stage.frames, frame, outer, at));
+                own.placed(&from).union(&own.placed(&to))
+            };
+            let region = if space == outer { *region } else { swept(space, region) };
+            frames.retain(|&frame| {
+                let is_simulated =
+                    stage.frames.lineage(frame).take_while(|&id| id != outer).any(|id| stage.frames[id].is_simulated());
+                let is_aboard = is_simulated && stage.frames.is_within(frame, outer);
+                !is_aboard || stage.solids.of(frame).is_some_and(|own| swept(frame, &own.bounds).overlaps(&region))
+            });
         }
-        let travel = other.motion.velocity.linear * (self.cx.dt - self.now);
-        !other.outline.bounds.placed(&other.pose_now()).swept(travel).overlaps(region)
+        frames.sort_unstable();
+    }
+
+    /// Whether a member of the island stays out of a region on its present course, which the index does not know.
+    fn is_out_of_reach(&self, other: usize, region: &Aabb) -> bool {
+        let (Scope::Island { islands, island, .. }, member) = (self.scope, &self.roster.members[other]) else {
+            return false;
+        };
+        islands.get(other) == Some(&island) && !member.region(self.cx.dt - self.now).overlaps(&region.padded(-MARGIN))
     }
 
     fn meet(&mut self, body: usize, who: Who, found: &mut Found) {
@@ -280,7 +307,9 @@ impl Search<'_> {
 
     fn collide(&mut self, body: usize, obstacle: &Obstacle, found: &mut Found) {
         let (members, buffers) = (&self.roster.members, &mut self.scratch.buffers);
-        let Some(until) = Collider { cx: &self.cx, members, buffers, body, obstacle, now: self.now }.run() else { return };
+        let Some(until) = Collider { cx: &self.cx, members, buffers, body, obstacle, now: self.now }.run() else {
+            return;
+        };
         let course = &mut self.roster.members[body].course;
         course.until = course.until.min(until);
         found.approaches.push(Approach { body, other: obstacle.owner, frame: obstacle.frame });

@@ -5,6 +5,8 @@ use glam::DVec3;
 use crate::bodies::convex::{Convex, Touching};
 use crate::bodies::tolerances::{MARGIN, TOUCHING};
 
+/// Metres of travel up to which a piece is slow.
+const SLOW: f64 = 0.5;
 /// Halvings of the course in search of a plane that a near miss does not cross.
 const BISECTIONS: usize = 4;
 
@@ -45,21 +47,27 @@ impl Sweep<'_> {
     /// If they would hit, that is the plane of the hit. If they would only come within the margin, it is one that the
     /// course does not cross, so nothing is stopped by what it merely passes.
     pub fn plane(&self, touching: &mut Touching) -> Option<Plane> {
-        let now = self.plane_at(0.0, touching);
-        let is_short = self.travel.length_squared() < (MARGIN / 2.0).powi(2);
-        if is_short || now.is_some_and(|plane| plane.gap < TOUCHING || plane.holds_at_end()) {
-            return now;
+        let travel = self.travel.length();
+        if travel < MARGIN / 2.0 {
+            return self.plane_at(0.0, self.margin, touching);
         }
-        let first = match now {
+        // A slow piece is first asked for its plane as far off as it goes, which mostly spares the casts.
+        let range = if travel < SLOW { self.margin + travel } else { self.margin };
+        let first = match self.plane_at(0.0, range, touching) {
+            Some(plane) if plane.gap < TOUCHING => return Some(plane),
+            Some(plane) if plane.holds_at_end() => {
+                return (plane.gap - plane.closing.max(0.0) <= self.margin).then_some(plane);
+            }
             Some(_) => 0.0,
+            None if travel < SLOW && self.own.is_beyond(self.other, touching) => return None,
             None => self.own.cast(self.travel, self.other, 0.9 * self.margin)?,
         };
         if let Some(hit) = self.own.cast(self.travel, self.other, TOUCHING / 4.0) {
-            return self.plane_at(hit, touching);
+            return self.plane_at(hit, self.margin, touching);
         }
         let (mut low, mut high, mut share) = (first, 1.0, 1.0);
         for _ in 0..BISECTIONS {
-            match self.plane_at(share, touching) {
+            match self.plane_at(share, self.margin, touching) {
                 Some(plane) if plane.holds_at_start() && plane.holds_at_end() => return Some(plane),
                 Some(plane) if plane.holds_at_start() => low = share,
                 _ => high = share,
@@ -69,11 +77,11 @@ impl Sweep<'_> {
         None
     }
 
-    fn plane_at(&self, share: f64, touching: &mut Touching) -> Option<Plane> {
+    fn plane_at(&self, share: f64, range: f64, touching: &mut Touching) -> Option<Plane> {
         let touch = if self.is_scenery { Convex::rest_on } else { Convex::touch };
         let found = match share {
-            0.0 => touch(self.own, self.other, self.margin, touching),
-            _ => touch(&self.own.moved(self.travel * share), self.other, self.margin, touching),
+            0.0 => touch(self.own, self.other, range, touching),
+            _ => touch(&self.own.moved(self.travel * share), self.other, range, touching),
         };
         found.then(|| {
             let normal = self.other.flush(-self.own.pose.vector(touching.local_n1));

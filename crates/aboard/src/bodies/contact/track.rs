@@ -52,13 +52,18 @@ impl Track {
             // Its spin brings it no nearer to anything.
             velocity.angular = DVec3::ZERO;
         }
-        let own = |about: DVec3| Self { velocity: velocity.shifted(about - member.centre_now()), ..Self::still(member.pose_now()) };
+        let own = |about: DVec3| Self {
+            velocity: velocity.shifted(about - member.centre_now()),
+            ..Self::still(member.pose_now())
+        };
         let whole = match member.space == space {
             true => own(about),
             false => Self::of_frame(cx, member.space, space, about, times).carrying(about, own),
         };
         match frame.zip(member.frame) {
-            Some((frame, body)) if frame != body => whole.carrying(about, |about| Self::of_frame(cx, frame, body, about, times)),
+            Some((frame, body)) if frame != body => {
+                whole.carrying(about, |about| Self::of_frame(cx, frame, body, about, times))
+            }
             _ => whole,
         }
     }

@@ -34,7 +34,13 @@ fn choose_space(cx: &Context, roster: &Roster, island: &[usize], is_member: impl
 }
 
 /// `islands` has the island of each member.
-pub(super) fn gather(cx: &Context, roster: &mut Roster, island: &[usize], islands: &[usize], visitors: &mut Vec<Visitor>) {
+pub(super) fn gather(
+    cx: &Context,
+    roster: &mut Roster,
+    island: &[usize],
+    islands: &[usize],
+    visitors: &mut Vec<Visitor>,
+) {
     let own = |index: usize| islands.get(index) == islands.get(island[0]);
     let space = choose_space(cx, roster, island, |frame| roster.member_at(frame).is_some_and(own));
     let away = island.iter().filter(|&&index| roster.members[index].home != space);
@@ -47,6 +53,7 @@ pub(super) fn gather(cx: &Context, roster: &mut Roster, island: &[usize], island
     visitors.iter_mut().for_each(|visitor| bring(cx, &mut roster.members, visitor, space));
     for &index in island {
         roster.members[index].weigh();
+        roster.members[index].set_course(0.0);
     }
 }
 
@@ -97,7 +104,8 @@ pub(super) fn send_home(cx: &Context, members: &mut [Member], visitor: &Visitor)
     let (home, axes) = match visitor.carrier.map(|carrier| &members[carrier]) {
         Some(carrier) => {
             velocity = velocity - carrier.motion.velocity.shifted(member.centre - carrier.centre);
-            let home = carrier.pose * pose_within(cx.frames, member.home, carrier.frame.unwrap_or(member.home), Moment::END);
+            let home =
+                carrier.pose * pose_within(cx.frames, member.home, carrier.frame.unwrap_or(member.home), Moment::END);
             (home, home)
         }
         // Within a frame that it does not feel turning, its velocity turns along.

@@ -15,8 +15,7 @@ use super::roster::{Context, Roster};
 use super::tolerances::MARGIN;
 use super::water::Hulls;
 use crate::FrameId;
-use crate::collision::{Bounds, swept_bounds};
-use crate::frame::Moment;
+use crate::collision::Bounds;
 
 /// Metres around a fast impact in which other bodies join its island, in case it sends something their way. Beyond
 /// that they are scenery to it for the rest of the tick.
@@ -63,13 +62,17 @@ impl Islands {
             }
             felt = self.queue.len();
             let first = self.found.manifolds.len();
-            Search { cx: *cx, roster, scratch, scope: Scope::Level(level), now: 0.0 }.contacts_of(index, &mut self.found);
+            Search { cx: *cx, roster, scratch, scope: Scope::Level(level), now: 0.0 }
+                .contacts_of(index, &mut self.found);
             roster.members[index].progress = Progress::Searched;
             self.searched += 1;
             for place in first..self.found.manifolds.len() {
                 let meeting = &self.found.manifolds[place].meeting;
                 self.connect(cx, roster, (meeting.body, meeting.other), meeting.frames[1], level);
-                self.allow_for_ricochet(&mut Search { cx: *cx, roster, scratch, scope: Scope::Level(level), now: 0.0 }, place);
+                self.allow_for_ricochet(
+                    &mut Search { cx: *cx, roster, scratch, scope: Scope::Level(level), now: 0.0 },
+                    place,
+                );
             }
             while let Some(approach) = self.found.approaches.pop() {
                 roster.members[approach.body].is_near_something = true;
@@ -81,7 +84,14 @@ impl Islands {
     }
 
     /// Joins the two sides of a contact, and the carriers of each up to the one that they share.
-    fn connect(&mut self, cx: &Context, roster: &mut Roster, (body, other): (usize, Option<usize>), frame: FrameId, level: usize) {
+    fn connect(
+        &mut self,
+        cx: &Context,
+        roster: &mut Roster,
+        (body, other): (usize, Option<usize>),
+        frame: FrameId,
+        level: usize,
+    ) {
         self.wake(roster, body);
         let member = &roster.members[body];
         let mut carriers = [member.carrier, None];
@@ -91,7 +101,9 @@ impl Islands {
                 self.wake(roster, other);
                 self.sets.join(body, other);
             }
-            None => carriers[1] = roster.carrier_of(cx.frames, frame).filter(|&id| cx.frames.is_within(member.home, id)),
+            None => {
+                carriers[1] = roster.carrier_of(cx.frames, frame).filter(|&id| cx.frames.is_within(member.home, id))
+            }
         }
         while carriers[0] != carriers[1] {
             let depths = carriers.map(|carrier| carrier.map_or(0, |id| roster.level_of(cx.frames, id)));
@@ -108,24 +120,23 @@ impl Islands {
     fn allow_for_ricochet(&mut self, search: &mut Search, place: usize) {
         let (cx, roster) = (&{ search.cx }, &*search.roster);
         let manifold = &self.found.manifolds[place];
-        let range = (closing_speed(manifold, roster, cx.dt) * cx.dt * (1.0 + manifold.meeting.restitution)).min(RICOCHET_RANGE);
+        let range =
+            (closing_speed(manifold, roster, cx.dt) * cx.dt * (1.0 + manifold.meeting.restitution)).min(RICOCHET_RANGE);
         if range < 4.0 * MARGIN {
             return;
         }
-        let lightest = manifold.sides().fold(f64::INFINITY, |least, (_, index, _)| roster.members[index].mass.amount.min(least));
+        let lightest =
+            manifold.sides().fold(f64::INFINITY, |least, (_, index, _)| roster.members[index].mass.amount.min(least));
         for (_, index, _) in manifold.sides() {
             let member = &search.roster.members[index];
             if member.body().is_none() || member.mass.amount > UNMOVED_RATIO * lightest {
                 continue;
             }
-            let (carrier, local) = (member.carrier, member.region(cx.dt).padded(range));
-            let (region, mut near) = (swept_bounds(&cx.frames[member.home], &local), std::mem::take(&mut self.near));
-            cx.scene.index.visit_frames(cx.scene.stage, Moment::END, |it| it.overlaps(&region), |id| near.push(id));
-            near.sort_unstable();
+            let (carrier, mut near) = (member.carrier, std::mem::take(&mut self.near));
+            search.frames_in(member.home, &member.region(cx.dt).padded(range), member.frame, &mut near);
             for frame in near.drain(..) {
                 let Some(id) = search.roster.carrier_of(cx.frames, frame) else { continue };
                 if search.roster.carrier_of(cx.frames, cx.frames[id].parent) == carrier
-                    && !search.is_out_of_reach(index, &local, Who::Body(id))
                     && let Some(other) = search.roster.enlist(cx, Who::Body(id))
                 {
                     self.wake(search.roster, other);
@@ -143,7 +154,9 @@ fn closing_speed(manifold: &Manifold, roster: &Roster, dt: f64) -> f64 {
     let leader = &roster.members[meeting.body];
     let mut velocity = (leader.motion.velocity + meeting.drift).at(point.positions[0] - leader.centre);
     match meeting.other.map(|other| &roster.members[other]) {
-        Some(other) if other.home == leader.home => velocity -= other.motion.velocity.at(point.positions[1] - other.centre),
+        Some(other) if other.home == leader.home => {
+            velocity -= other.motion.velocity.at(point.positions[1] - other.centre)
+        }
         // Its velocity is in other axes.
         Some(other) => velocity -= meeting.normal * other.motion.velocity.linear.length(),
         None => {}

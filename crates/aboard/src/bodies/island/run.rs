@@ -1,9 +1,10 @@
 //! One island's tick, from its members' forces to what is to be written back.
 
+use aboard_math::Pose;
 use glam::{DMat3, DVec3};
 
-use super::gather::{self, Visitor};
 use super::Islands;
+use super::gather::{self, Visitor};
 use crate::bodies::contact::{CachedContact, Found, Manifold, Scope, Scratch, Search};
 use crate::bodies::forces::Load;
 use crate::bodies::member::{Member, Progress, within_limits};
@@ -14,8 +15,11 @@ use crate::bodies::sleep::Piles;
 use crate::bodies::solver::{Bend, Crush, Solver};
 use crate::bodies::space::{Claim, pose_within};
 use crate::bodies::tolerances::IMPACT_SPEED;
-use crate::frame::Moment;
+use crate::frame::{Moment, Span, Twist};
 use crate::{FrameId, Object};
+
+/// Metres a second from which a blow sends a character or a crate skidding along its ground.
+const STAGGERING: f64 = 8.0;
 
 /// An impact that is to be told of. Vectors are the world's.
 #[derive(Clone, Copy)]
@@ -40,6 +44,8 @@ pub(in crate::bodies) struct Results {
     pub strikes: Vec<Strike>,
     pub crushes: Vec<Crush>,
     pub knocks: Vec<Knock>,
+    /// The bodies that have borne on a character or a crate that gives way.
+    pub shovers: Vec<FrameId>,
     pub bends: Vec<Bend>,
 }
 
@@ -51,17 +57,18 @@ impl Results {
         self.strikes.clear();
         self.crushes.clear();
         self.knocks.clear();
+        self.shovers.clear();
         self.bends.clear();
     }
 
-    fn recoil(&mut self, cx: &Context, (body, space): (FrameId, FrameId), impulse: Load, point: DVec3) {
+    /// `pose` is that of the impulse's space in the body.
+    fn recoil(&mut self, body: FrameId, pose: Pose, impulse: Load, point: DVec3) {
         if impulse == Load::default() {
             return;
         }
         if self.recoils.last().is_none_or(|(last, _)| *last != body) {
             self.recoils.push((body, Wrench::default()));
         }
-        let pose = pose_within(cx.frames, space, body, Moment::END);
         if let Some((_, wrench)) = self.recoils.last_mut() {
             wrench.add_at(pose.vector(impulse.force), pose.point(point));
             wrench.moment += pose.vector(impulse.torque);
@@ -87,7 +94,14 @@ pub(in crate::bodies) struct Runner {
 
 impl Runner {
     /// Solves the islands that `level` bodies carry.
-    pub fn run_level(&mut self, cx: &Context, roster: &mut Roster, scratch: &mut Scratch, islands: &Islands, level: usize) {
+    pub fn run_level(
+        &mut self,
+        cx: &Context,
+        roster: &mut Roster,
+        scratch: &mut Scratch,
+        islands: &Islands,
+        level: usize,
+    ) {
         let (mut members, mut manifolds) = (std::mem::take(&mut self.members), std::mem::take(&mut self.manifolds));
         let unsolved = |index: usize| roster.members[index].progress == Progress::Searched;
         members.extend(islands.queue.iter().filter(|&&index| unsolved(index)).map(|&index| (islands.of[index], index)));
@@ -150,7 +164,7 @@ impl Runner {
         self.visitors.iter().for_each(|visitor| gather::send_home(&cx, members, visitor));
         self.piles.settle(&cx, members, island, &self.solver.manifolds);
         if let Some(carrier) = carrier {
-            self.note_recoil(&cx, members, island, carrier);
+            self.note_recoil(&cx, search.roster, island, carrier);
         }
         for manifold in &self.solver.manifolds {
             self.results.note(&cx, search.roster, manifold);
@@ -204,14 +218,18 @@ impl Runner {
             return true;
         }
         if member.body().is_some() {
-            self.results.recoil(cx, (source, member.space), Load { force: force * cx.dt, torque: DVec3::ZERO }, centre);
+            let pose = pose_within(cx.frames, member.space, source, Moment::START);
+            self.results.recoil(source, pose, Load { force: force * cx.dt, torque: DVec3::ZERO }, centre);
         }
         false
     }
 
     /// The carrier's mass includes its cargo, as if that were at rest in it. So what momentum the cargo has gained
     /// there, other than from outside, the carrier has lost.
-    fn note_recoil(&mut self, cx: &Context, members: &[Member], island: &[usize], carrier: FrameId) {
+    fn note_recoil(&mut self, cx: &Context, roster: &Roster, island: &[usize], carrier: FrameId) {
+        let (members, outer) = (&roster.members, &cx.frames[cx.frames[carrier].parent]);
+        let own_spin = roster.member_at(carrier).map_or(DVec3::ZERO, |index| members[index].outcome.velocity.angular);
+        let spin = outer.twist.angular + outer.span.to.vector(own_spin);
         for (&index, &(before, centre)) in island.iter().zip(&self.momenta) {
             let member = &members[index];
             if member.body().is_none() {
@@ -219,19 +237,22 @@ impl Runner {
             }
             let (after, outer) = (member.momentum(member.motion.velocity), member.forces.outer);
             let seconds = cx.dt * member.forces.response;
-            // Nor does it feel its carrier turn, so the carrier feels the Coriolis force in its place.
-            let spin = cx.frames[member.space].span.to.inverse_vector(cx.frames[carrier].twist.angular);
-            let coriolis = spin.cross(member.centre - centre) * (2.0 * member.mass.amount);
-            let force = before.force - after.force + outer.force * seconds - coriolis;
+            // Nor does it feel its space turn, so the carrier feels the Coriolis force in its place.
+            let Span { from, to } = cx.frames[member.space].span;
+            let kept =
+                if from.rotation == to.rotation { before.force } else { to.inverse_vector(from.vector(before.force)) };
+            let swung = to.inverse_vector(spin).cross(member.centre - centre) * member.mass.amount;
+            let force = kept - after.force + outer.force * seconds - swung;
             let torque = before.torque - after.torque + outer.torque * seconds;
-            self.results.recoil(cx, (carrier, member.space), Load { force, torque }, centre.midpoint(member.centre));
+            let pose = pose_within(cx.frames, member.space, carrier, Moment::END);
+            self.results.recoil(carrier, pose, Load { force, torque }, centre.midpoint(member.centre));
         }
     }
 }
 
 impl Member {
     /// At its present pose, about its centre.
-    fn momentum(&self, velocity: crate::frame::Twist) -> Load {
+    fn momentum(&self, velocity: Twist) -> Load {
         let axes = DMat3::from_quat(self.pose.rotation);
         let torque = axes * (self.mass.inertia() * (axes.transpose() * velocity.angular));
         Load { force: velocity.linear * self.mass.amount, torque }
@@ -248,17 +269,36 @@ impl Results {
         }
         let (space, other) = (&cx.frames[leader.space], meeting.other.map(|other| &roster.members[other]));
         let normal = space.span.to.vector(meeting.normal);
-        if let Some(rider) = other.filter(|other| manifold.loaded && other.footing.is_some_and(|it| !it.grounded)) {
-            let velocity = space.velocity_at(rider.centre) + space.span.to.vector(rider.motion.velocity.linear);
-            self.knocks.push(Knock { who: rider.who, direction: -normal, speed: -velocity.dot(normal) });
-        }
         let impact = manifold.impact;
-        if impact.speed > IMPACT_SPEED && impact.impulse > 0.0 && !manifold.was_loaded {
+        if let Some((rider, footing)) = other.and_then(|it| Some((it, it.footing?))).filter(|_| manifold.loaded) {
+            self.shovers.push(id);
+            // On the ground it keeps its feet under a steady push.
+            if !footing.grounded || impact.speed > STAGGERING {
+                let velocity = space.velocity_at(rider.centre) + space.span.to.vector(rider.motion.velocity.linear);
+                let speed = -velocity.dot(normal);
+                self.knocks.push(Knock { who: rider.who, direction: -normal, speed, was_grounded: footing.grounded });
+            }
+        }
+        let is_own_rider = other.is_some_and(|it| it.footing.is_some() && cx.frames.is_within(it.home, id));
+        if impact.speed > IMPACT_SPEED && impact.impulse > 0.0 && !manifold.was_loaded && !is_own_rider {
             let point = space.span.to.point(impact.point);
-            let strike = Strike { body: id, other: meeting.objects[1], speed: impact.speed, point, normal, impulse: impact.impulse };
+            let strike = Strike {
+                body: id,
+                other: meeting.objects[1],
+                speed: impact.speed,
+                point,
+                normal,
+                impulse: impact.impulse,
+            };
             let is_lighter = |other: &&Member| (other.own_mass, other.who) < (leader.own_mass, leader.who);
-            let lighter = other.filter(is_lighter).and_then(Member::body).filter(|_| matches!(strike.other, Object::Solid(_)));
-            self.strikes.push(lighter.map_or(strike, |body| Strike { body, other: meeting.objects[0], normal: -normal, ..strike }));
+            let lighter =
+                other.filter(is_lighter).and_then(Member::body).filter(|_| matches!(strike.other, Object::Solid(_)));
+            self.strikes.push(lighter.map_or(strike, |body| Strike {
+                body,
+                other: meeting.objects[0],
+                normal: -normal,
+                ..strike
+            }));
         }
     }
 }

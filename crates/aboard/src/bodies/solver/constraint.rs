@@ -13,15 +13,15 @@ use crate::frame::Twist;
 /// those of a heavily damped spring at a quarter of the substep rate. Without the second, a stack would ring.
 const RECOVERY: f64 = 0.073;
 pub(super) const SOFTNESS: f64 = 0.029;
-/// Metres a second at which an overlap is undone, at most.
-const DEPENETRATION_SPEED: f64 = 2.0;
-/// Metres within which a point has arrived; and metres a second that no point closes at.
+/// Metres within which a point has arrived.
 const ARRIVED: f64 = 2e-4;
-const UNREACHABLE: f64 = 1e7;
+/// A slope that is as good as a step.
+const STEEP: f64 = 1e12;
 /// Metres a second below which nothing bounces, so that bouncing ends.
 const SLOWEST_BOUNCE: f64 = 0.5;
-/// The points of a manifold are solved among themselves until they change by less than this, in metres a second.
-const AGREED: f64 = 1e-4;
+/// Metres a second that are not worth correcting.
+pub(super) const NEGLIGIBLE: f64 = 1e-5;
+/// Of the points of one manifold among themselves.
 const MAX_SWEEPS: usize = 12;
 /// How far the points' shares of the load may change before friction is moved to the new centre of pressure.
 const RECENTRE: f64 = 0.1;
@@ -40,7 +40,7 @@ impl Sides {
     }
 
     /// Gives an impulse to the first, and its opposite to the second.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, members: &mut [Member], linear: DVec3, moments: [DVec3; 2]) {
         let motion = &mut members[self.body].motion;
         motion.velocity.linear += linear * motion.inverse_mass;
@@ -62,6 +62,10 @@ pub(super) struct Pass {
     pub substep_rate: f64,
     /// It comes after the members have moved. It takes back the velocity that undid overlaps, and solves friction.
     pub relaxing: bool,
+    /// Metres a second of change below which a contact has settled.
+    pub tolerance: f64,
+    /// Metres a second at which an overlap is undone, at most.
+    pub depenetration_speed: f64,
 }
 
 /// Along the normal at each point, and of friction.
@@ -129,7 +133,8 @@ impl Constraint {
         for lane in 0..points {
             for (side, index) in sides.iter() {
                 let motion = &members[index].motion;
-                coupling[lane] += used * motion.inverse_mass + levers[side].dot(motion.inverse_inertia * levers[side].get(lane));
+                coupling[lane] +=
+                    used * motion.inverse_mass + levers[side].dot(motion.inverse_inertia * levers[side].get(lane));
             }
             mass[lane] = 1.0 / coupling[lane][lane];
         }
@@ -138,7 +143,11 @@ impl Constraint {
         let across = DVec3::new(manifold.friction.dot(first), manifold.friction.dot(second), manifold.twist);
         let total = loads.element_sum();
         let shares = if total > 0.0 { loads / total } else { used / points as f64 };
-        friction.centre(members, sides, &arms, shares, meeting.drift);
+        let mut motion = meeting.drift;
+        for (side, index, toward) in manifold.sides().filter(|&(_, index, _)| members[index].footing.is_some()) {
+            motion.linear += members[index].stride_over(toward) * [-1.0, 1.0][side];
+        }
+        friction.centre(members, sides, &arms, shares, motion);
         let mut constraint = Self {
             sides,
             normal,
@@ -159,7 +168,7 @@ impl Constraint {
             restitution: meeting.restitution,
             friction,
             arms,
-            motion: meeting.drift,
+            motion,
             impact: Impact::default(),
         };
         constraint.base_gap -= constraint.widening(members, now);
@@ -167,7 +176,7 @@ impl Constraint {
     }
 
     /// How fast each gap opens by the motion that `of` picks from each member.
-    #[inline]
+    #[inline(always)]
     fn opening(&self, members: &[Member], of: impl Fn(&Member) -> &Twist) -> DVec4 {
         let along = |side: usize, twist: &Twist| self.levers[side].dot(twist.angular) + twist.linear.dot(self.normal);
         let own = along(0, of(&members[self.sides.body]));
@@ -215,52 +224,66 @@ impl Constraint {
     #[inline]
     pub fn solve(&mut self, members: &mut [Member], pass: &Pass) -> (f64, bool) {
         let speed = self.opening(members, |member| &member.motion.velocity) + self.drift;
-        let apart = self.gap.cmpgt(DVec4::ZERO);
-        let (mut target, mut softness) = (self.gap.max(DVec4::ZERO) * pass.closing_rate, DVec4::ZERO);
+        // With no branch for each point.
+        let (apart, sunk) = (self.gap.max(DVec4::ZERO), self.gap.min(DVec4::ZERO));
+        let (mut target, mut softness) = (apart * pass.closing_rate, DVec4::ZERO);
         if pass.relaxing {
             // What has not arrived is left for the next substep, so that a blow is dealt and bounces all in one.
-            target = DVec4::select(self.gap.cmpgt(DVec4::splat(ARRIVED)), DVec4::splat(UNREACHABLE), target);
+            target += (apart - ARRIVED).max(DVec4::ZERO) * STEEP;
         } else {
-            let recovery = (self.gap * (RECOVERY * pass.substep_rate)).max(DVec4::splat(-DEPENETRATION_SPEED));
-            target = DVec4::select(apart, target, recovery);
-            softness = DVec4::select(apart, softness, DVec4::splat(self.softness));
+            target += (sunk * (RECOVERY * pass.substep_rate)).max(DVec4::splat(-pass.depenetration_speed));
+            softness = (DVec4::splat(self.softness) - apart * STEEP).max(DVec4::ZERO);
         }
         let (before, first_error) = (self.impulse, speed + target);
-        let pressing = (first_error * self.mass).cmplt(DVec4::ZERO);
+        let wanted = ((before - self.mass * first_error) * (DVec4::ONE - softness)).max(DVec4::ZERO);
         let mut change = 0.0;
         let mut struck = false;
-        if pressing.any() || before != DVec4::ZERO {
-            let fresh = pressing & (before + self.remembered.normal).cmpeq(DVec4::ZERO);
-            let closing = DVec4::select(fresh, -speed, DVec4::ZERO).max_element();
-            if closing > IMPACT_SPEED {
-                self.blow.speed = self.blow.speed.max(closing);
-                struck = true;
-            }
-            change = (self.sweep(first_error, softness) - first_error).abs().max_element();
+        if ((wanted - before).abs() - self.mass * NEGLIGIBLE).max_element() > 0.0 {
+            struck = speed.min_element() < -IMPACT_SPEED && self.note_blow(speed, wanted);
+            change = (self.sweep(first_error, softness, pass.tolerance / 16.0) - first_error).abs().max_element();
             let added = self.impulse - before;
             let moments = [self.levers[0].weighted_sum(added), self.levers[1].weighted_sum(added)];
             self.sides.apply(members, self.normal * added.element_sum(), moments);
         }
         if pass.relaxing {
             change = change.max(self.solve_friction(members));
+        } else {
+            self.friction.loosen(members, self.sides, self.impulse.element_sum() + self.blow.inherited);
         }
         (change, struck)
     }
 
-    /// Projected Gauss-Seidel among its own points. Returns their errors in speed.
+    /// True if a point that bore nothing now `wants` to, at a speed that makes it a blow.
+    #[cold]
+    fn note_blow(&mut self, speed: DVec4, wants: DVec4) -> bool {
+        let fresh = wants.cmpgt(DVec4::ZERO) & (self.impulse + self.remembered.normal).cmpeq(DVec4::ZERO);
+        let closing = DVec4::select(fresh, -speed, DVec4::ZERO).max_element();
+        if closing > IMPACT_SPEED {
+            self.blow.speed = self.blow.speed.max(closing);
+        }
+        closing > IMPACT_SPEED
+    }
+
+    /// Projected Gauss-Seidel among its own points. Returns their errors in speed, once those change by less than
+    /// `agreed`.
     #[inline]
-    fn sweep(&mut self, mut error: DVec4, softness: DVec4) -> DVec4 {
+    fn sweep(&mut self, mut error: DVec4, softness: DVec4, agreed: f64) -> DVec4 {
+        if self.points == 1 {
+            let new = ((1.0 - softness.x) * (self.impulse.x - self.mass.x * error.x)).max(0.0).min(self.strength);
+            error.x += self.coupling.x_axis.x * (new - std::mem::replace(&mut self.impulse.x, new));
+            return error;
+        }
         let (mut impulse, kept) = (self.impulse.to_array(), (DVec4::ONE - softness).to_array());
         let columns = [self.coupling.x_axis, self.coupling.y_axis, self.coupling.z_axis, self.coupling.w_axis];
         for _ in 0..MAX_SWEEPS {
             let before = error;
-            for lane in 0..self.points.min(4) {
+            for lane in 0..4 {
                 let free = kept[lane] * (impulse[lane] - self.mass[lane] * error[lane]);
                 let new = if free > 0.0 { if free < self.strength { free } else { self.strength } } else { 0.0 };
                 error += columns[lane] * (new - impulse[lane]);
                 impulse[lane] = new;
             }
-            if self.points == 1 || (error - before).abs().cmplt(DVec4::splat(AGREED)).all() {
+            if (error - before).abs().max_element() < agreed {
                 break;
             }
         }
@@ -274,7 +297,7 @@ impl Constraint {
         if self.friction.coefficient == 0.0 {
             return 0.0;
         }
-        if (self.impulse - self.friction.shares * total).abs().cmpgt(DVec4::splat(RECENTRE * total)).any() {
+        if (self.impulse - self.friction.shares * total).abs().max_element() > RECENTRE * total {
             let impulses = self.impulses();
             self.set_impulses(members, Impulses { friction: DVec3::ZERO, ..impulses });
             self.friction.centre(members, self.sides, &self.arms, self.impulse / total, self.motion);
@@ -288,16 +311,24 @@ impl Constraint {
         (self.blow.inherited + self.impulse.element_sum() - self.remembered.normal.element_sum()).max(0.0)
     }
 
-    /// Gives back a share of the impulse that stopped a blow, but never more energy than the blow had along the
-    /// normal. True if it did.
-    pub fn bounce(&mut self, members: &mut [Member]) -> bool {
+    /// Joules that stopping a blow has taken, if it is one to bounce from. A blow that passes through several
+    /// contacts is counted by each.
+    pub fn absorbed(&self) -> f64 {
+        if self.blow.speed < SLOWEST_BOUNCE { 0.0 } else { self.compression() * self.blow.speed / 2.0 }
+    }
+
+    /// Gives back a share of the impulse that stopped a blow, but never more than the square of that share of the
+    /// `energy` that it took. True if it did.
+    pub fn bounce(&mut self, members: &mut [Member], energy: f64) -> bool {
         let (stopped, total) = (self.compression(), self.impulse.element_sum());
-        if self.blow.speed < SLOWEST_BOUNCE || stopped == 0.0 {
+        if energy == 0.0 {
             return false;
         }
         let shares = if total > 0.0 { self.impulse / total } else { self.friction.shares };
         let mass = 1.0 / shares.dot(self.coupling * shares);
-        let rebound = self.restitution * stopped.min((stopped * self.blow.speed * mass).sqrt());
+        let parting = shares.dot(self.opening(members, |member| &member.motion.velocity) + self.drift).max(0.0);
+        let fastest = (parting * parting + 2.0 * self.restitution * self.restitution * energy / mass).sqrt();
+        let rebound = (self.restitution * stopped).min(mass * (fastest - parting));
         self.set_impulses(members, Impulses { normal: self.impulse + shares * rebound, ..self.impulses() });
         // From here on the solver may not take any of that back.
         self.shaken = true;
@@ -321,7 +352,10 @@ impl Constraint {
             }
         }
         if self.shaken || self.blow.speed > 0.0 {
-            self.remembered.normal = self.remembered.normal.min(self.impulse.max(DVec4::splat(self.blow.inherited)));
+            let load = self.remembered.normal.element_sum();
+            let kept = ((total + self.blow.inherited) / load).min(1.0);
+            self.remembered =
+                Impulses { normal: self.remembered.normal * kept, friction: self.remembered.friction * kept };
         } else {
             self.remembered = self.impulses();
         }

@@ -8,15 +8,23 @@ use glam::DVec4;
 
 use super::Solver;
 use super::constraint::{Impulses, Pass};
+use super::strength::Rank;
 use crate::bodies::member::Member;
 
-/// Metres a second: a contact that a pass changes by less is left alone.
-pub(super) const SETTLED: f64 = 0.004;
-/// The contacts that may be solved after a pass, on top of a share of the island's: ordinarily, and while one is left
-/// with more than `VIOLENT` metres a second, which could take a small body far into another within the substep.
-const BUDGET: usize = 96;
-const VIOLENT_BUDGET: usize = 4096;
-const VIOLENT: f64 = 1.0;
+/// Metres a second: a contact that a pass changes by less is left alone. Under something far heavier it is down to an
+/// eighth of that, since what is left there makes the light side creep.
+const SETTLED: f64 = 0.004;
+/// In an island of more contacts than this the tolerance grows with their number, up to so many times. Something in a
+/// large heap is always being struck.
+const FEW_CONTACTS: f64 = 12.0;
+const MAX_CROWDING: f64 = 64.0;
+/// The contacts that may be solved after a pass, on top of a share of the island's. It is multiplied by the square
+/// root of the ratio of masses, up to a limit; and again while one is left with more than `VIOLENT` metres a second,
+/// which could take a small body far into another within the substep.
+const BUDGET: f64 = 96.0;
+const MAX_MASS_FACTOR: f64 = 64.0;
+const VIOLENT: f64 = 10.0;
+const VIOLENCE_FACTOR: f64 = 4.0;
 /// Passes over the scenery alone when that was not enough.
 const LAST_PASSES: usize = 24;
 
@@ -36,6 +44,11 @@ impl Active {
     }
 }
 
+pub(super) fn tolerance(mass_ratio: f64, contacts: usize) -> f64 {
+    let crowding = (contacts as f64 / FEW_CONTACTS).clamp(1.0, MAX_CROWDING);
+    SETTLED * crowding / (mass_ratio.sqrt() / 4.0).clamp(1.0, 8.0)
+}
+
 impl Solver {
     /// Solves the active contacts, and those that they disturb, until they settle or the budget is spent.
     pub(super) fn converge(&mut self, members: &mut [Member], pass: &Pass) {
@@ -43,16 +56,18 @@ impl Solver {
         self.active.iter().for_each(|active| self.links[active.constraint].stamp = self.stamp);
         let (mut spent, mut last_effort) = (0, 0.0);
         let mut worst = self.active.iter().fold(0.0, |worst, active| active.change.max(worst));
-        while worst > SETTLED {
-            self.widen(members);
+        while worst > pass.tolerance {
+            self.widen(members, pass);
             spent += self.active.len();
-            if spent > self.order.len() / 2 + if worst > VIOLENT { VIOLENT_BUDGET } else { BUDGET } {
+            let violence = if worst > VIOLENT { VIOLENCE_FACTOR } else { 1.0 };
+            if spent > self.order.len() / 8 + (BUDGET * self.mass_ratio.sqrt().min(MAX_MASS_FACTOR) * violence) as usize
+            {
                 self.favour_scenery(members, pass);
                 break;
             }
             let effort;
             (worst, effort) = self.pass_over_active(members, pass);
-            if worst > SETTLED {
+            if worst > pass.tolerance {
                 self.go_on(members, if effort < last_effort { effort / last_effort } else { 0.0 });
             }
             last_effort = effort;
@@ -63,16 +78,16 @@ impl Solver {
     }
 
     /// Adds the other contacts of each member that the last pass has stirred.
-    fn widen(&mut self, members: &[Member]) {
+    fn widen(&mut self, members: &[Member], pass: &Pass) {
         for place in 0..self.active.len() {
             let Active { constraint, change, .. } = self.active[place];
-            if change <= SETTLED {
+            if change <= pass.tolerance {
                 continue;
             }
             let sides = self.constraints[constraint].sides;
             let both: f64 = sides.iter().map(|(_, index)| members[index].motion.inverse_mass).sum();
             for (_, index) in sides.iter() {
-                let is_stirred = change * members[index].motion.inverse_mass > both * SETTLED / 4.0;
+                let is_stirred = change * members[index].motion.inverse_mass > both * pass.tolerance / 4.0;
                 if !is_stirred || std::mem::replace(&mut self.nodes[index].stamp, self.stamp) == self.stamp {
                     continue;
                 }
@@ -108,8 +123,10 @@ impl Solver {
     /// Adds a share of the way that the impulses have been going. With none, that way is forgotten.
     fn go_on(&mut self, members: &mut [Member], share: f64) {
         for active in &mut self.active {
-            let ahead = Impulses { normal: active.direction.normal * share, friction: active.direction.friction * share };
-            active.direction = Impulses { normal: ahead.normal + active.step.normal, friction: ahead.friction + active.step.friction };
+            let ahead =
+                Impulses { normal: active.direction.normal * share, friction: active.direction.friction * share };
+            active.direction =
+                Impulses { normal: ahead.normal + active.step.normal, friction: ahead.friction + active.step.friction };
             if share > 0.0 {
                 let constraint = &mut self.constraints[active.constraint];
                 let now = constraint.impulses();
@@ -123,15 +140,16 @@ impl Solver {
     fn favour_scenery(&mut self, members: &mut [Member], pass: &Pass) {
         self.firm.clear();
         let active = self.active.iter().map(|active| active.constraint);
-        self.firm.extend(active.filter(|&index| {
-            let constraint = &self.constraints[index];
-            constraint.sides.other.is_none() && constraint.strength.is_infinite()
-        }));
+        self.firm.extend(active.filter(|&index| self.links[index].rank == Rank::Firm));
         for _ in 0..LAST_PASSES {
-            self.firm.retain(|&index| {
-                let is_alone = self.nodes[self.constraints[index].sides.body].walls == 1;
-                self.constraints[index].solve(members, pass).0 > SETTLED || !is_alone
-            });
+            self.stamp += 1;
+            for &index in &self.firm {
+                let constraint = &mut self.constraints[index];
+                if constraint.solve(members, pass).0 > pass.tolerance {
+                    self.nodes[constraint.sides.body].stamp = self.stamp;
+                }
+            }
+            self.firm.retain(|&index| self.nodes[self.constraints[index].sides.body].stamp == self.stamp);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Finds a member's contacts again when it leaves the course that they were found for.
 
+use glam::DVec3;
+
 use super::constraint::Blow;
 use super::{Bend, Solver};
 use crate::bodies::contact::{Scope, Search};
@@ -10,26 +12,40 @@ use crate::frame::Twist;
 /// The cosine of the angle within which a new manifold is taken to be the successor of an old one.
 const ALIKE: f64 = 0.9;
 
+/// In an island of more members than this, a thick body may leave its course by more than the margin, and so sink that
+/// far into what it has not seen. It is still far from passing through.
+const CROWD: usize = 32;
+
 impl Member {
     /// Metres, at most, that any of its points goes by this motion. A ball's turn does not count.
-    fn farthest(&self, motion: Twist) -> f64 {
+    pub fn farthest(&self, motion: Twist) -> f64 {
         motion.linear.length() + motion.angular.length() * self.outline.swing
     }
 
     /// Metres by which it has left a straight course that began when its contacts were found.
     fn off_course(&self, velocity: Twist, now: f64) -> f64 {
         let (moved, age) = (self.motion.moved, now - self.course.since);
-        self.farthest(Twist { linear: moved.linear - velocity.linear * age, angular: moved.angular - velocity.angular * age })
+        self.farthest(Twist {
+            linear: moved.linear - velocity.linear * age,
+            angular: moved.angular - velocity.angular * age,
+        })
     }
 
     /// Seconds from `now` for which its contacts hold at its present velocity, if that is less than `left`.
-    fn safe_for(&self, now: f64, left: f64, dt: f64, has_contacts: bool) -> Option<f64> {
+    fn safe_for(&self, now: f64, left: f64, dt: f64, has_contacts: bool, is_crowded: bool) -> Option<f64> {
         let (motion, Course { velocity, since, until }) = (&self.motion, self.course);
         let mut safe = if until < dt { until - now } else { left };
-        let slack = 0.9 * MARGIN + self.sag(dt - since) / 2.0 - self.off_course(velocity, now);
-        let straying = self.farthest(motion.velocity - velocity);
-        if straying * safe > slack {
-            safe = slack / straying;
+        let room = if is_crowded { self.outline.crowded_slack() } else { 0.9 * MARGIN };
+        let age = now + left - since;
+        let ahead =
+            |moved: DVec3, now: DVec3, expected: DVec3| (moved + now * left - expected * age).abs().element_sum();
+        let swing = ahead(motion.moved.angular, motion.velocity.angular, velocity.angular) * self.outline.swing;
+        if ahead(motion.moved.linear, motion.velocity.linear, velocity.linear) + swing > room {
+            let slack = room + self.sag(dt - since) / 2.0 - self.off_course(velocity, now);
+            let straying = self.farthest(motion.velocity - velocity);
+            if straying * safe > slack {
+                safe = slack / straying;
+            }
         }
         let most = 1.5 * self.outline.max_turn;
         let turned = motion.moved.angular + motion.velocity.angular * left;
@@ -45,10 +61,12 @@ impl Solver {
     /// for less, unless a search would find just the same.
     pub(super) fn list_due(&mut self, search: &Search, island: &[usize], left: f64) -> f64 {
         self.due.clear();
-        let mut least = left;
+        let (mut least, is_crowded) = (left, island.len() > CROWD);
         for &index in island {
             let member = &search.roster.members[index];
-            let Some(safe) = member.safe_for(search.now, left, search.cx.dt, self.nodes[index].first.is_some()) else {
+            let Some(safe) =
+                member.safe_for(search.now, left, search.cx.dt, self.nodes[index].first.is_some(), is_crowded)
+            else {
                 continue;
             };
             least = least.min(safe);
@@ -60,8 +78,8 @@ impl Solver {
         least
     }
 
-    /// Replaces the manifolds of the members that are due.
-    pub(super) fn search_again(&mut self, search: &mut Search, island: &[usize]) {
+    /// Replaces the manifolds of the members that are due. Returns the place of the first new one.
+    pub(super) fn search_again(&mut self, search: &mut Search, island: &[usize]) -> usize {
         let (now, first_new) = (search.now, self.manifolds.len());
         self.stamp += 1;
         for place in 0..self.due.len() {
@@ -73,7 +91,7 @@ impl Solver {
                 self.bends.push(Bend { member: index, seconds: now, centre: member.centre_now() });
             }
             member.catch_up(now - member.course.since);
-            member.course.since = now;
+            member.set_course(now);
             member.weigh();
             member.accelerate(search.cx.dt);
         }
@@ -91,10 +109,12 @@ impl Solver {
         }
         self.manifolds.append(&mut self.found.manifolds);
         self.found.clear();
+        self.stop_advances(&mut search.roster.members, first_new);
         for index in first_new..self.manifolds.len() {
             self.succeed(&mut search.roster.members, index, now);
         }
-        self.rank(search, island);
+        self.rank(search, island, first_new);
+        first_new
     }
 
     fn retire_contacts_of(&mut self, member: usize) {

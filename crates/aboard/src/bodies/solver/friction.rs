@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DVec2, DVec3, DVec4};
 
-use super::constraint::Sides;
+use super::constraint::{NEGLIGIBLE, Sides};
 use super::lanes::Lanes;
 use crate::bodies::member::Member;
 use crate::frame::Twist;
@@ -15,10 +15,11 @@ pub(super) struct Friction {
     /// Those three directions.
     pub axes: [DVec3; 3],
     /// The share of the load on each point when the centre was chosen; then, the arms to it from each side's centre
-    /// of mass, and each point's distance from it.
+    /// of mass, and the distance from it of each point and of the farthest that bears.
     pub shares: DVec4,
     arms: [DVec3; 2],
     radii: DVec4,
+    radius: f64,
     /// The impulse that stops a slip; and one that is sure not to overdo it in any direction, for when it slides.
     sticking_mass: DMat2,
     sliding_mass: f64,
@@ -39,6 +40,7 @@ impl Friction {
         self.shares = shares;
         self.arms = [arms[0].weighted_sum(shares), arms[1].weighted_sum(shares)];
         self.radii = arms[0].distances_from(self.arms[0]);
+        self.radius = DVec4::select(shares.cmpgt(DVec4::ZERO), self.radii, DVec4::ZERO).max_element();
         let (mut along_first, mut along_second, mut across, mut about) = (0.0, 0.0, 0.0, 0.0);
         for (side, index) in sides.iter() {
             let (motion, arm) = (&members[index].motion, self.arms[side]);
@@ -64,6 +66,19 @@ impl Friction {
         (linear, [self.arms[0].cross(linear) + twist, self.arms[1].cross(linear) + twist])
     }
 
+    /// Takes back what of its warm start the `load` no longer bears out.
+    #[inline]
+    pub fn loosen(&mut self, members: &mut [Member], sides: Sides, load: f64) {
+        let (limit, radius) = (2.0 * self.coefficient * load, self.radius);
+        let across = self.impulse.truncate().length_squared();
+        if across > limit * limit || self.impulse.z.abs() > limit * radius {
+            let kept = 0.5 * (limit / across.sqrt()).min(limit * radius / self.impulse.z.abs()).min(2.0);
+            let (linear, moments) = self.spread(self.impulse * (kept - 1.0));
+            sides.apply(members, linear, moments);
+            self.impulse *= kept;
+        }
+    }
+
     /// `loads` are the points' normal impulses, and `extra` any more that they have borne. Returns by how many metres
     /// a second it changed the slip.
     #[inline]
@@ -78,12 +93,15 @@ impl Friction {
         let slip = DVec2::new(relative.linear.dot(first), relative.linear.dot(second)) + self.drift.truncate();
         let spin = relative.angular.dot(normal) + self.drift.z;
 
-        let before = self.impulse;
+        let (before, twist_limit) = (self.impulse, self.coefficient * loads.dot(self.radii));
+        let holds = before.truncate().length_squared() <= limit * limit && before.z.abs() <= twist_limit;
+        if holds && slip.extend(spin * self.radius).length_squared() < NEGLIGIBLE * NEGLIGIBLE {
+            return 0.0;
+        }
         let mut across = before.truncate() - self.sticking_mass * slip;
         if across.length_squared() > limit * limit {
             across = (before.truncate() - slip * self.sliding_mass).clamp_length_max(limit);
         }
-        let twist_limit = self.coefficient * loads.dot(self.radii);
         self.impulse = across.extend((before.z - spin * self.twist_mass).max(-twist_limit).min(twist_limit));
         let change = self.impulse - before;
         let (linear, moments) = self.spread(change);

@@ -15,8 +15,9 @@ mod strength;
 use glam::{DVec3, DVec4};
 
 use self::constraint::{Constraint, Pass};
-use self::converge::{Active, SETTLED};
+use self::converge::Active;
 pub(super) use self::strength::Crush;
+use self::strength::Rank;
 use super::contact::{CachedContact, Found, Manifold, Search};
 use super::member::Member;
 use super::tolerances::substeps;
@@ -26,6 +27,12 @@ use crate::frame::Twist;
 /// Searches at one instant, and the least share of a substep that a move takes. They bound the work of a tick.
 const MAX_SEARCHES: usize = 3;
 const LEAST_MOVE: f64 = 1.0 / 32.0;
+
+/// Metres a second at which an overlap is undone, at most. Those speeds add up along a chain, so it is less in an island
+/// with more than a few overlaps of so many metres.
+const DEPENETRATION_SPEED: f64 = 2.0;
+const FEW_DEEP: f64 = 4.0;
+const DEEP: f64 = 0.1;
 
 /// A member's centre at some seconds into the tick.
 #[derive(Clone, Copy)]
@@ -40,13 +47,13 @@ pub(super) struct Bend {
 struct Node {
     /// The first of its constraints.
     first: Option<usize>,
-    /// How many of them are with scenery.
-    walls: u32,
     /// The convergence that last went through them.
     stamp: u64,
     /// Its velocity as the tick began, and the metres by which it has left that course.
     expected: Twist,
     strayed: f64,
+    /// Its velocity in this substep before any contact.
+    before: Twist,
 }
 
 /// What it keeps for each constraint.
@@ -56,6 +63,7 @@ struct Link {
     next: [Option<usize>; 2],
     stamp: u64,
     live: bool,
+    rank: Rank,
     /// Its least gap when it was found.
     first_gap: f64,
 }
@@ -75,11 +83,17 @@ pub(super) struct Solver {
     bouncy: Vec<usize>,
     /// The scenery that gives way to no other.
     firmest: Option<FrameId>,
+    /// Of the island's heaviest member to its lightest.
+    mass_ratio: f64,
+    /// Metres a second of change below which a contact has settled.
+    tolerance: f64,
+    depenetration_speed: f64,
     /// There has been a blow in this substep.
     struck: bool,
     stamp: u64,
     active: Vec<Active>,
     firm: Vec<usize>,
+    ranks: [Vec<usize>; 3],
     due: Vec<usize>,
     found: Found,
     cached: Vec<CachedContact>,
@@ -98,7 +112,6 @@ impl Solver {
         }
         let members = &mut search.roster.members;
         for &index in &self.order {
-            self.constraints[index].conclude_substep(members);
             self.constraints[index].report(&mut self.manifolds[index]);
         }
         for &index in island {
@@ -115,23 +128,34 @@ impl Solver {
         for &index in island {
             self.nodes[index] = Node { expected: members[index].motion.velocity, ..Node::default() };
         }
+        self.stop_advances(members, 0);
         for index in 0..self.manifolds.len() {
             self.constrain(members, index, 0.0);
         }
-        self.rank(search, island);
+        let deep = self.links.iter().filter(|link| link.first_gap < -DEEP).count();
+        self.depenetration_speed = DEPENETRATION_SPEED / (deep as f64 / FEW_DEEP).max(1.0).sqrt();
+        self.bouncy.clear();
+        self.firmest = None;
+        self.struck = false;
+        self.rank(search, island, 0);
+    }
+
+    /// Of the characters and crates in the manifolds from `first` on.
+    fn stop_advances(&self, members: &mut [Member], first: usize) {
+        for manifold in &self.manifolds[first..] {
+            let met = manifold.sides().filter(|&(side, ..)| side == 1 || manifold.meeting.other.is_none());
+            met.for_each(|(_, member, normal)| members[member].stop_advancing(-normal));
+        }
     }
 
     /// Makes the constraint of the next manifold.
     fn constrain(&mut self, members: &mut [Member], index: usize, now: f64) {
         let manifold = &self.manifolds[index];
         let mut next = [None; 2];
-        for (side, member, normal) in manifold.sides() {
+        for (side, member, _) in manifold.sides() {
             next[side] = self.nodes[member].first.replace(index);
-            if side == 1 || manifold.meeting.other.is_none() {
-                members[member].stop_advancing(-normal);
-            }
         }
-        self.links.push(Link { next, stamp: 0, live: true, first_gap: manifold.gap() });
+        self.links.push(Link { next, stamp: 0, live: true, rank: Rank::Loose, first_gap: manifold.gap() });
         self.constraints.push(Constraint::new(manifold, members, now));
     }
 
@@ -140,30 +164,39 @@ impl Solver {
     }
 
     fn substep(&mut self, search: &mut Search, island: &[usize], seconds: f64) {
+        if std::mem::take(&mut self.struck) {
+            // A blow has sent someone a new way, on which the planes of the old would stop it where there is nothing.
+            self.list_due(search, island, seconds);
+            if !self.due.is_empty() {
+                self.search_again(search, island);
+            }
+        }
         let members = &mut search.roster.members;
         for &index in island {
             let motion = &mut members[index].motion;
             motion.velocity.linear += motion.acceleration.linear * seconds;
             motion.velocity.angular += motion.acceleration.angular * seconds;
+            self.nodes[index].before = motion.velocity;
         }
-        for &index in &self.order {
-            if search.now > 0.0 {
-                self.constraints[index].conclude_substep(members);
-            }
-            self.constraints[index].warm_start(members);
-        }
-        self.struck = false;
+        self.order.iter().for_each(|&index| self.constraints[index].warm_start(members));
 
         let end = search.now + seconds;
-        let mut pass = Pass { now: search.now, closing_rate: 0.0, substep_rate: 1.0 / seconds, relaxing: false };
-        let (mut left, mut searches, mut moved) = (seconds, 0, false);
-        while left > 0.0 {
-            pass.now = search.now;
-            pass.closing_rate = 1.0 / left;
-            self.solve(&mut search.roster.members, island, &pass, std::mem::take(&mut moved));
+        let (rate, tolerance) = (1.0 / seconds, self.tolerance);
+        let mut pass = Pass {
+            now: search.now,
+            closing_rate: rate,
+            substep_rate: rate,
+            relaxing: false,
+            tolerance,
+            depenetration_speed: self.depenetration_speed,
+        };
+        let (mut left, mut searches) = (seconds, 0);
+        self.solve(&mut search.roster.members, island, &pass);
+        loop {
             let safe = self.list_due(search, island, left);
             if !self.due.is_empty() && searches < MAX_SEARCHES {
-                self.search_again(search, island);
+                let first_new = self.search_again(search, island);
+                self.solve_new(&mut search.roster.members, first_new, &pass);
                 searches += 1;
                 continue;
             }
@@ -171,29 +204,36 @@ impl Solver {
             let part = if part < left - LEAST_MOVE * seconds / 2.0 { part } else { left };
             move_members(&mut search.roster.members, island, part, seconds);
             left -= part;
+            if left <= 0.0 {
+                break;
+            }
+            // The velocities still hold for all of the substep, as far as the present contacts go.
             search.now = end - left;
+            pass.now = search.now;
+            pass.closing_rate = 1.0 / left;
             searches = 0;
-            moved = true;
+            self.order.iter().for_each(|&index| self.constraints[index].measure_gaps(&search.roster.members, pass.now));
         }
         let members = &mut search.roster.members;
-        let relaxing = Pass { now: end, closing_rate: 1.0 / seconds, relaxing: true, ..pass };
-        self.solve(members, island, &relaxing, true);
-        self.bounce(members, &relaxing);
+        let relaxing = Pass { now: end, closing_rate: rate, relaxing: true, ..pass };
+        self.solve(members, island, &relaxing);
+        self.bounce(members, island, &relaxing);
+        self.order.iter().for_each(|&index| self.constraints[index].conclude_substep(members));
     }
 
     /// One pass over all the contacts, and more over those that need it.
-    fn solve(&mut self, members: &mut [Member], island: &[usize], pass: &Pass, moved: bool) {
+    fn solve(&mut self, members: &mut [Member], island: &[usize], pass: &Pass) {
         if !pass.relaxing {
             island.iter().for_each(|&index| members[index].motion.loaded = false);
         }
         for &index in &self.order {
             let constraint = &mut self.constraints[index];
-            if moved {
+            if pass.relaxing {
                 constraint.measure_gaps(members, pass.now);
             }
             let (change, struck) = constraint.solve(members, pass);
             self.struck |= struck;
-            if change > SETTLED {
+            if change > pass.tolerance {
                 self.active.push(Active::new(index, change));
             }
             if !pass.relaxing && constraint.impulse != DVec4::ZERO {
@@ -205,12 +245,35 @@ impl Solver {
         }
     }
 
-    fn bounce(&mut self, members: &mut [Member], pass: &Pass) {
-        if !self.struck {
+    /// Solves the constraints from `first` on, which a search has just added.
+    fn solve_new(&mut self, members: &mut [Member], first: usize, pass: &Pass) {
+        for index in first..self.constraints.len() {
+            let (change, struck) = self.constraints[index].solve(members, pass);
+            self.struck |= struck;
+            if change > 0.0 {
+                self.constraints[index].sides.iter().for_each(|(_, member)| members[member].motion.loaded = true);
+                self.active.push(Active::new(index, change));
+            }
+        }
+        if !self.active.is_empty() {
+            self.converge(members, pass);
+        }
+    }
+
+    fn bounce(&mut self, members: &mut [Member], island: &[usize], pass: &Pass) {
+        let claimed: f64 =
+            self.bouncy.iter().filter(|_| self.struck).map(|&index| self.constraints[index].absorbed()).sum();
+        if claimed == 0.0 {
             return;
         }
+        // Carnot's theorem: a collision with no bounce takes the energy of the changes in velocity, in any frame.
+        let taken: f64 = island
+            .iter()
+            .map(|&index| members[index].energy(members[index].motion.velocity - self.nodes[index].before))
+            .sum();
         for &index in &self.bouncy {
-            if self.constraints[index].bounce(members) {
+            let constraint = &mut self.constraints[index];
+            if constraint.bounce(members, constraint.absorbed() * (taken / claimed).min(1.0)) {
                 self.active.push(Active::new(index, f64::MAX));
             }
         }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use aboard_math::Pose;
 use glam::DVec3;
 
+use super::mesh;
 use super::shapes::{self, Triangle};
-use super::tetrahedra::{HalfSpace, Moments, Tetrahedron, clip_polygon};
+use super::tetrahedra::{Moments, Tetrahedron, clip_polygon};
 use crate::bodies::build::{Build, Cluster};
 use crate::bodies::roster::Context;
-use crate::collision::{Aabb, Primitive};
+use crate::collision::{Aabb, HalfSpace, Primitive};
 use crate::world::Zone;
 use crate::zone::Role;
 use crate::{FrameId, VolumeId};
@@ -25,6 +26,14 @@ pub(super) struct Displacer {
 }
 
 impl Displacer {
+    /// The least and the greatest height that it may have over a plane.
+    pub fn heights(&self, over: &HalfSpace) -> (f64, f64) {
+        match self.ball {
+            Some((centre, radius)) => (over.height(centre) - radius, over.height(centre) + radius),
+            None => over.heights(&self.bounds),
+        }
+    }
+
     fn new(filled: &[Tetrahedron], left_out: &[&[HalfSpace]]) -> Self {
         let (mut tetrahedra, mut whole) = (Vec::new(), Moments::NONE);
         filled.iter().for_each(|it| it.outside(left_out, &mut |part| tetrahedra.push(part)));
@@ -46,15 +55,18 @@ struct Part {
 impl Part {
     fn new(clusters: &[Arc<Cluster>], interiors: &[&[HalfSpace]]) -> Self {
         let primitives = || clusters.iter().flat_map(|cluster| &cluster.pieces).map(|piece| &piece.primitive);
-        let triangle = |primitive: &Primitive| if let Primitive::Triangle(corners) = *primitive { Some(corners) } else { None };
+        let triangle =
+            |primitive: &Primitive| if let Primitive::Triangle(corners) = *primitive { Some(corners) } else { None };
         let triangles: Vec<Triangle> = primitives().filter_map(triangle).collect();
         let shell: f64 = clusters.iter().map(|cluster| cluster.volume.amount).sum();
         // A sheet with faces on both sides is closed too, and holds nothing.
         let holds = |filled: &Vec<Tetrahedron>| filled.iter().map(|it| it.moments().volume).sum::<f64>() > 1e-6 * shell;
-        let filled = shapes::enclosed(&triangles).filter(holds);
+        let filled = mesh::enclosed(&triangles).filter(holds);
         let filled = filled.unwrap_or_else(|| primitives().flat_map(shapes::tetrahedra).collect());
         let mut displacer = Displacer::new(&filled, interiors);
-        if let (Some(&Primitive::Round { start, axis: DVec3::ZERO, radius }), true) = (primitives().next(), interiors.is_empty()) {
+        if let (Some(&Primitive::Round { start, axis: DVec3::ZERO, radius }), true) =
+            (primitives().next(), interiors.is_empty())
+        {
             displacer.ball = Some((start, radius));
             displacer.bounds = clusters[0].bounds;
         }
@@ -75,6 +87,8 @@ pub(super) struct Hull {
     interiors: Vec<Interior>,
     parts: Vec<Arc<Part>>,
     rooms: Vec<Displacer>,
+    /// The convex hull of its solids, if it has an interior.
+    pub outer: Arc<[HalfSpace]>,
 }
 
 impl Hull {
@@ -108,7 +122,8 @@ impl Hull {
             cut_faces(&outer, spaces[room], &mut shared);
             Displacer::new(&shapes::fan(&shapes::hull_of(&shared).0), &spaces[..room])
         });
-        Self { build: build.clone(), rooms: rooms.collect(), interiors, parts }
+        let rooms = rooms.collect();
+        Self { build: build.clone(), rooms, outer: outer_spaces.into(), interiors, parts }
     }
 }
 
@@ -144,7 +159,9 @@ impl Hulls {
                 Zone::Volume(id) => Some((id, &cx.state.stage.volumes[id], bounds)),
                 _ => None,
             });
-            volumes.filter(|(_, node, _)| node.volume.role == Role::Interior).map(|(id, node, bounds)| (id, node.region.pose, bounds))
+            volumes
+                .filter(|(_, node, _)| node.volume.role == Role::Interior)
+                .map(|(id, node, bounds)| (id, node.region.pose, bounds))
         };
         let old = self.known.get(&id);
         if !old.is_some_and(|old| Arc::ptr_eq(&old.build, build) && old.interiors.iter().copied().eq(interiors())) {

@@ -1,23 +1,27 @@
 //! Floating. A body is lifted by the water that it displaces, at the centre of that, and slowed in proportion to it.
 
 mod hull;
+mod mesh;
 mod shapes;
+mod shelter;
 mod tetrahedra;
 
 use aboard_math::Pose;
 use glam::{DMat3, DVec3};
 
-use self::hull::Displacer;
 pub(super) use self::hull::Hulls;
-use self::tetrahedra::{HalfSpace, Moments, outer};
-use super::build::stack_slabs;
+use self::hull::{Displacer, Hull};
+use self::shelter::Shelter;
+pub(super) use self::shelter::is_sheltered;
+use self::tetrahedra::{Moments, outer};
+use super::build::join_slabs;
 use super::contact::Track;
 use super::forces::Load;
 use super::member::Member;
 use super::roster::Context;
-use crate::collision::{Aabb, Bounds, Primitive, swept_bounds};
+use crate::collision::{Aabb, Bounds, HalfSpace, Primitive, swept_bounds};
 use crate::frame::Twist;
-use crate::world::Zone;
+use crate::world::{Stage, Zone};
 use crate::zone::Role;
 use crate::{Body, FrameId};
 
@@ -25,6 +29,21 @@ use crate::{Body, FrameId};
 const DENSITY: f64 = 1000.0;
 /// E-foldings a second at which water slows a floating body a metre long, and any that bobs.
 const DRAG: f64 = 3.0;
+/// The most of a light body's bobbing that the water it takes along stops in a tick. Drag may stop as much again.
+const SHARED_IN_A_TICK: f64 = 0.5;
+
+/// What water does to a body, in its own axes.
+#[derive(Default)]
+struct Wetting {
+    /// Of the water that its carrier carries too, and of all other.
+    inner: Load,
+    outer: Load,
+    /// Kilograms.
+    displaced: f64,
+    /// Of the last water that it is in.
+    frame: Option<FrameId>,
+    slip: Twist,
+}
 
 /// A convex piece of water near a body.
 struct Water {
@@ -37,66 +56,122 @@ struct Water {
     core: Aabb,
 }
 
+/// The waters and the shelters near a body.
+#[derive(Default)]
+struct Surroundings {
+    waters: Vec<Water>,
+    shelters: Vec<Shelter>,
+}
+
+impl Surroundings {
+    /// The part of a hull that is in one of the waters, and in none before it.
+    fn wet(&self, cx: &Context, hull: &Hull, place: usize) -> Moments {
+        let water = &self.waters[place];
+        let earlier = || self.waters[..place].iter().filter(|other| other.core.overlaps(&water.core));
+        let dry = || self.shelters.iter().filter(|it| !cx.frames.is_within(water.frame, it.frame));
+        let (mut wet, mut spaces) = (Moments::NONE, Vec::new());
+        hull.displacers().for_each(|displacer| wet.add(submerged(displacer, water, earlier(), dry(), &mut spaces)));
+        wet
+    }
+}
+
+pub(super) fn is_water(stage: &Stage, zone: Zone) -> bool {
+    match zone {
+        Zone::Volume(id) => stage.volumes[id].volume.role == Role::Water,
+        Zone::Liquid(_) => true,
+        Zone::Field(_) => false,
+    }
+}
+
 impl Member {
     /// Adds the lift and the drag of water to a body's forces.
     pub fn float(&mut self, cx: &Context, hulls: &mut Hulls, id: FrameId, settings: &Body) {
         self.forces.response = 1.0;
+        self.forces.water = None;
         if !cx.scene.index.has(Role::Water) {
             return;
         }
         // Half a tick ahead, or bobbing would gain energy.
         let (velocity, ahead) = (self.motion.velocity, cx.dt / 2.0);
         let pose = self.pose_after(Twist { linear: velocity.linear * ahead, angular: velocity.angular * ahead });
-        let waters = self.waters(cx, id, pose);
-        if waters.is_empty() {
-            return;
+        let (size, gravity) = (self.outline.build.bounds.extents(), pose.inverse_vector(self.forces.weight()));
+        let up = -gravity.normalize_or_zero();
+        // Something as light as foam would be thrown past its waterline, or turned back by drag, within a tick. It
+        // takes enough water along that it is not.
+        let waterplane = up.abs().dot(DVec3::new(size.y * size.z, size.z * size.x, size.x * size.y));
+        let nimbleness = (self.mass.amount / (DENSITY * gravity.length() * waterplane * cx.dt * cx.dt)).min(1.0);
+        let mut wetting = self.wetting(cx, hulls, (id, settings), pose, gravity);
+        if wetting.is_none() && nimbleness < 1.0 {
+            // Nor may it fall through its waterline from just above.
+            let lower = Pose { position: pose.position + self.forces.weight() * (cx.dt * cx.dt), ..pose };
+            let soon = self.wetting(cx, hulls, (id, settings), lower, gravity);
+            wetting = soon.map(|soon| Wetting { frame: soon.frame, slip: soon.slip, ..Wetting::default() });
         }
-        let (hull, gravity) = (hulls.of(cx, id, &self.outline.build), pose.inverse_vector(self.forces.weight()));
-        let (size, up) = (self.outline.build.bounds.extents(), -gravity.normalize_or_zero());
-        let drag = settings.water_drag.map_or_else(|| usual_drag(size, up), DMat3::from_diagonal);
-        let (mut displaced, mut spaces) = (0.0, Vec::new());
-        for (place, water) in waters.iter().enumerate() {
-            let earlier = || waters[..place].iter().filter(|other| other.core.overlaps(&water.core));
-            let mut wet = Moments::NONE;
-            hull.displacers().for_each(|displacer| wet.add(submerged(displacer, water, earlier(), &mut spaces)));
+        let Some(Wetting { inner, outer, displaced, frame, slip }) = wetting else { return };
+        self.forces.water = frame;
+        let viscous = 2.0 * displaced * settings.water_drag.map_or(DRAG, DVec3::max_element) * cx.dt;
+        self.forces.response = nimbleness.min(self.mass.amount / viscous);
+
+        // It shares its bobbing with that water, as in a collision.
+        let bobbing = slip.at(self.mass.centre).project_onto_normalized(up);
+        let rocking = slip.angular.reject_from_normalized(up);
+        let rate = SHARED_IN_A_TICK * (1.0 - nimbleness) / (cx.dt * self.forces.response);
+        let force = outer.force - bobbing * (self.mass.amount * rate);
+        let torque = outer.torque - self.mass.inertia() * rocking * rate;
+        for (sum, load) in [(&mut self.forces.inner, inner), (&mut self.forces.outer, Load { force, torque })] {
+            sum.force += pose.vector(load.force);
+            sum.torque += pose.vector(load.torque);
+        }
+    }
+
+    /// None if it is dry at that pose in its home.
+    fn wetting(
+        &self,
+        cx: &Context,
+        hulls: &mut Hulls,
+        (id, settings): (FrameId, &Body),
+        pose: Pose,
+        gravity: DVec3,
+    ) -> Option<Wetting> {
+        let near = self.surroundings(cx, id, pose);
+        if near.waters.is_empty() {
+            return None;
+        }
+        let (hull, size) = (hulls.of(cx, id, &self.outline.build), self.outline.build.bounds.extents());
+        let usual = || usual_drag(size, -gravity.normalize_or_zero());
+        let drag = settings.water_drag.map_or_else(usual, DMat3::from_diagonal);
+        let mut wetting = Wetting::default();
+        for (place, water) in near.waters.iter().enumerate() {
+            let wet = near.wet(cx, hull, place);
             if wet.volume <= 0.0 {
                 continue;
             }
             let load = press(&wet, water.slip, gravity, drag, self.mass.centre);
             let is_aboard = self.carrier.is_some_and(|carrier| cx.frames.is_within(water.frame, carrier));
-            let sum = if is_aboard { &mut self.forces.inner } else { &mut self.forces.outer };
-            sum.force += pose.vector(load.force);
-            sum.torque += pose.vector(load.torque);
-            displaced += DENSITY * wet.volume;
+            let sum = if is_aboard { &mut wetting.inner } else { &mut wetting.outer };
+            sum.force += load.force;
+            sum.torque += load.torque;
+            wetting.displaced += DENSITY * wet.volume;
+            wetting.frame = Some(water.frame);
+            wetting.slip = water.slip;
         }
-        if displaced > 0.0 {
-            // Something as light as foam would be thrown past its waterline, or turned back by drag, within a tick. It
-            // takes enough water along that it is not.
-            let waterplane = up.abs().dot(DVec3::new(size.y * size.z, size.z * size.x, size.x * size.y));
-            let stiff = DENSITY * gravity.length() * waterplane * cx.dt * cx.dt;
-            let viscous = 2.0 * displaced * settings.water_drag.map_or(DRAG, DVec3::max_element) * cx.dt;
-            self.forces.response = (self.mass.amount / stiff.max(viscous)).min(1.0);
-        }
+        (wetting.displaced > 0.0).then_some(wetting)
     }
 
-    /// Those near a body that has `pose` in its home halfway through the tick.
-    fn waters(&self, cx: &Context, id: FrameId, pose: Pose) -> Vec<Water> {
+    /// Of a body that has `pose` in its home halfway through the tick.
+    fn surroundings(&self, cx: &Context, id: FrameId, pose: Pose) -> Surroundings {
         let (frames, stage, bounds) = (cx.frames, cx.scene.stage, self.outline.build.bounds);
         let region = swept_bounds(&frames[self.home], &bounds.placed(&pose));
-        let is_water = |zone: Zone| match zone {
-            Zone::Volume(id) => stage.volumes[id].volume.role == Role::Water,
-            Zone::Liquid(_) => true,
-            Zone::Field(_) => false,
-        };
-        let near = cx.scene.index.placed_zones_in(region).filter(|&(zone, frame, _)| is_water(zone) && !frames.is_within(frame, id));
+        let near = cx.scene.index.placed_zones_in(region);
+        let near = near.filter(|&(zone, frame, _)| is_water(stage, zone) && !frames.is_within(frame, id));
         let mut zones: Vec<_> = near.map(|(zone, frame, _)| (zone, frame)).collect();
         if zones.is_empty() {
-            return Vec::new();
+            return Surroundings::default();
         }
         zones.sort_unstable();
-        let spot = self.spot();
-        if let Some(interior) = cx.scene.interior_at(&spot, |frame| frames.is_within(self.home, frame)) {
-            zones.retain(|&(_, frame)| frames.is_within(frame, stage.volumes[interior].volume.placement.frame));
+        let (spot, shelters) = (self.spot(), self.shelters(cx, id, pose, region));
+        for shelter in shelters.iter().filter(|shelter| shelter.planes.is_empty()) {
+            zones.retain(|&(_, frame)| frames.is_within(frame, shelter.frame));
         }
 
         let (mut waters, centre) = (Vec::new(), pose.point(self.mass.centre));
@@ -117,13 +192,13 @@ impl Member {
                     let cells = node.cells_around(&bounds.placed(&in_body.inverse())).zip(node.solid.grid());
                     let Some(((low, high), grid)) = cells else { continue };
                     grid.for_each_liquid_box(low, high, |low, high| slabs.push((low, high)));
-                    stack_slabs(&mut slabs);
+                    [1, 0, 2].into_iter().for_each(|axis| join_slabs(&mut slabs, axis));
                     slabs.into_iter().filter_map(|slab| node.slab(slab)).for_each(|shape| add(&shape));
                 }
                 _ => {}
             }
         }
-        waters
+        Surroundings { waters, shelters }
     }
 }
 
@@ -133,23 +208,32 @@ fn usual_drag(size: DVec3, up: DVec3) -> DMat3 {
     by_length + outer(up, up) * (DRAG - up.dot(by_length * up))
 }
 
-/// The part of a displacer that is in a piece of water, and in none of the `earlier` ones. `spaces` is spare room.
-fn submerged<'a>(displacer: &Displacer, water: &Water, earlier: impl Iterator<Item = &'a Water>, spaces: &mut Vec<HalfSpace>) -> Moments {
-    let (centre, half) = (displacer.bounds.center(), displacer.bounds.half_extents());
+/// The part of a displacer that is in a piece of water, and in none of the `earlier` ones, and in no shelter.
+/// `spaces` is spare room.
+fn submerged<'a>(
+    displacer: &Displacer,
+    water: &Water,
+    earlier: impl Iterator<Item = &'a Water>,
+    shelters: impl Iterator<Item = &'a Shelter>,
+    spaces: &mut Vec<HalfSpace>,
+) -> Moments {
     // Keeps the half-spaces of a piece that cut the displacer's bounds. False if one leaves all of it out.
     let bound = |water: &Water, spaces: &mut Vec<HalfSpace>| {
         spaces.clear();
-        shapes::bound(&water.shape, centre, spaces);
-        spaces.retain(|space| space.height(centre) > -half.dot(space.normal.abs()));
-        spaces.iter().all(|space| space.height(centre) < half.dot(space.normal.abs()))
+        shapes::bound(&water.shape, displacer.bounds.center(), spaces);
+        spaces.retain(|space| displacer.heights(space).1 > 0.0);
+        spaces.iter().all(|space| displacer.heights(space).0 < 0.0)
     };
     if displacer.tetrahedra.is_empty() || !bound(water, spaces) {
         return Moments::NONE;
     }
-    let counted: Vec<_> = earlier.filter_map(|other| {
-        let mut spaces = Vec::new();
-        bound(other, &mut spaces).then_some(spaces)
-    }).collect();
+    let counted: Vec<_> = earlier
+        .filter_map(|other| {
+            let mut spaces = Vec::new();
+            bound(other, &mut spaces).then_some(spaces)
+        })
+        .chain(shelters.map(|shelter| shelter.planes.clone()))
+        .collect();
     match (&spaces[..], displacer.ball) {
         ([], _) if counted.is_empty() => return displacer.whole,
         ([surface], Some((centre, radius))) if counted.is_empty() => return Moments::of_cap(centre, radius, surface),

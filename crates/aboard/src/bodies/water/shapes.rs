@@ -5,9 +5,9 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::DVec3;
 use parry3d_f64::transformation::try_convex_hull;
 
-use super::tetrahedra::{HalfSpace, Tetrahedron};
+use super::tetrahedra::Tetrahedron;
 use crate::bodies::mass::{Mass, SHELL};
-use crate::collision::Primitive;
+use crate::collision::{HalfSpace, Primitive};
 
 /// Corners around a round shape, and rings from its equator to a pole. Its tetrahedra are weighted to its true volume.
 const SEGMENTS: u32 = 24;
@@ -92,19 +92,6 @@ pub(super) fn tetrahedra(primitive: &Primitive) -> Vec<Tetrahedron> {
             filled
         }
     }
-}
-
-/// Fills a mesh, convex or not, if it is closed: if as many triangles run along each edge one way as the other.
-pub(super) fn enclosed(triangles: &[Triangle]) -> Option<Vec<Tetrahedron>> {
-    let bits = |point: DVec3| (point + DVec3::ZERO).to_array().map(f64::to_bits);
-    let edges = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).map(|(from, to)| (bits(from), bits(to)));
-    let (mut forward, mut backward): (Vec<_>, Vec<_>) = edges.map(|(from, to)| ((from, to), (to, from))).unzip();
-    forward.sort_unstable();
-    backward.sort_unstable();
-    let mut filled = (forward == backward).then(|| fan(triangles))?;
-    let sense = filled.iter().map(Tetrahedron::signed_volume).sum::<f64>().signum();
-    filled.iter_mut().for_each(|it| it.weight = sense * it.signed_volume().signum());
-    Some(filled)
 }
 
 /// Adds half-spaces that bound a shape as seen from near `point`. A round side is its tangent there.

@@ -1,21 +1,23 @@
 //! Volumes as tetrahedra, and cutting them by planes.
 
+use aboard_math::Pose;
 use glam::{DMat3, DVec3};
 
-/// All that is no farther along `normal` than `offset`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct HalfSpace {
-    pub normal: DVec3,
-    pub offset: f64,
-}
+use crate::collision::{Aabb, HalfSpace};
 
 impl HalfSpace {
-    pub fn through(point: DVec3, normal: DVec3) -> Self {
+    pub(super) fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) }
     }
 
-    pub fn height(&self, point: DVec3) -> f64 {
-        self.normal.dot(point) - self.offset
+    pub(super) fn placed(self, by: Pose) -> Self {
+        Self::through(by.point(self.normal * self.offset), by.vector(self.normal))
+    }
+
+    /// Of the lowest and the highest corner.
+    pub(super) fn heights(&self, bounds: &Aabb) -> (f64, f64) {
+        let (middle, spread) = (self.height(bounds.center()), bounds.half_extents().dot(self.normal.abs()));
+        (middle - spread, middle + spread)
     }
 
     fn flipped(self) -> Self {

@@ -133,8 +133,10 @@ fn a_heavy_body_pushes_a_character_and_a_light_one_bounces_off() {
         (feet_in(&world, who, FrameId::WORLD).x, velocity(&world, id).x)
     };
     let (heavy, light) = (met(5_000.0), met(10.0));
-    assert!(heavy.0 > 9.0);
-    assert_near(heavy.1, 6.0 - 1.55 * 600.0 / 5_000.0, 0.05);
+    // They meet after 0.45 s and share their momentum. From then on the character braces.
+    let (shared, braking) = (6.0 * 5_000.0 / 5_080.0, 600.0 / 5_080.0);
+    assert_near(heavy.0, (shared - braking * 1.55 / 2.0) * 1.55, 0.05);
+    assert_near(heavy.1, shared - braking * 1.55, 0.05);
     assert!(light.0.abs() < 0.02 && light.1.abs() < 0.01, "{light:?}");
 }
 

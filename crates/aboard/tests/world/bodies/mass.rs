@@ -62,8 +62,9 @@ fn mass_follows_edits_and_nobody_aboard_is_moved() {
     assert_near(edited.mass(), SHUTTLE_MASS + each, 1e-6);
     let wanted = (centre * SHUTTLE_MASS + DVec3::new(9.5, 0.5, 0.5) * each) / (SHUTTLE_MASS + each);
     assert_at(edited.centre_of_mass() - position(&world, ship.frame), wanted, 1e-9);
+    let start = position(&world, ship.frame);
     play(&mut world, 1.0);
-    assert_at(position(&world, ship.frame), [90.0, 0.0, 0.0], 1e-9);
+    assert_at(position(&world, ship.frame) - start, [30.0, 0.0, 0.0], 1e-9);
     assert_eq!(places(&world), before);
 }
 
@@ -80,6 +81,8 @@ fn a_body_without_mass_is_refused() {
         (Body::new().density(0.0), "density"),
         (Body::new().restitution(1.5), "restitution"),
         (Body::new().velocity([f64::NAN; 3]), "velocity"),
+        (Body::new().centre_of_mass([f64::NAN; 3]), "centre_of_mass"),
+        (Body::new().water_drag([1.0, -1.0, 1.0]), "water_drag"),
         (Body::new().ship(Ship::new([-1.0; 3], [0.0; 3])), "thrust"),
     ] {
         assert!(world.add_body(frame, bad).unwrap_err().to_string().starts_with(name));
@@ -94,6 +97,39 @@ fn a_body_without_mass_is_refused() {
     assert!(world.body_mut(frame).unwrap().tune(|body| body.density = f64::INFINITY).is_err());
     assert!(world.body_mut(frame).unwrap().add_force([f64::NAN; 3]).is_err());
     assert_near(world.body(frame).unwrap().mass(), 500.0, 1e-9);
+}
+
+#[test]
+fn settings_do_not_launch_a_copy() {
+    let mut world = World::default();
+    let id = cube(&mut world, FrameId::WORLD, [0.0; 3], Body::new().friction(0.2).velocity([9.0; 3]).spin([9.0; 3]));
+    assert_eq!(world.body(id).unwrap().settings(), Body::new().friction(0.2));
+}
+
+#[test]
+fn a_body_turns_about_the_centre_of_mass_that_it_is_given() {
+    let mut world = weightless_world();
+    let id =
+        cube(&mut world, FrameId::WORLD, [0.0; 3], Body::new().centre_of_mass([2.0, 0.0, 0.0]).spin([0.0, 180.0, 0.0]));
+    play(&mut world, 1.0);
+    assert_at(world.body(id).unwrap().centre_of_mass(), [2.0, 0.0, 0.0], 1e-9);
+    assert_at(position(&world, id), [4.0, 0.0, 0.0], 1e-9);
+}
+
+#[test]
+fn mass_after_many_edits_is_that_of_a_ship_built_so() {
+    let mut world = weightless_world();
+    let frame = world.add_frame(Frame::new()).unwrap();
+    let hull =
+        world.add_solid(Solid::voxels(blocks(&[([-40, 0, 0], [40, 2, 2], Block::WOOD)]), 1.0).on(frame)).unwrap();
+    world.add_body(frame, Body::new()).unwrap();
+    for x in -45..45 {
+        world.set_block(hull, [x, x % 4, 1], if x % 3 == 0 { Block::AIR } else { Block::IRON }).unwrap();
+        (x % 7 == 0).then(|| world.step());
+    }
+    let read = |world: &World| world.body(frame).map(|it| (it.mass(), it.centre_of_mass(), it.inertia())).unwrap();
+    assert_eq!(read(&world), read(&world.clone()));
+    assert_near(read(&world).0, 500.0 * world.solid(hull).unwrap().grid().unwrap().solid_count() as f64, 1e-6);
 }
 
 #[test]

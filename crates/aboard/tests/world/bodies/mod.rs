@@ -4,11 +4,16 @@
 mod cargo;
 mod characters;
 mod contacts;
+mod crates;
 mod flight;
+mod floating;
+mod islands;
 mod mass;
 mod piloting;
 mod replay;
 mod ships;
+mod speed;
+mod waking;
 
 use aboard::glam::DVec3;
 use aboard::voxel::{Block, Grid};

@@ -58,6 +58,21 @@ fn input_is_in_the_seats_axes_unless_the_seat_is_the_games() {
 }
 
 #[test]
+fn default_input_flies_ahead_whichever_way_the_ship_faces() {
+    for heading in [0.0, 90.0, 180.0] {
+        let mut world = weightless_world();
+        let turned = Frame::new().rotated(Rotator::from_yaw(heading));
+        let ship = shuttle(&mut world, turned, Body::new().ship(engines().assisted(10.0, 20.0)));
+        let who = person(&mut world, ship.frame, [0.0; 3]);
+        world.character_mut(who).unwrap().sit(ship.seat).unwrap();
+        world.set_input(who, Input::walk([0.0, 0.0, -1.0])).unwrap();
+        play(&mut world, 5.0);
+        let ahead = world.frame(ship.frame).unwrap().pose().vector(DVec3::NEG_Z);
+        assert_at(velocity(&world, ship.frame), ahead * 10.0, 1e-4);
+    }
+}
+
+#[test]
 fn passengers_walk_jump_push_and_build_in_flight_as_if_parked() {
     let outing = |helm: Input| {
         let mut world = weightless_world();
@@ -107,5 +122,8 @@ fn stepping_out_and_boarding_another_ship_keep_the_world_velocity() {
         assert_near(moving.y, leaving.y, G / 60.0 + 1e-6);
     }
     play(&mut world, 2.0);
-    assert_at(world_velocity(&world, who), [300.0, 0.0, -2.0], 1e-6);
+    let deck = world.frame(second).unwrap().velocity_at(feet_in(&world, who, FrameId::WORLD) + DVec3::Y * 0.3);
+    assert_at(world_velocity(&world, who), deck, 1e-6);
+    // It brings the momentum that it had from the first ship.
+    assert_near(velocity(&world, second).z, -2.0 * SHUTTLE_MASS / (SHUTTLE_MASS + 80.0), MM);
 }

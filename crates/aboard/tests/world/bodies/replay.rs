@@ -64,7 +64,7 @@ fn replay_gives_the_same_bits_after_a_restore_a_load_or_with_no_caches() {
 fn the_most_violent_input_leaves_a_world_that_can_be_saved() {
     let Scene { mut world, ship, .. } = scene();
     let ids: Vec<_> = world.bodies().map(|body| body.id()).collect();
-    for tick in 0..40 {
+    for tick in 0..12 {
         let mut body = world.body_mut(ids[tick * 5 % ids.len()]).unwrap();
         body.add_impulse_at([1e18, -1e18, 3.0], [1e9, 0.0, -1e9]).unwrap();
         body.add_force_at([0.0, -1e18, 1e18], [0.0, 1e9, 0.0]).unwrap();

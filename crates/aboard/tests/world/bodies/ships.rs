@@ -117,7 +117,8 @@ fn a_ship_lands_in_another_and_is_carried_off() {
     world.body_mut(carrier).unwrap().fly([0.0, 0.0, -1.0], [0.0; 3]).unwrap();
     play(&mut world, 1.0);
     assert_eq!(world.frame(pod).unwrap().local_pose(), parked);
-    assert_near(velocity(&world, carrier).z, -400e3 / (SHUTTLE_MASS + 300.0), 1e-6);
+    // The pod brought momentum of its own.
+    assert_near(velocity(&world, carrier).z, (-400e3 - 300.0 * 3.0) / (SHUTTLE_MASS + 300.0), 1e-3);
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! A few scenes of each trial. `soak`, in the benchmarks, plays as many as it is told.
+#![allow(clippy::panic, reason = "a test fails so")]
+
+use laws::TRIALS;
+
+fn holds(prefix: &str, seeds: std::ops::Range<u64>) {
+    let trials: Vec<_> = TRIALS.iter().filter(|trial| trial.name.starts_with(prefix)).collect();
+    assert!(!trials.is_empty());
+    for (trial, seed) in trials.iter().flat_map(|trial| seeds.clone().map(move |seed| (trial, seed))) {
+        match trial.run(seed) {
+            Ok(thing_ticks) => assert!(thing_ticks > 0),
+            Err(failure) => panic!("{} with seed {seed}: {}\n{}", trial.name, failure.why, failure.level),
+        }
+    }
+}
+
+#[test]
+fn a_scene_plays_the_same_in_any_frame() {
+    holds("1-", 0..20);
+}
+
+#[test]
+fn there_is_no_free_energy_or_momentum() {
+    holds("2-", 0..20);
+}
+
+#[test]
+fn nothing_leaves_a_closed_room() {
+    holds("3-", 0..50);
+}
+
+#[test]
+fn nothing_hangs() {
+    holds("4-", 0..20);
+}
+
+#[test]
+fn shortcuts_change_nothing() {
+    holds("5-", 0..12);
+}
+
+#[test]
+fn a_far_edit_changes_nothing() {
+    holds("6-", 0..12);
+}
