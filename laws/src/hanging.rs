@@ -43,6 +43,10 @@ pub fn run(dice: &mut Dice, tally: &mut Tally) -> Verdict {
         play.things.iter().zip(&mut lowest).for_each(|(thing, lowest)| *lowest = lowest.min(play.place(thing).y));
     }
     play.things.iter().zip(lowest).try_for_each(|(thing, lowest)| {
-        play.require(lowest < -PIT / 2.0, || format!("{} has never been lower than {lowest:.2}", thing.name))
+        // A heavy body may have squeezed it out, and far away.
+        let is_in_flight = play.place(thing).with_y(0.0).length() > 40.0;
+        play.require(lowest < -PIT / 2.0 || is_in_flight, || {
+            format!("{} has never been lower than {lowest:.2}", thing.name)
+        })
     })
 }

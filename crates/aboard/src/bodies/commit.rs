@@ -4,11 +4,12 @@ use glam::DMat3;
 
 use super::contact::CachedContact;
 use super::island::Results;
-use super::member::within_limits;
+use super::member::{Who, within_limits};
 use super::node::Wrench;
 use super::roster::Roster;
+use super::space::Claim;
 use super::tick::Work;
-use crate::frame::{Bearing, Moment, Trajectory, Twist};
+use crate::frame::{Bearing, Drive, Moment, Trajectory, Twist};
 use crate::zone::Detour;
 use crate::{Event, FrameId, World};
 
@@ -36,7 +37,14 @@ impl World {
         for &index in bodies.iter() {
             let member = &roster.members[index];
             if let Some(id) = member.body().filter(|_| !member.outcome.rest.is_asleep()) {
-                self.choose_space(roster, member, id, results.claims[index]);
+                // A crate that is about to be knocked away would take it along for nothing.
+                let is_knocked = |frame: FrameId| match self.state.stage.frames[frame].drive {
+                    Drive::Crate(id) => results.knocks.iter().any(|knock| knock.who == Who::Crate(id)),
+                    _ => false,
+                };
+                let claim = results.claims[index];
+                let is_void = claim.support().is_some_and(|frame| frame != member.home && is_knocked(frame));
+                self.choose_space(roster, member, id, if is_void { Claim::default() } else { claim });
             }
         }
         std::mem::swap(&mut self.cache.bodies.knocks, &mut results.knocks);

@@ -84,6 +84,11 @@ impl World {
             let gained = state.stage.frames[rider.frame].pose.inverse_vector(direction) * shortfall;
             rider.velocity += if rider.ground.is_some() { level(gained, rider.now.up) } else { gained };
             rider.resting = false;
+            if let Who::Crate(id) = who {
+                // Its frame has only its mean motion in the tick.
+                let node = &state.crates[id];
+                state.stage.frames[node.frame].twist.linear = node.rider.world_velocity(&state.stage);
+            }
         }
         Some(())
     }

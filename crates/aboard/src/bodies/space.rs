@@ -113,6 +113,12 @@ pub(super) struct Claim {
     shared: bool,
 }
 
+impl Claim {
+    pub fn support(self) -> Option<FrameId> {
+        self.support.map(|(frame, _)| frame)
+    }
+}
+
 impl Roster {
     /// Notes what a manifold means for the spaces of both its sides.
     pub fn claim(&self, cx: &Context, manifold: &Manifold, claims: &mut [Claim]) {

@@ -25,6 +25,8 @@ pub(super) const NEGLIGIBLE: f64 = 1e-5;
 const MAX_SWEEPS: usize = 12;
 /// How far the points' shares of the load may change before friction is moved to the new centre of pressure.
 const RECENTRE: f64 = 0.1;
+/// The share by which an impulse may differ from the last, and be the same load.
+const STEADY: f64 = 0.25;
 
 /// The members that a contact is between.
 #[derive(Clone, Copy)]
@@ -100,6 +102,8 @@ pub(super) struct Constraint {
     pub impulse: DVec4,
     /// What the next substep starts from.
     remembered: Impulses,
+    /// Newton seconds in the last substep.
+    last_borne: f64,
     pub softness: f64,
     /// The most that a point may bear in a substep.
     pub strength: f64,
@@ -160,6 +164,7 @@ impl Constraint {
             drift: used * meeting.drift.linear.dot(normal) + levers[0].dot(meeting.drift.angular),
             impulse: DVec4::ZERO,
             remembered: Impulses { normal: loads, friction: across },
+            last_borne: 0.0,
             softness: SOFTNESS,
             strength: f64::INFINITY,
             shaken: false,
@@ -351,7 +356,9 @@ impl Constraint {
                 self.impact.point = members[self.sides.body].centre_now() + self.arms[0].weighted_sum(shares);
             }
         }
-        if self.shaken || self.blow.speed > 0.0 {
+        // What comes again and again alike is a load, which the warm start of a neighbour made look like a blow.
+        let is_steady = (total - std::mem::replace(&mut self.last_borne, total)).abs() < STEADY * total;
+        if (self.shaken || self.blow.speed > 0.0) && !is_steady {
             let load = self.remembered.normal.element_sum();
             let kept = ((total + self.blow.inherited) / load).min(1.0);
             self.remembered =

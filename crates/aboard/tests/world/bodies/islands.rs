@@ -197,3 +197,28 @@ fn a_heap_on_one_spot_comes_apart_without_being_thrown() {
     }
     assert!(ids.iter().all(|&id| position(&world, id).y > 0.45));
 }
+
+#[test]
+fn heavy_boxes_dropped_on_a_light_one_come_to_rest() {
+    for (tick_rate, masses) in
+        [30.0, 60.0].into_iter().flat_map(|it| [(it, [5.0, 100.0, 400.0]), (it, [5.0, 400.0, 400.0])])
+    {
+        let mut world = grounded_world();
+        world.set_tick_rate(tick_rate).unwrap();
+        let ids = [0, 1, 2].map(|storey| {
+            let (size, start) = (0.5 - 0.0625 * storey as f64, [0.01 * storey as f64, 2.0 + 1.5 * storey as f64, 0.0]);
+            body(
+                &mut world,
+                Frame::new().at(start),
+                Solid::cuboid([size, 0.25, size]),
+                Body::new().mass(masses[storey]),
+            )
+        });
+        play(&mut world, 1.5);
+        let events = play(&mut world, 1.5);
+        assert!(
+            events.is_empty() && ids.iter().all(|&id| world.body(id).unwrap().is_asleep()),
+            "{masses:?}: {events:?}"
+        );
+    }
+}

@@ -24,7 +24,7 @@ fn rattle(velocity: DVec3) -> f64 {
     let mut world = weightless_world();
     for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
         let along = DVec3::AXES[axis];
-        block(&mut world, FrameId::WORLD, (2.1 - along * 2.09).into(), (along * side * 1.005).into());
+        block(&mut world, FrameId::WORLD, (40.0 - along * 39.99).into(), (along * side * 1.005).into());
     }
     let lively = Body::new().restitution(1.0).friction(0.0).velocity(velocity);
     let id = body(&mut world, Frame::new(), Solid::sphere(0.05), lively);
