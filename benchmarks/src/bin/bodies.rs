@@ -14,9 +14,11 @@ use glam::DVec3;
 const ROUNDS: usize = 31;
 const TICKS: usize = 6;
 
+type Part = fn() -> Outcome;
+
 fn main() -> Outcome {
     let wanted = std::env::args().nth(1).unwrap_or_default();
-    let parts: [(&str, fn() -> Outcome); 6] = [
+    let parts: [(&str, Part); 6] = [
         ("awake", awake),
         ("swaying", swaying),
         ("far", far_edits),

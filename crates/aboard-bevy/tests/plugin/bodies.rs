@@ -13,11 +13,18 @@ fn a_body_falls_is_tuned_teleported_and_frozen() {
     game.frames(90);
     assert_near(game.position(body), Vec3::Y * 0.5, GAP);
     assert_eq!(game.heard::<Struck>().first().map(|it| (it.body, it.other)), Some((body, floor)));
+    let Struck { speed, point, normal, impulse, .. } = game.heard::<Struck>()[0];
+    assert_near(point, Vec3::ZERO, 0.05);
+    assert_near(normal * impulse, Vec3::Y * (40.0 * speed), 2.0);
 
     game.edit::<Body>(body).mass = Some(80.0);
+    game.edit::<Body>(body).centre_of_mass = Some(Vec3::X);
+    game.edit::<Body>(body).water_drag = Some(Vec3::ONE);
     game.entity(body).insert(at(9.0, 50.0, 0.0));
     game.frames(30);
     assert!((game.aboard().body(game.id(body)).unwrap().mass() - 80.0).abs() < 1e-9);
+    let settings = game.aboard().body(game.id(body)).unwrap().settings();
+    assert_eq!([settings.centre_of_mass, settings.water_drag], [Some([1.0, 0.0, 0.0].into()), Some([1.0; 3].into())]);
     game.entity(body).remove::<Body>();
     game.frames(2);
     let frozen = game.position(body);

@@ -160,3 +160,14 @@ fn a_seated_pilot_flies_a_ship_and_a_body_falls_with_its_mass() {
     let barrel = frame(&level, "barrel").pose().position;
     assert!((barrel.y - 0.5).abs() < 0.02 && barrel.x > -9.5, "{barrel}");
 }
+
+#[test]
+#[cfg(feature = "bodies")]
+fn a_body_takes_its_centre_of_mass_and_its_drag() {
+    let text = "version = 1\n[[frame]]\nname = 'boat'\nbody = { centre_of_mass = [0, -1, 0], water_drag = [2, 3, 0.1] }\n\
+                [[solid]]\nframe = 'boat'\nbox = [2, 3, 9]";
+    let level = aboard_level::Level::parse("boat", text).unwrap();
+    let boat = level.world().body(level.names().frame("boat").unwrap()).unwrap();
+    assert_near(boat.centre_of_mass(), [0.0, -1.0, 0.0], 1e-12);
+    assert_eq!(boat.settings().water_drag, Some([2.0, 3.0, 0.1].into()));
+}

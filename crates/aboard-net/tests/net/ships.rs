@@ -1,5 +1,7 @@
 use aboard::glam::DVec3;
-use aboard::{Body, Character, Event, Frame, FrameId, Input, Pose, Seat, Ship, Solid, Space, World};
+use aboard::{
+    Body, Character, Crate, Ends, Event, Frame, FrameId, Input, Motion, OnCrush, Pose, Seat, Ship, Solid, Space, World,
+};
 use aboard_net::Authority;
 
 use crate::party::*;
@@ -168,5 +170,52 @@ fn a_client_pushes_the_hosts_body_no_faster_than_it_walks_and_a_body_at_rest_cos
         let before = cost(&party);
         party.run(60);
         assert_eq!(cost(&party), before);
+    }
+}
+
+#[test]
+fn default_input_flies_a_ship_ahead_after_it_has_turned() {
+    for authority in BOTH {
+        let (mut party, ship) = crew(authority, |_, _| ());
+        party.guests[1].press(Input::new().steering([0.0, 1.0, 0.0]));
+        party.run(540);
+        party.guests[1].press(Input::walk([0.0, 0.0, -0.1]));
+        party.run(300);
+        let forward = party.world.frame(ship).unwrap().pose().vector(DVec3::NEG_Z);
+        let velocity = party.world.body(ship).unwrap().world_velocity();
+        assert!(forward.x < -0.9 && velocity.distance(forward * 30.0) < 0.1, "{authority:?}: {velocity}");
+    }
+}
+
+#[test]
+fn a_lift_that_waits_for_a_body_waits_at_the_same_place_for_everyone() {
+    for authority in BOTH {
+        let (mut world, _) = deck(Frame::new());
+        let cargo = add_box(&mut world, [9.0, 0.5, 0.0].into(), 50.0).unwrap();
+        let stroke = Motion::new().path([[0.0; 3], [0.0, -3.9, 0.0]], 3.0, Ends::Stop);
+        let lift = world.add_frame(Frame::new().at([9.0, 4.0, 0.0]).moving(stroke).on_crush(OnCrush::Stop)).unwrap();
+        world.add_solid(Solid::cuboid([3.0, 0.2, 3.0]).on(lift)).unwrap();
+        let mut party = Party::new(world, authority, [Character::new()]);
+        party.run(240);
+        assert!(place(&party.world, lift).y > 1.095);
+        assert_everyone_agrees(&party, lift);
+        party.world.remove_frame(cargo).unwrap();
+        party.run(120);
+        assert!(place(&party.world, lift).y < 0.101);
+        assert_everyone_agrees(&party, lift);
+    }
+}
+
+#[test]
+fn a_guests_crate_pushes_the_hosts_body() {
+    for authority in BOTH {
+        let (mut world, _) = deck(Frame::new());
+        world.add_crate(Crate::new().at([0.0, 0.5, -1.0])).unwrap();
+        let light = add_box(&mut world, [0.0, 0.5, -2.5].into(), 10.0).unwrap();
+        let mut party = Party::new(world, authority, [Character::new()]);
+        party.run(30);
+        party.guests[0].press(ahead(1.0).grabbing(true));
+        party.run(300);
+        assert!(place(&party.world, light).z < -4.0, "{authority:?}: {}", place(&party.world, light));
     }
 }

@@ -237,6 +237,8 @@ impl World {
         check::scale(plain.local.scale)?;
         frames[frame] = plain;
         self.state.bodies.nodes.remove(&frame);
+        let volumes = self.state.stage.volumes.iter_mut();
+        volumes.filter(|(_, node)| node.volume.placement.frame == frame).for_each(|(_, node)| node.hull = None);
         self.note_frame_changed(frame);
         Ok(())
     }

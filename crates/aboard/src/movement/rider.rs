@@ -188,7 +188,6 @@ pub(crate) struct Rider {
     /// If it has just changed frame: its velocity against the new one, less its own doing. A body takes the momentum of
     /// that before the tick ends.
     #[serde(skip)]
-    #[cfg_attr(not(feature = "bodies"), expect(dead_code))]
     pub arrival: DVec3,
 }
 
