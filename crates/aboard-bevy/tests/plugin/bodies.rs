@@ -12,8 +12,8 @@ fn a_body_falls_is_tuned_teleported_and_frozen() {
     let body = game.spawn((Body::new().mass(40.0), at(0.0, 2.0, 0.0), children![Solid::cuboid(Vec3::ONE)]));
     game.frames(90);
     assert_near(game.position(body), Vec3::Y * 0.5, GAP);
-    assert_eq!(game.heard::<Struck>().first().map(|it| (it.body, it.other)), Some((body, floor)));
-    let Struck { speed, point, normal, impulse, .. } = game.heard::<Struck>()[0];
+    let Struck { body: struck, other, speed, point, normal, impulse, .. } = game.heard::<Struck>()[0];
+    assert_eq!((struck, other), (body, floor));
     assert_near(point, Vec3::ZERO, 0.05);
     assert_near(normal * impulse, Vec3::Y * (40.0 * speed), 2.0);
 
