@@ -6,6 +6,10 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+const PREFIX: &str = "aboard-";
+const RANDOM: usize = 6;
+const SUFFIX: &str = ".partial";
+
 /// A file being written. Until it is published, its path holds what it held before, whenever the process or the disk
 /// gives out. Shared with the `aboard` command, and not part of the promised API.
 pub struct Draft {
@@ -26,8 +30,9 @@ impl Draft {
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
-        let create = |path: &Path| File::create_new(path);
-        let file = tempfile::Builder::new().prefix("aboard-").suffix(".partial").make_in(folder, create)?;
+        remove_abandoned(folder);
+        let file =
+            tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM).suffix(SUFFIX).make_in(folder, create_locked)?;
         if let Some(old) = old {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -42,6 +47,32 @@ impl Draft {
         match self.path.parent() {
             Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
             _ => Ok(()),
+        }
+    }
+}
+
+/// The lock lasts as long as the writer does, however that ends.
+fn create_locked(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Where there are no locks, nothing is taken for abandoned either.
+    file.lock().ok();
+    // Another writer may have found it before it was locked. This error asks for a new name.
+    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+}
+
+/// Removes the drafts of writers that were killed. One that cannot be removed is no reason not to write.
+fn remove_abandoned(folder: &Path) {
+    let is_draft = |name: &str| {
+        let middle = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX));
+        middle.is_some_and(|middle| middle.len() == RANDOM && middle.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_draft)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
+        {
+            fs::remove_file(entry.path()).ok();
         }
     }
 }

@@ -151,4 +151,6 @@ pub enum Release {
     OutOfReach,
     /// The game removed, disabled or teleported one of them, or gave the holder another state.
     Interrupted,
+    /// The holder came into water too deep to wade.
+    HolderSwam,
 }

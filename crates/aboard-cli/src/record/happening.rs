@@ -66,6 +66,7 @@ fn why(reason: Release) -> &'static str {
         Release::LetGo => "let_go",
         Release::CrateFell => "crate_fell",
         Release::HolderFell => "holder_fell",
+        Release::HolderSwam => "holder_swam",
         Release::OutOfReach => "out_of_reach",
         _ => "interrupted",
     }

@@ -1,5 +1,6 @@
 //! Reading accessors. The `gltf` crate panics on sizes that do not fit, so they are checked here first.
 
+use glam::{DAffine3, Mat4};
 use gltf::accessor::{DataType, Item, Iter};
 use gltf::json::accessor::GenericComponentType;
 use gltf::json::validation::Checked::Valid;
@@ -54,6 +55,29 @@ impl Container {
             return broken(format!("accessor {index} holds a number that is not finite"));
         }
         Ok(vectors)
+    }
+
+    /// The stored number that stands for one.
+    #[cfg(feature = "draco")]
+    pub fn unit(&self, index: Index<Accessor>) -> Result<f64> {
+        Ok(match self.component(index, 3)? {
+            _ if !item(&self.json().accessors, index, "accessor")?.normalized => 1.0,
+            DataType::I8 => i8::MAX.into(),
+            DataType::U8 => u8::MAX.into(),
+            DataType::I16 => i16::MAX.into(),
+            DataType::U16 => u16::MAX.into(),
+            DataType::U32 | DataType::F32 => 1.0,
+        })
+    }
+
+    pub fn matrices(&self, index: Index<Accessor>) -> Result<Vec<DAffine3>> {
+        if self.component(index, 16)? != DataType::F32 {
+            return broken(format!("accessor {index} does not hold matrices"));
+        }
+        at_most(self.count(index)?, limits::MAX_THINGS, "joints in a skin")?;
+        self.elements(index, |columns: [[f32; 4]; 4]| {
+            DAffine3::from_mat4(Mat4::from_cols_array_2d(&columns).as_dmat4())
+        })
     }
 
     fn quantised<T: Into<f64> + Copy, const N: usize>(&self, index: Index<Accessor>, one: T) -> Result<Vec<[f64; N]>>

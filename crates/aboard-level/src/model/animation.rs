@@ -24,6 +24,12 @@ pub(crate) struct Key {
     pub rotation: DQuat,
 }
 
+impl Key {
+    fn is_at(&self, position: DVec3, rotation: DQuat) -> bool {
+        self.position.abs_diff_eq(position, NOISE) && 1.0 - self.rotation.dot(rotation).abs() < 1e-11
+    }
+}
+
 /// The channels that one animation has for one node.
 pub(super) struct Channels<'a> {
     animation: usize,
@@ -33,9 +39,9 @@ pub(super) struct Channels<'a> {
 }
 
 impl Container {
-    /// For each animated node's number, its channels in the first animation (of that `name`) that has any.
-    pub fn channels(&self, name: Option<&str>, decoded: &mut usize) -> Result<BTreeMap<usize, Channels<'_>>> {
-        let mut nodes = BTreeMap::new();
+    /// For each animated node's number, its channels in each animation (of that `name`) that has any.
+    pub fn channels(&self, name: Option<&str>, decoded: &mut usize) -> Result<BTreeMap<usize, Vec<Channels<'_>>>> {
+        let mut nodes = BTreeMap::<_, Vec<Channels>>::new();
         let animations = self.json().animations.iter().enumerate();
         for (number, animation) in animations.filter(|(_, found)| name.is_none() || found.name.as_deref() == name) {
             let mut duration = 0.0;
@@ -48,18 +54,40 @@ impl Container {
                     Valid(Property::MorphTargetWeights) | Invalid => continue,
                     Valid(property) => property,
                 };
-                let fresh = Channels { animation: number, duration, samplers: Vec::new() };
-                let channels = nodes.entry(channel.target.node.value()).or_insert(fresh);
-                if channels.animation == number {
-                    channels.samplers.push((property, item(&animation.samplers, channel.sampler, "sampler")?));
+                let sampler = (property, item(&animation.samplers, channel.sampler, "sampler")?);
+                let animations = nodes.entry(channel.target.node.value()).or_default();
+                match animations.last_mut().filter(|channels| channels.animation == number) {
+                    Some(channels) => channels.samplers.push(sampler),
+                    None => animations.push(Channels { animation: number, duration, samplers: vec![sampler] }),
                 }
             }
         }
         Ok(nodes)
     }
 
+    /// A node's keys in the first of its animations that moves it. If none does, the first may still hold it in a pose.
+    pub fn first_that_moves(
+        &self,
+        node: &Node,
+        animations: &[Channels],
+        decoded: &mut usize,
+    ) -> Result<Option<Vec<Key>>> {
+        let moves = |keys: &Vec<Key>| !keys.iter().all(|key| key.is_at(keys[0].position, keys[0].rotation));
+        let Some((first, others)) = animations.split_first() else { return Ok(None) };
+        let first = self.keys(node, first, decoded)?;
+        for channels in others.iter().filter(|_| !first.as_ref().is_some_and(moves)) {
+            match self.keys(node, channels, decoded) {
+                Ok(keys) if keys.as_ref().is_some_and(moves) => return Ok(keys),
+                // One that only scales it was not asked for.
+                Ok(_) | Err(ModelError::Unsupported(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(first)
+    }
+
     /// The node's keys from time zero to the end of its animation; `None` if it never leaves its rest pose.
-    pub fn keys(&self, node: &Node, channels: &Channels, decoded: &mut usize) -> Result<Option<Vec<Key>>> {
+    fn keys(&self, node: &Node, channels: &Channels, decoded: &mut usize) -> Result<Option<Vec<Key>>> {
         let (mut shift, mut turn) = (None, None);
         for &(property, sampler) in &channels.samplers {
             let curve = self.curve(property, sampler, decoded)?;
@@ -88,10 +116,7 @@ impl Container {
         if !keys.iter().all(|key| key.rotation.is_finite()) {
             return broken(format!("`{}` is animated to a zero rotation", node.label()));
         }
-        let at_rest = |key: &Key| {
-            key.position.abs_diff_eq(node.translation, NOISE) && 1.0 - key.rotation.dot(node.rotation).abs() < 1e-11
-        };
-        Ok((!keys.iter().all(at_rest)).then_some(keys))
+        Ok((!keys.iter().all(|key| key.is_at(node.translation, node.rotation))).then_some(keys))
     }
 
     fn key_times(&self, sampler: &Sampler, decoded: &mut usize) -> Result<Vec<f64>> {

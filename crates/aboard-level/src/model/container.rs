@@ -1,14 +1,17 @@
 //! The JSON of a glTF file and the bytes of its buffers.
 
-use gltf::json::Root;
+use gltf::json::{Buffer, Root};
 use gltf::{Document, Glb};
+use serde::Deserialize;
 
-use super::{ModelError, Result, at_most, broken};
+use super::{ModelError, Result, broken, json};
 use crate::error::excerpt;
 use crate::files::{self, Resolver};
 use crate::limits;
 
 const GLB_HEADER_BYTES: u32 = 12;
+pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
+pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 #[derive(Debug)]
 pub(super) struct Container {
@@ -19,7 +22,7 @@ pub(super) struct Container {
 
 impl Container {
     pub fn parse(bytes: &[u8], files: &mut Resolver) -> Result<Self> {
-        let (json, mut blob) = match bytes.strip_prefix(b"glTF") {
+        let (text, mut blob) = match bytes.strip_prefix(b"glTF") {
             None => (files::without_mark(bytes).into(), None),
             Some(header) => {
                 // `Glb::from_slice` subtracts the header from this length unchecked.
@@ -31,13 +34,18 @@ impl Container {
                 (glb.json, glb.bin)
             }
         };
-        let mut root = parse_json(&json)?;
+        let mut root = json::parse(&text)?;
         refuse_extensions(&root)?;
 
         let mut total = 0;
         let mut buffers = Vec::new();
         for (index, buffer) in root.buffers.iter_mut().enumerate() {
             let data = match buffer.uri.take() {
+                _ if is_placeholder(buffer)? => Vec::new(),
+                // Only the first is that of a `.glb`, and meshopt need not mark its placeholders.
+                None if index > 0 && root.extensions_required.iter().any(|it| MESHOPT.contains(&it.as_str())) => {
+                    Vec::new()
+                }
                 Some(uri) => fetch(&uri, files)?,
                 None => blob.take().map_or_else(|| broken(format!("buffer {index} has no data")), |b| Ok(b.into()))?,
             };
@@ -45,7 +53,16 @@ impl Container {
             files::check_size(total, limits::MAX_ASSET_BYTES).map_err(ModelError::Unreadable)?;
             buffers.push(data);
         }
+        #[cfg(feature = "meshopt")]
+        super::meshopt::decode_views(&mut root, &mut buffers, total)?;
         Ok(Self { document: Document::from_json_without_validation(root), buffers })
+    }
+
+    /// The bytes of a buffer view.
+    #[cfg(feature = "draco")]
+    pub fn view(&self, index: gltf::json::Index<gltf::json::buffer::View>) -> Result<&[u8]> {
+        let view = super::item(&self.json().buffer_views, index, "buffer view")?;
+        bytes_of(&self.buffers, view.buffer.value(), view.byte_offset.map_or(0, |offset| offset.0), view.byte_length.0)
     }
 
     pub fn json(&self) -> &Root {
@@ -53,25 +70,36 @@ impl Container {
     }
 }
 
-fn parse_json(json: &[u8]) -> Result<Root> {
-    files::check_size(json.len() as u64, limits::MAX_GLTF_JSON_BYTES).map_err(ModelError::Unreadable)?;
-    // Two bytes of JSON can stand for a structure of hundreds.
-    at_most(json.iter().filter(|byte| b",{".contains(byte)).count(), limits::MAX_GLTF_JSON_PIECES, "JSON values")?;
-    let root = Root::from_slice(json).or_else(|error| broken(error.to_string()))?;
-    if !root.asset.version.starts_with("2.") {
-        return Err(ModelError::Unsupported(format!("glTF {} is not read, only 2", excerpt(&root.asset.version))));
-    }
-    Ok(root)
+#[cfg(any(feature = "draco", feature = "meshopt"))]
+pub(super) fn bytes_of(buffers: &[Vec<u8>], buffer: usize, offset: u64, length: u64) -> Result<&[u8]> {
+    let bytes = || buffers.get(buffer)?.get(offset.try_into().ok()?..)?.get(..length.try_into().ok()?);
+    bytes().map_or_else(|| broken(format!("compressed data reaches past the end of buffer {buffer}")), Ok)
 }
 
-/// Refuses the extensions without which the triangles would be missing or in the wrong place.
+/// Refuses a compression without which the triangles would be missing, unless this build reads it.
 fn refuse_extensions(root: &Root) -> Result<()> {
-    let compressed = root.extensions_required.iter().find(|name| name.ends_with("_compression"));
-    let instanced = root.extensions_used.iter().find(|name| *name == "EXT_mesh_gpu_instancing");
-    match compressed.or(instanced) {
-        Some(name) => Err(ModelError::Unsupported(format!("`{}` is not read; export without it", excerpt(name)))),
-        None => Ok(()),
+    for name in root.extensions_required.iter().filter(|name| name.ends_with("_compression")) {
+        let remedy = match name.as_str() {
+            DRACO if cfg!(feature = "draco") => continue,
+            DRACO => "turn on the Cargo feature `draco`",
+            name if MESHOPT.contains(&name) && cfg!(feature = "meshopt") => continue,
+            name if MESHOPT.contains(&name) => "turn on the Cargo feature `meshopt`",
+            _ => "export without it",
+        };
+        return Err(ModelError::Unsupported(format!("`{}` is not read; {remedy}", excerpt(name))));
     }
+    Ok(())
+}
+
+/// Whether a buffer only stands for what meshopt decodes to. It may then have no data at all.
+fn is_placeholder(buffer: &Buffer) -> Result<bool> {
+    #[derive(Deserialize)]
+    struct Meshopt {
+        #[serde(default)]
+        fallback: bool,
+    }
+    let meshopt: Option<Meshopt> = json::extension(buffer.extensions.as_ref().map(|it| &it.others), &MESHOPT)?;
+    Ok(cfg!(feature = "meshopt") && meshopt.is_some_and(|it| it.fallback))
 }
 
 fn fetch(uri: &str, files: &mut Resolver) -> Result<Vec<u8>> {
@@ -79,6 +107,14 @@ fn fetch(uri: &str, files: &mut Resolver) -> Result<Vec<u8>> {
         Ok(url) => url.decode_to_vec().map(|(data, _)| data).or_else(|error| broken(format!("a buffer: {error}"))),
         Err(_) => {
             let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+            // A model from a stranger must not be able to name any file of the machine by its place.
+            if path.starts_with(['/', '\\']) || path.split(['/', '\\']).next().is_some_and(|first| first.contains(':'))
+            {
+                let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+                let cause =
+                    format!("the path of the buffer `{}` is absolute; it must be relative to the model", excerpt(file));
+                return Err(ModelError::Unsupported(cause));
+            }
             files(&path).map_err(|error| ModelError::MissingBuffer(excerpt(&path), error))
         }
     }

@@ -46,6 +46,16 @@ impl Triangles {
     }
 }
 
+/// A primitive as it is stored.
+pub(super) struct Corners {
+    pub positions: Vec<[f64; 3]>,
+    pub order: Vec<u32>,
+}
+
+pub(super) fn within_budget(decoded: usize) -> Result<()> {
+    at_most(decoded, 50 * limits::MAX_TRIANGLES, "vertices and indices to read")
+}
+
 impl Container {
     /// The triangles of all of a mesh's primitives. Points and lines block nothing and are left out.
     ///
@@ -55,21 +65,35 @@ impl Container {
         for primitive in &item(&self.json().meshes, index, "mesh")?.primitives {
             let Some(&positions) = primitive.attributes.get(&Valid(Semantic::Positions)) else { continue };
             *decoded += self.count(positions)? + primitive.indices.map_or(Ok(0), |indices| self.count(indices))?;
-            at_most(*decoded, 50 * limits::MAX_TRIANGLES, "vertices and indices to read")?;
-            mesh.append(&self.primitive(primitive, positions)?, DAffine3::IDENTITY)?;
+            within_budget(*decoded)?;
+            mesh.append(&self.primitive(primitive, positions, decoded)?, DAffine3::IDENTITY)?;
             at_most(mesh.indices.len(), limits::MAX_TRIANGLES, "triangles")?;
         }
         Ok(mesh)
     }
 
-    fn primitive(&self, primitive: &Primitive, positions: Index<Accessor>) -> Result<Triangles> {
+    #[cfg(not(feature = "draco"))]
+    fn draco(&self, _: &Primitive, _: Index<Accessor>, _: &mut usize) -> Result<Option<Corners>> {
+        Ok(None)
+    }
+
+    fn corners(&self, primitive: &Primitive, positions: Index<Accessor>) -> Result<Corners> {
         let positions = self.vectors::<3>(positions)?;
         let order = match primitive.indices {
             Some(indices) => self.indices(indices)?,
             None => (0..positions.len() as u32).collect(),
         };
+        Ok(Corners { positions, order })
+    }
+
+    fn primitive(&self, primitive: &Primitive, positions: Index<Accessor>, decoded: &mut usize) -> Result<Triangles> {
+        let (Corners { positions, order }, mode) = match self.draco(primitive, positions, decoded)? {
+            Some(corners) => (corners, Valid(Mode::Triangles)),
+            None => (self.corners(primitive, positions)?, primitive.mode),
+        };
+        within_budget(*decoded)?;
         let threes = order.array_windows::<3>();
-        let mut indices: Vec<[u32; 3]> = match primitive.mode {
+        let mut indices: Vec<[u32; 3]> = match mode {
             Valid(Mode::Triangles) => match order.as_chunks() {
                 (triangles, []) => triangles.to_vec(),
                 _ => return broken(format!("{} corners do not make whole triangles", order.len())),

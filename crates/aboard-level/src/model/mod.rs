@@ -3,8 +3,14 @@
 mod accessor;
 mod animation;
 mod container;
+#[cfg(feature = "draco")]
+mod draco;
+mod json;
 mod mesh;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod parts;
+mod placing;
 mod scene;
 
 use std::io;
@@ -20,7 +26,8 @@ use scene::Node;
 
 type Result<T> = std::result::Result<T, ModelError>;
 
-/// The default scene of a `.glb` or `.gltf` file. Materials, textures, skins and morph targets are not read.
+/// The default scene of a `.glb` or `.gltf` file. Materials, textures and morph targets are not read. Compressed files
+/// need the Cargo features `draco` and `meshopt`.
 ///
 /// ```no_run
 /// let triangles = aboard_level::Model::load("castle.glb")?.triangles()?;

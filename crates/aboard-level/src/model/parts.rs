@@ -67,8 +67,8 @@ impl Model {
                 skipped: parent.skipped || name.is_some_and(|name| selection.skip.contains(&name)),
             };
             let wanted = here.chosen && !here.skipped;
-            if let Some(channels) = channels.get(&node.index).filter(|_| wanted)
-                && let Some(keys) = self.container.keys(node, channels, &mut values_read)?
+            if let Some(animations) = channels.get(&node.index).filter(|_| wanted)
+                && let Some(keys) = self.container.first_that_moves(node, animations, &mut values_read)?
             {
                 keyframes += keys.len();
                 at_most(keyframes, limits::MAX_KEYFRAMES, "keyframes")?;
@@ -77,16 +77,28 @@ impl Model {
                 let name = node.name.clone().unwrap_or_else(|| node.label());
                 parts.push(Part { moving: Some(Moving { name, parent: parent.part, keys }), ..Part::default() });
             }
-            if let Some(index) = node.mesh.filter(|_| wanted) {
-                let mesh = match meshes.entry(index.value()) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(self.container.mesh(index, &mut elements_read)?),
-                };
-                triangles += mesh.indices.len();
-                at_most(triangles, limits::MAX_TRIANGLES, "triangles")?;
-                parts[here.part].triangles.append(mesh, here.transform)?;
-            }
             placed.push(here);
+        }
+        let places: BTreeMap<_, _> = self.nodes.iter().map(|node| node.index).zip(&placed).collect();
+        for (node, here) in self.nodes.iter().zip(&placed).filter(|(_, here)| here.chosen && !here.skipped) {
+            let Some(index) = node.mesh else { continue };
+            let mesh = match meshes.entry(index.value()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.container.mesh(index, &mut elements_read)?),
+            };
+            let (mut part, mut transform) = (here.part, here.transform);
+            if let Some(skin) = node.skin {
+                let (joint, bound) = self.container.binding(skin, &mut elements_read)?;
+                let joint = places.get(&joint).copied().unwrap_or(&scene);
+                part = joint.part;
+                transform = joint.transform * bound;
+            }
+            let instances = self.container.instances(node.index, &mut elements_read)?;
+            triangles += mesh.indices.len().saturating_mul(instances.len());
+            at_most(triangles, limits::MAX_TRIANGLES, "triangles")?;
+            for instance in instances {
+                parts[part].triangles.append(mesh, transform * instance)?;
+            }
         }
         Ok(parts)
     }

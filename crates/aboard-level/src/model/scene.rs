@@ -14,6 +14,7 @@ pub(super) struct Node {
     /// Its parent's place in the list of nodes.
     pub parent: Option<usize>,
     pub mesh: Option<Index<json::Mesh>>,
+    pub skin: Option<Index<json::Skin>>,
     pub translation: DVec3,
     pub rotation: DQuat,
     pub scale: DVec3,
@@ -56,5 +57,15 @@ fn read_node(json: &json::Node, index: usize, parent: Option<usize>) -> Result<N
         return broken(format!("node {index} has a zero rotation or a number that is not finite"));
     }
     let local = DAffine3::from_mat4(local);
-    Ok(Node { index, name: json.name.clone(), parent, mesh: json.mesh, translation, rotation, scale, local })
+    Ok(Node {
+        index,
+        name: json.name.clone(),
+        parent,
+        mesh: json.mesh,
+        skin: json.skin,
+        translation,
+        rotation,
+        scale,
+        local,
+    })
 }

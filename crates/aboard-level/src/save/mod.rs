@@ -133,7 +133,11 @@ impl Save {
     /// # Errors
     /// When the file cannot be read, and as [`from_bytes`](Self::from_bytes).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, SaveError> {
-        Self::from_bytes(&files::read_at_most(path.as_ref(), limits::MAX_SAVE_BYTES).map_err(SaveError::Unreadable)?)
+        let (path, name) = (path.as_ref(), path.as_ref().display());
+        let bytes = files::read_at_most(path, limits::MAX_SAVE_BYTES);
+        let bytes =
+            bytes.map_err(|error| SaveError::Unreadable(io::Error::new(error.kind(), format!("{name}: {error}"))))?;
+        Self::from_bytes(&bytes)
     }
 }
 
@@ -145,8 +149,8 @@ fn check_size(bytes: &[u8]) -> Result<(), SaveError> {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
-    /// The file cannot be read.
-    #[error("cannot read the save: {0}")]
+    /// The file cannot be read. The error names its path.
+    #[error("cannot read the save {0}")]
     Unreadable(io::Error),
     /// The file cannot be written. What was there before is unchanged.
     #[error("cannot write {0}: {1}")]

@@ -26,5 +26,6 @@ pub use self::rollback::CharacterSnapshot;
 pub use self::seat::{Seat, SeatRef};
 pub use self::settings::{CharacterSettings, Facing};
 pub(crate) use self::settings::{MAX_HEIGHT, check_capsule};
+pub(crate) use self::states::SWIMMING_DEPTH;
 pub(crate) use self::step::step;
 pub use self::view::CharacterRef;

@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::controls::Controls;
 use super::parameters::Parameters;
 use super::{CharacterSettings, CustomState};
+use crate::collision::Primitive;
 use crate::frame::Frames;
 use crate::grab::Grip;
 use crate::movement::{Filter, Footing, Form, Member, Place, Rider, Sees, Traits};
-use crate::{CharacterId, Error, SeatId, VolumeId, check};
+use crate::{CharacterId, Error, Object, SeatId, VolumeId, check};
 
 /// What a character is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -92,6 +93,11 @@ pub(crate) struct Timers {
     pub jump_buffer: f64,
     /// Before it may take hold of a ladder again.
     pub ladder: f64,
+    /// For which it has been jammed with others, and for which it still steps back to let them by.
+    #[serde(default)]
+    pub jammed: f64,
+    #[serde(default)]
+    pub yielding: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -190,10 +196,35 @@ impl CharacterNode {
     }
 
     #[inline]
-    pub fn member(&self, id: CharacterId) -> Member {
-        let (CharacterSettings { radius, layers, crowd, .. }, now) = (*self.own.settings, &self.rider.now);
-        let axis = now.up * (2.0 * self.own.form().rise());
-        Member { id, frame: self.rider.frame, start: now.position, axis, radius, layers, blocks_characters: crowd }
+    pub fn capsule(&self) -> Primitive {
+        let (now, radius) = (&self.rider.now, self.own.settings.radius);
+        Primitive::Round { start: now.position, axis: now.up * (2.0 * self.own.form().rise()), radius }
+    }
+
+    /// What others know of it in a tick of `dt` seconds, in which it may have moved already.
+    #[inline]
+    pub fn member(&self, id: CharacterId, has_moved: bool, dt: f64) -> Member {
+        let (CharacterSettings { radius, layers, crowd, mass, .. }, rider) = (*self.own.settings, &self.rider);
+        let stride = if has_moved { rider.now.position - rider.before.position } else { rider.velocity * dt };
+        // A walker turns and stops at will. Unless it could pass through another in a tick, no guess is the better one.
+        let is_slow = rider.ground.is_some() && stride.length_squared() < radius * radius / 4.0;
+        let is_held = matches!(self.own.mode, Mode::Pilot(_) | Mode::Climb(_))
+            || rider.contacts.iter().any(|contact| !matches!(contact.object, Object::Character(_)));
+        Member {
+            id,
+            frame: rider.frame,
+            start: rider.now.position,
+            axis: rider.now.up * (2.0 * self.own.form().rise()),
+            radius,
+            layers,
+            blocks_characters: crowd,
+            stride: if is_slow { DVec3::ZERO } else { stride },
+            gone: f64::from(u8::from(has_moved)),
+            mass,
+            ground: rider.ground.map(|ground| ground.solid),
+            is_firm: rider.ground.is_some() || is_held,
+            is_walking: matches!(self.own.mode, Mode::Walk),
+        }
     }
 
     /// Whether what a snapshot brought makes sense among these frames.
@@ -201,10 +232,14 @@ impl CharacterNode {
         let own = &self.own;
         self.rider.check(frames).and(own.settings.check()).and(own.controls.check()).and(own.parameters.check())?;
         own.footing.check()?;
-        let Timers { coyote, jump_buffer, ladder } = own.timers;
+        let Timers { coyote, jump_buffer, ladder, jammed, yielding } = own.timers;
         check::stored(
             "timers",
-            &[DVec3::new(coyote, jump_buffer, ladder), DVec3::new(own.pitch[0], own.pitch[1], 0.0)],
+            &[
+                DVec3::new(coyote, jump_buffer, ladder),
+                DVec3::new(own.pitch[0], own.pitch[1], 0.0),
+                DVec3::new(jammed, yielding, 0.0),
+            ],
         )?;
         match &own.mode {
             Mode::Slide { normal } => check::stored_units("slope", &[*normal]),

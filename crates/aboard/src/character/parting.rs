@@ -3,7 +3,6 @@
 use glam::DVec3;
 
 use super::Mode;
-use crate::collision::Primitive;
 use crate::frame::Moment;
 use crate::movement::{Ride, Sees, level};
 use crate::{CharacterId, World};
@@ -37,10 +36,10 @@ impl World {
 
     /// The level move, in its frame, that takes `id` out of `other`.
     fn overlap(&self, id: CharacterId, other: CharacterId) -> Option<DVec3> {
-        let (node, member) = (&self.state.characters[id], self.state.characters[other].member(other));
-        let mut shape = Primitive::Round { start: member.start, axis: member.axis, radius: member.radius };
-        if member.frame != node.rider.frame {
-            shape = shape.placed(&self.state.stage.frames.pose_in(member.frame, node.rider.frame, Moment::END));
+        let (node, other) = (&self.state.characters[id], &self.state.characters[other]);
+        let mut shape = other.capsule();
+        if other.rider.frame != node.rider.frame {
+            shape = shape.placed(&self.state.stage.frames.pose_in(other.rider.frame, node.rider.frame, Moment::END));
         }
         let place = &node.rider.now;
         let separation = node.own.form().body(place).separation(place.position, &shape);

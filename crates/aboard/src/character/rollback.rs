@@ -86,7 +86,7 @@ impl World {
         let first_event = self.events.len();
         self.update_seat(id);
         self.update_grip(id);
-        self.gather_crowd();
+        self.gather_crowd_where(|_| true);
         if let Some(held) = self.state.characters[id].own.grip().map(|grip| grip.held) {
             self.step_crate(held);
         }

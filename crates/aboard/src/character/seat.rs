@@ -6,12 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{CharacterMut, CharacterNode, Mode};
 use crate::frame::{Frames, Moment};
+use crate::movement::CHEST;
 use crate::placement::{Placement, placement_methods};
 use crate::{CharacterId, Error, Event, FrameId, SeatId, World, check};
 
+/// Metres of solid around a seat that are taken for its chair, which does not hide it.
+const CHAIR: f64 = 0.9;
+
 /// A place where a character sits, locked to a frame. Its position is the sitter's feet.
 ///
-/// A press of [`interact`](crate::Input::interact) takes the nearest free seat in reach, and the next gets up. If the
+/// A press of [`interact`](crate::Input::interact) takes the nearest free seat in reach and sight, and the next gets up. If the
 /// frame is a ship or hangs from one, the sitter's input flies it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Seat {
@@ -175,10 +179,26 @@ impl World {
         let feet = node.feet(&node.rider.now).position;
         let free = self.state.seats.iter().filter(|(_, seat)| seat.occupant.is_none()).filter_map(|(id, seat)| {
             let frame = self.state.stage.frames.pose_in(seat.placement.frame, node.rider.frame, Moment::START);
-            let distance = frame.point(self.seat_pose(seat).position).distance(feet);
-            (distance <= seat.reach).then_some((distance, id))
+            let pose = frame * self.seat_pose(seat);
+            let distance = pose.position.distance(feet);
+            (distance <= seat.reach && self.can_see_seat(node, pose)).then_some((distance, id))
         });
         free.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1)
+    }
+
+    /// Whether its eyes or its chest have a clear line to where its chest would be in a seat with this pose in its frame.
+    fn can_see_seat(&self, node: &CharacterNode, seat: Pose) -> bool {
+        let (frame, settings) = (self.state.stage.frames[node.rider.frame].span.from, &node.own.settings);
+        let (feet, height) = (frame * node.feet(&node.rider.now), 2.0 * node.own.form().half_height());
+        let target = (frame * seat).point(DVec3::Y * (CHEST * settings.height));
+        let query = self.query().mask(settings.mask).solids_only().as_drawn(0.0);
+        let hit_between = |from: DVec3, to: DVec3| query.ray(from, to - from, from.distance(to)).ok().flatten();
+        [height - settings.radius, CHEST * height].into_iter().any(|rise| {
+            let from = feet.point(DVec3::Y * rise);
+            let Some(hit) = hit_between(from, target) else { return true };
+            let is_in_a_chair = hit_between(target, from).is_some_and(|back| back.distance == 0.0);
+            is_in_a_chair && hit.point.distance(target) < CHAIR
+        })
     }
 
     pub(crate) fn seat_character(&mut self, id: CharacterId, seat: SeatId) {

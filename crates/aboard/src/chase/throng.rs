@@ -59,14 +59,14 @@ impl Throng {
     /// Narrows a chaser's leeway by the characters around it.
     pub fn hem_in(&mut self, world: &World, lattice: &Lattice, id: CharacterId, leeway: &mut Leeway) {
         let (frames, crowd, node) = (&world.state.stage.frames, &world.cache.crowd, &world.state.characters[id]);
-        let (settings, own) = (&node.own.settings, node.member(id));
+        let (settings, own) = (&node.own.settings, node.member(id, true, 0.0));
         if !settings.crowd || crowd.is_empty() {
             return;
         }
         let centre_of = |member: &Member| member.start + member.axis / 2.0;
         let in_world = frames[own.frame].span.to.point(centre_of(&own));
         let reach = (1.0 + RESPECT) * own.radius + leeway.braking;
-        crowd.find(&Aabb::new(in_world, in_world).padded(reach), &mut self.found);
+        crowd.find(&Aabb::new(in_world, in_world).padded(reach), DVec3::ZERO, &mut self.found);
 
         let in_grid = |frame| frames.pose_in(frame, lattice.frame, Moment::START);
         let (rank, centre) = (self.claim(id).unwrap_or_default().rank, in_grid(own.frame).point(centre_of(&own)));

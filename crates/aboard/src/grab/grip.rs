@@ -5,10 +5,11 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::CrateNode;
-use crate::character::{CharacterNode, Mode};
+use crate::character::{CharacterNode, Mode, SWIMMING_DEPTH};
 use crate::collision::Separation;
 use crate::frame::Moment;
 use crate::movement::Place;
+use crate::zone::Spot;
 use crate::{CharacterId, CrateId, Error, Event, Release, World, check};
 
 /// A crate is in front if it lies within the angle of this cosine, about 70 degrees.
@@ -126,9 +127,17 @@ impl World {
             self.release(character, Release::CrateFell);
         } else if node.rider.ground.is_none() {
             self.release(character, Release::HolderFell);
+        } else if self.is_out_of_its_depth(node) {
+            self.release(character, Release::HolderSwam);
         } else if parted || self.state.stage.frames.is_within(node.rider.frame, held.frame) {
             self.release(character, Release::OutOfReach);
         }
+    }
+
+    fn is_out_of_its_depth(&self, CharacterNode { rider, own }: &CharacterNode) -> bool {
+        let point = rider.now.position + rider.now.up * (SWIMMING_DEPTH * own.settings.height - own.settings.radius);
+        let spot = Spot { frame: rider.frame, point, moment: Moment::END, layers: own.settings.layers };
+        self.scene().water_at(&spot, rider.ground.map(|ground| ground.frame)).is_some()
     }
 
     fn release(&mut self, character: CharacterId, reason: Release) {

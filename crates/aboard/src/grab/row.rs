@@ -1,13 +1,13 @@
 //! A crate that a frame presses against another passes the push on, so a row is swept along rather than crushed.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use crate::frame::Moment;
 use crate::movement::{Contacts, Ride, level};
 use crate::{CrateId, Event, Object, World};
 
-/// The most crates that one frame sweeps in a row.
-const MAX_ROW: usize = 16;
 /// A crate that meets others at an angle needs a few shoves to make its room.
 const ROUNDS: usize = 4;
 
@@ -28,23 +28,29 @@ impl World {
     fn relieve(&mut self, id: CrateId) -> bool {
         let way_out = |ride: &mut Ride| ride.sweep.way_out(ride.rider.now.position);
         let Some(way) = self.with_crate(id, way_out) else { return true };
-        self.shove_row(id, way, MAX_ROW);
+        self.shove_row(id, way);
         self.with_crate(id, way_out).is_none()
     }
 
-    /// `by` is in the crate's frame.
-    fn shove_row(&mut self, id: CrateId, by: DVec3, length: usize) {
-        let (left, contacts) = self.shove_crate(id, by);
-        let next = contacts.iter().find_map(|contact| match contact.object {
-            Object::Crate(next) if self.steps_crate(next) && contact.normal.dot(left) < -1e-6 => {
-                Some((next, contact.normal))
-            }
-            _ => None,
-        });
-        if let Some((next, normal)) = next.filter(|_| length > 1) {
+    /// Shoves each crate on into the next, and then from the far end back into the room that made. `by` is in the frame
+    /// of the first.
+    fn shove_row(&mut self, mut id: CrateId, mut by: DVec3) {
+        let (mut waiting, mut seen) = (Vec::new(), BTreeSet::from([id]));
+        loop {
+            let (left, contacts) = self.shove_crate(id, by);
+            let next = contacts.iter().find_map(|contact| match contact.object {
+                Object::Crate(next) if self.steps_crate(next) && contact.normal.dot(left) < -1e-6 => {
+                    Some((next, contact.normal))
+                }
+                _ => None,
+            });
+            let Some((next, normal)) = next.filter(|&(next, _)| seen.insert(next)) else { break };
             let [from, to] = [id, next].map(|id| self.state.crates[id].rider.frame);
-            let passed = self.state.stage.frames.pose_in(from, to, Moment::END).vector(normal * normal.dot(left));
-            self.shove_row(next, passed, length - 1);
+            waiting.push((id, left));
+            by = self.state.stage.frames.pose_in(from, to, Moment::END).vector(normal * normal.dot(left));
+            id = next;
+        }
+        for (id, left) in waiting.into_iter().rev() {
             self.shove_crate(id, left);
         }
     }

@@ -79,7 +79,7 @@ impl World {
         if is_heaped && is_buried_in_crates(&ride, node.frame) {
             ride.sweep.skips_crates = true;
         }
-        ride.begin();
+        ride.begin(|| None);
         let done = match push {
             Some(push) if ride.rider.ground.is_some() => be_pushed(&mut ride, push),
             _ => {

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::gather::DIP;
 use super::planes::Planes;
 use super::slide::SHEER;
-use super::{Sweep, level};
-use crate::collision::{Bounds, SLOP};
+use super::sweep::Source;
+use super::{Sees, Sweep};
+use crate::collision::{Bounds, SLOP, Separation};
 use crate::frame::Trajectory;
-use crate::{Error, FrameId, SolidId, check};
+use crate::{CharacterId, Error, FrameId, SolidId, check};
 
 /// Metres within which a piece may be stood on.
-const TOUCH: f64 = 1e-4;
+pub(super) const TOUCH: f64 = 1e-4;
 /// A gap smaller than this is left alone, so that standing still changes no bit.
 const SETTLED: f64 = 1e-8;
 /// Metres by which a step may be too high through rounding.
@@ -54,6 +55,9 @@ pub(crate) struct Support {
     pub normal: DVec3,
     /// The plane that it walks along: on the edge of a step, the tread.
     pub surface: DVec3,
+    /// Another character that helps to hold it up. If that is all it stands on, `solid` is that one's ground.
+    #[serde(default)]
+    pub leans_on: Option<CharacterId>,
 }
 
 /// All that is under a mover at one position.
@@ -61,8 +65,9 @@ struct Underfoot {
     best: Option<Support>,
     /// Metres down to the nearest of it.
     gap: f64,
-    /// Whether steep sides hold it between them.
-    wedged: bool,
+    /// Where nothing walkable is under it: the normal of what its steep sides make together.
+    crease: Option<DVec3>,
+    is_on_a_head: bool,
 }
 
 impl Sweep<'_> {
@@ -77,12 +82,16 @@ impl Sweep<'_> {
             under = self.underfoot(position);
         }
         let mut support = under.best?;
-        if self.is_walkable(support.normal) {
+        if self.is_walkable(support.normal) && !under.is_on_a_head {
             if under.gap < -SETTLED && under.gap > -4.0 * SLOP {
                 position -= self.up * under.gap;
             }
-        } else if !under.wedged && !self.is_on_a_step(position, &support) {
-            return None;
+        } else {
+            let crease = under.crease.filter(|&normal| self.is_walkable(normal));
+            let may_be_a_step = crease.is_none() || self.is_walkable(support.surface);
+            if !(may_be_a_step && !under.is_on_a_head && self.is_on_a_step(position, &support)) {
+                support.surface = crease?;
+            }
         }
         if !self.is_walkable(support.surface) {
             support.surface = self.up;
@@ -95,13 +104,55 @@ impl Sweep<'_> {
         self.footing.holds(normal.dot(self.up))
     }
 
+    /// The normal of the slope that all the steep things under a mover make together.
+    pub(super) fn slope_under(&mut self, position: DVec3) -> Option<DVec3> {
+        self.underfoot(position).crease
+    }
+
+    /// The point that bears a mover, if it is on walkable ground or in a walkable crease.
+    pub(super) fn bearing_point(&mut self, position: DVec3) -> Option<DVec3> {
+        let under = self.underfoot(position);
+        under.best.filter(|best| self.is_walkable(under.crease.unwrap_or(best.normal))).map(|best| best.point)
+    }
+
+    /// Adds the characters that it touches to the `sides` that may hold a mover up. One alone holds nobody: it is slid off.
+    #[cold]
+    fn lean_on_characters(
+        &mut self,
+        position: DVec3,
+        sides: &mut Planes,
+        wall: Option<SolidId>,
+        under: &mut Underfoot,
+    ) {
+        let mut head = None;
+        for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.at_least(position) < 2.0 * TOUCH) {
+            let Source::Character(id) = piece.source else { continue };
+            let Some(member) = self.scene.crowd.get(id).filter(|member| member.is_firm) else { continue };
+            let Separation { distance, normal, point } = piece.separation(&self.body, position);
+            if distance >= TOUCH {
+                continue;
+            }
+            sides.add(normal, 0.0);
+            under.best.iter_mut().for_each(|best| best.leans_on = Some(id));
+            let solid = member.ground.or(wall).filter(|_| normal.dot(self.up) > SHEER);
+            let support =
+                |solid| Support { solid, frame: member.frame, point, normal, surface: normal, leans_on: Some(id) };
+            head = head.or(solid.map(support));
+        }
+        if under.best.is_none() && sides.len() > 1 {
+            under.best = head;
+            under.is_on_a_head = true;
+        }
+    }
+
     /// Keeps the present frame while that gives support; otherwise the most upward contact, ties by id.
     fn underfoot(&mut self, position: DVec3) -> Underfoot {
         let bounds = self.body.bounds.moved(position).padded(TOUCH);
         self.cover(&bounds);
         let (up, footing) = (self.up, self.footing);
-        let mut under = Underfoot { best: None, gap: f64::INFINITY, wedged: false };
+        let mut under = Underfoot { best: None, gap: f64::INFINITY, crease: None, is_on_a_head: false };
         let (mut best_rank, mut sides) = ((false, false, 0.0), Planes::default());
+        let mut wall = None;
         for piece in &mut self.scratch.pieces {
             let Some(solid) = piece.solid() else { break };
             if piece.at_least(position) > 2.0 * TOUCH || !piece.bounds.overlaps(&bounds) {
@@ -114,11 +165,14 @@ impl Sweep<'_> {
             }
             if !footing.holds(rise) {
                 sides.add(normal, 0.0);
+                wall = Some(solid);
             }
             // Whoever stepped on a crate as it turns to a new up, or on a small body that bounces, would be thrown by it.
-            let frame = &self.scene.stage.frames[piece.frame];
+            // One who stepped on what crushes it would be carried through the wall.
+            let (frames, frame) = (&self.scene.stage.frames, &self.scene.stage.frames[piece.frame]);
             let throws = || {
                 frame.is_toppling()
+                    || (self.is_crushed && !frames.move_together(piece.frame, self.frame))
                     || (frame.bearing.trajectory != Trajectory::Steady && frame.bearing.mass < self.firmness)
             };
             if rise > SHEER && (piece.frame == self.frame || !throws()) {
@@ -130,38 +184,25 @@ impl Sweep<'_> {
                 under.gap = if walkable { under.gap.min(contact.distance / rise) } else { under.gap };
                 if rank > best_rank {
                     best_rank = rank;
-                    under.best = Some(Support { solid, frame: piece.frame, point: contact.point, normal, surface });
+                    under.best = Some(Support {
+                        solid,
+                        frame: piece.frame,
+                        point: contact.point,
+                        normal,
+                        surface,
+                        leans_on: None,
+                    });
                 }
             }
         }
-        under.wedged = !best_rank.0 && sides.solve(-up).is_some_and(|way| way.dot(-up) < footing.cos.min(1e-2));
+        if !best_rank.0 {
+            if self.filter.characters == Sees::Crowd
+                && self.scratch.pieces.last().is_some_and(|it| it.solid().is_none())
+            {
+                self.lean_on_characters(position, &mut sides, wall, &mut under);
+            }
+            under.crease = sides.bearing_normal(up);
+        }
         under
-    }
-
-    /// Whether a contact that is too steep by itself is the edge or the bevel of a step: one with ground below it and
-    /// above it, no more than a step's height apart. So stairs hold, and the brink of a cliff does not.
-    fn is_on_a_step(&mut self, position: DVec3, contact: &Support) -> bool {
-        let (up, radius, step) = (self.up, self.body.radius(), self.footing.step_height);
-        let (outward, sine) = level(contact.normal, up).normalize_and_length();
-        let past_a_bevel = outward * (step + radius / 2.0);
-        let top = if self.is_walkable(contact.surface) {
-            Some(contact.point.dot(up))
-        } else {
-            let above = self.reach(position, up * step);
-            self.height_beside(above, -past_a_bevel, step)
-        };
-        top.is_some_and(|top| {
-            [outward * (radius * (1.0 - sine) + 1e-3), past_a_bevel].into_iter().any(|aside| {
-                let foot = self.height_beside(position, aside, step + TOUCH);
-                foot.is_some_and(|foot| top - foot <= step + STEP_TOLERANCE)
-            })
-        })
-    }
-
-    /// How far along up the ground is that a move `aside` and then down comes to.
-    fn height_beside(&mut self, position: DVec3, aside: DVec3, depth: f64) -> Option<f64> {
-        let beside = self.reach(position, aside);
-        let below = self.cast(beside, -self.up * depth, 1.0)?;
-        (self.is_walkable(below.normal) || self.is_walkable(below.surface)).then(|| below.point.dot(self.up))
     }
 }

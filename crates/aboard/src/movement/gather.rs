@@ -6,10 +6,10 @@ use glam::DVec3;
 
 use super::ride::DECK_RATIO;
 use super::sweep::{Neighbour, Piece, Source, Window};
-use super::{Scratch, Sees, Sweep, level};
-use crate::collision::{Aabb, Bounds, Primitive, SLOP, SolidNode, swept_bounds};
+use super::{Scratch, Sees, Sweep};
+use crate::collision::{Aabb, Bounds, Primitive, SolidNode, swept_bounds};
 use crate::frame::{Bearing, Drive, Moment, Trajectory};
-use crate::{CharacterId, FrameId, SolidId};
+use crate::{FrameId, SolidId};
 
 /// Metres gathered beyond what was asked for, so that the next small cast needs nothing new.
 pub(super) const MARGIN: f64 = 0.03;
@@ -22,9 +22,6 @@ const SWING_ERROR: f64 = 0.05;
 /// Metres of motion in one division of the tick, which keeps a fast mover's region small.
 const STRIDE: f64 = 4.0;
 const MAX_DIVISIONS: f64 = 32.0;
-/// Of the characters that a mover is deep inside, it heeds no more than this. Thousands that are put on
-/// one spot would otherwise each be tried against all the others.
-const MAX_OVERLAPS: usize = 16;
 
 /// How much of another frame's motion a mover is pushed by.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,7 +99,7 @@ impl Sweep<'_> {
         }
     }
 
-    fn closing_moment(&self) -> Moment {
+    pub(super) fn closing_moment(&self) -> Moment {
         match self.window {
             Window::Still(moment) => moment,
             Window::Moving(_, end) => Moment::Tick(end),
@@ -198,76 +195,6 @@ impl Sweep<'_> {
         let Scratch { fixtures, pieces, .. } = &mut *self.scratch;
         if !fixtures.is_empty() {
             fixtures.copy_pieces(pieces, first, &self.body, &self.region);
-        }
-    }
-
-    /// Of the characters found that the mover is deep inside, keeps the first few that follow it in id.
-    #[cold]
-    fn thin_out_characters(&mut self, region: &Aabb) {
-        let (crowd, found) = (self.scene.crowd, &mut self.scratch.members);
-        let first = found.partition_point(|&index| Some(crowd.member(index).id) < self.filter.skip_character);
-        let (centre, mut overlaps) = (region.center(), 0);
-        found.rotate_left(first);
-        found.retain(|&index| {
-            let member = crowd.member(index);
-            let is_deep =
-                member.frame == self.frame && level(member.start - centre, self.up).length() < 1.5 * member.radius;
-            overlaps += usize::from(is_deep);
-            !is_deep || overlaps <= MAX_OVERLAPS
-        });
-        found.sort_unstable();
-    }
-
-    fn collect_characters(&mut self, region: &Aabb) {
-        let (frames, crowd, filter) = (&self.scene.stage.frames, self.scene.crowd, self.filter);
-        let in_world = if self.frame == FrameId::WORLD { *region } else { region.placed(&frames[self.frame].span.to) };
-        // Others may be coming this way as fast as the mover goes.
-        crowd.find(&in_world.padded(self.course.1.length()), &mut self.scratch.members);
-        if self.scratch.members.len() > 2 * MAX_OVERLAPS {
-            self.thin_out_characters(region);
-        }
-        for member in self.scratch.members.iter().map(|&index| crowd.member(index)) {
-            let carried = filter.skip_frame.is_some_and(|skipped| frames.is_within(member.frame, skipped));
-            let seen =
-                member.layers.meets(filter.mask) && (member.blocks_characters || filter.characters == Sees::Everyone);
-            if !seen || carried || Some(member.id) == filter.skip_character {
-                continue;
-            }
-            let mut shape = Primitive::Round { start: member.start, axis: member.axis, radius: member.radius };
-            if member.frame != self.frame {
-                shape = shape.placed(&frames.pose_in(member.frame, self.frame, Moment::END));
-            }
-            self.scratch.pieces.push(Piece {
-                bounds: shape.bounds(),
-                shape,
-                velocity: DVec3::ZERO,
-                bound: Piece::UNBOUNDED,
-                one_way: None,
-                source: Source::Character(member.id),
-                frame: member.frame,
-                fixture: None,
-            });
-        }
-    }
-
-    /// Visits the gathered characters that are within `reach` of the body, each with its distance.
-    #[inline]
-    pub fn characters_near(
-        &mut self,
-        position: DVec3,
-        reach: f64,
-        mut visit: impl FnMut(&mut Scratch, CharacterId, f64),
-    ) {
-        for index in (0..self.scratch.pieces.len()).rev() {
-            let piece = &mut self.scratch.pieces[index];
-            let Source::Character(id) = piece.source else { break };
-            if piece.at_least(position) > reach + SLOP {
-                continue;
-            }
-            let distance = piece.separation(self.scratch.fixtures.or(piece, &self.body), position).distance;
-            if distance < reach {
-                visit(self.scratch, id, distance);
-            }
         }
     }
 }

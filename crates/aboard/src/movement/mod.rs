@@ -3,18 +3,22 @@
 
 mod cast;
 mod crowd;
+mod encounter;
 mod fixtures;
 mod footing;
 mod gather;
 mod ground_gravity;
 mod mover;
 mod nearby;
+mod placing;
 mod planes;
 mod recover;
 mod ride;
 mod rider;
-mod shaft;
+mod room;
 mod slide;
+mod stairs;
+mod steps;
 mod sweep;
 mod upright;
 mod walk;
@@ -25,6 +29,7 @@ pub(crate) use self::crowd::{Crowd, Member};
 pub(crate) use self::footing::{Footing, Support};
 pub use self::mover::Mover;
 pub(crate) use self::nearby::Nearby;
+pub(crate) use self::placing::CHEST;
 pub(crate) use self::planes::Planes;
 #[cfg(feature = "bodies")]
 pub(crate) use self::ride::DECK_RATIO;

@@ -170,7 +170,7 @@ impl World {
         mover.rider.before = mover.rider.now;
         let (scene, buffers) = self.cache.spare(&self.state.stage);
         let mut ride = Ride::new(scene, buffers, &mut mover.rider, traits);
-        ride.begin();
+        ride.begin(|| None);
         let up = ride.sweep.up;
         if ride.rider.ground.is_some() && displacement.dot(up) > 1e-9 {
             ride.leave_ground();

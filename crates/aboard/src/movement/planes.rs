@@ -50,6 +50,24 @@ impl Planes {
         self.0.clear();
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn normals(&self) -> impl Iterator<Item = DVec3> {
+        self.0.iter().map(|plane| plane.normal)
+    }
+
+    pub fn drop_yielding(&mut self) {
+        self.0.retain(|plane| !plane.yields);
+    }
+
+    /// The normal of the one plane that would bear a weight as these do together: for two, the plane of their crease.
+    pub fn bearing_normal(&self, up: DVec3) -> Option<DVec3> {
+        let support = self.solve(-up)? + up;
+        (support.length_squared() > 1e-12).then(|| support.normalize())
+    }
+
     /// The most that any one plane asks for.
     pub fn greatest_demand(&self) -> f64 {
         self.0.iter().fold(0.0, |most, plane| plane.least.max(most))
@@ -65,7 +83,7 @@ impl Planes {
             })
         };
         gentle(self).or_else(|| {
-            self.0.retain(|plane| !plane.yields);
+            self.drop_yielding();
             gentle(self)
         })
     }

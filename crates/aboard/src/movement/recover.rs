@@ -9,9 +9,7 @@ use crate::collision::{Body, Bounds, SLOP};
 
 const MAX_ROUNDS: usize = 12;
 /// Metres: the radius of a point that cannot slip between two triangles.
-const PIN: f64 = 1e-3;
-/// Metres that a buried mover looks around for room.
-const ESCAPE_RANGE: f64 = 64.0;
+pub(super) const PIN: f64 = 1e-3;
 
 /// There is no room; this frame's solid is the one most in the way.
 #[derive(Clone, Copy, Debug)]
@@ -88,14 +86,5 @@ impl Sweep<'_> {
     /// Whether it overlaps nothing here, in a world held still.
     pub fn fits(&mut self, position: DVec3) -> bool {
         self.deepest(position, 0.0).is_none()
-    }
-
-    /// For a mover that was put inside solids: room nearby, or else ever farther off, upward first.
-    pub fn escape(&mut self, position: DVec3) -> Option<DVec3> {
-        let (a, b) = self.up.any_orthonormal_pair();
-        let ways = [self.up, a, -a, b, -b, -self.up];
-        let distances = std::iter::successors(Some(0.25), |distance| Some(distance * 1.3));
-        let tries = distances.take_while(|&distance| distance < ESCAPE_RANGE).flat_map(|far| ways.map(|way| way * far));
-        [DVec3::ZERO].into_iter().chain(tries).find_map(|offset| self.room_near(position + offset))
     }
 }

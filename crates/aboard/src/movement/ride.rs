@@ -4,7 +4,8 @@ use glam::DVec3;
 
 use super::rider::Carry;
 use super::slide::Slide;
-use super::{Contacts, Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Sees, Stance, Support, Sweep, level};
+use super::stairs::Stairs;
+use super::{Contacts, Filter, Footing, Form, Gait, Nearby, Rider, Scratch, Stance, Support, Sweep, level};
 use crate::collision::SLOP;
 use crate::frame::{Drive, Moment};
 use crate::world::Scene;
@@ -53,7 +54,7 @@ pub(crate) struct Ride<'a> {
     pub(super) turn_budget: f64,
     /// What a jumper must move by to follow only its frame's turn about up.
     pub(super) swing: DVec3,
-    /// The moving frame whose walls caught it in the air in this tick.
+    /// The moving frame that it went with when it was crushed in this tick.
     pub(super) caught_by: Option<FrameId>,
 }
 
@@ -72,6 +73,7 @@ impl<'a> Ride<'a> {
         });
         let shape = (traits.form.body(&rider.now), up, traits.footing);
         let mut sweep = Sweep::new(scene, buffers, (rider.frame, traits.filter), shape);
+        sweep.mass = traits.mass;
         if rider.ground.is_some() {
             sweep.firmness = traits.mass;
         }
@@ -155,9 +157,10 @@ impl<'a> Ride<'a> {
         scene.stage.has_changes() && scene.has_changed_near(rider.frame, rider.now.position, reach())
     }
 
-    /// Turns it toward upright and, if the game put it or a solid here, finds it room and ground.
+    /// Turns it toward upright and, if the game put it or a solid here, finds it room and ground. For that it may take
+    /// the form that `crouched` gives.
     #[inline]
-    pub fn begin(&mut self) {
+    pub fn begin(&mut self, crouched: impl FnOnce() -> Option<Form>) {
         self.rider.contacts.clear();
         if self.rider.placed {
             self.start_with_ground_gravity();
@@ -165,29 +168,10 @@ impl<'a> Ride<'a> {
         }
         self.right_itself(Moment::START);
         if self.rider.placed || (!self.rider.crushed && self.is_near_a_change()) {
-            self.find_room();
+            self.find_room(crouched());
         }
         if self.rider.ground.is_some() && (!self.may_stand || self.is_weightless()) {
             self.leave_ground();
-        }
-    }
-
-    #[cold]
-    fn find_room(&mut self) {
-        self.sweep.hold_at(Moment::START);
-        let position = &mut self.rider.now.position;
-        *position = self.sweep.escape(*position).unwrap_or(*position);
-        if self.rider.placed {
-            self.take_off();
-            let (frames, position) = (&self.sweep.scene.stage.frames, &mut self.rider.now.position);
-            if let Some((settled, support)) = self.sweep.settle(*position, PLACING_GAP)
-                && frames.move_together(support.frame, self.rider.frame)
-                && self.may_stand
-                && self.rider.velocity.dot(self.sweep.up) <= 1e-9
-            {
-                (*position, self.rider.ground) = (settled, Some(support));
-                self.rider.velocity = level(self.rider.velocity, self.sweep.up);
-            }
         }
     }
 
@@ -197,6 +181,7 @@ impl<'a> Ride<'a> {
         let rider = &mut *self.rider;
         (rider.velocity, rider.drift) = (rider.relative_velocity() + belt, belt);
         rider.ground = None;
+        rider.stairs = None;
         self.take_off();
     }
 
@@ -208,15 +193,18 @@ impl<'a> Ride<'a> {
     /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
     pub fn walk(&mut self, stride: DVec3, gait: Gait) {
         let Some(ground) = self.rider.ground else { return };
+        let stride = if gait == Gait::Free { stride * Stairs::pace(self.rider.stairs) } else { stride };
         let stride = stride + level(self.belt(), self.sweep.up) * self.dt;
         let kept = self.rider.velocity * self.dt;
         let mut slide = self.sweep.set_out(self.rider.now.position, &ground, gait, stride, kept);
         let support = self.sweep.walk(&mut slide, &ground, gait, self.rider.crushed);
-        self.accept(&mut slide, kept);
-        match support {
-            Some(support) => self.rider.ground = Some(support),
-            None => self.leave_ground(),
+        if !slide.jaws.is_empty() && self.stay_in_room(&slide) {
+            return;
         }
+        self.accept(&mut slide, kept);
+        let Some(support) = support else { return self.leave_ground() };
+        self.rider.stairs = Stairs::follow(self.rider.stairs, &ground, &support, self.sweep.up);
+        self.rider.ground = Some(support);
     }
 
     /// Flies for a tick under `acceleration`, moved by `extra` metres besides. Returns the normal of a slope that it
@@ -225,17 +213,13 @@ impl<'a> Ride<'a> {
         let (dt, start) = (self.dt, self.rider.velocity);
         let end = (start + acceleration * dt).clamp_length_max(check::MAX_SPEED);
         let aim = (start + end) * (dt / 2.0) + extra + self.swing;
-        if aim.length() > self.sweep.body.bounds.half_extents().min_element() * 2.0 {
-            // Where others stood a tick ago says nothing about where they are at this speed.
-            self.sweep.filter.characters = Sees::Nobody;
-        }
         let stance = if stance == Stance::Falling && self.is_weightless() { Stance::Free } else { stance };
         let mut slide = Slide::new(self.rider.now.position, aim, end * dt, stance);
         self.sweep.advance(&mut slide, self.rider.crushed);
-        if slide.crush.is_some() {
-            self.go_with_walls(&mut slide);
-        }
         self.rider.velocity = end;
+        if !slide.jaws.is_empty() && self.stay_in_room(&slide) {
+            return None;
+        }
         self.accept(&mut slide, end * dt);
         if slide.bumped.is_some() {
             self.rider.carry = None;
@@ -250,7 +234,7 @@ impl<'a> Ride<'a> {
             self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
             return None;
         }
-        slide.steep
+        slide.steep.map(|side| self.sweep.slope_under(slide.position).unwrap_or(side))
     }
 
     /// Moves it aside at the end of the tick, never into a solid. Returns what it met.
@@ -290,7 +274,7 @@ impl<'a> Ride<'a> {
     }
 
     #[inline]
-    fn accept(&mut self, slide: &mut Slide, kept: DVec3) {
+    pub(super) fn accept(&mut self, slide: &mut Slide, kept: DVec3) {
         let rider = &mut *self.rider;
         rider.now.position = slide.position;
         if slide.kept != kept {
@@ -330,7 +314,9 @@ impl<'a> Ride<'a> {
             (rider.velocity, rider.drift, rider.carry) = (level(rider.velocity, self.sweep.up), DVec3::ZERO, None);
         }
         let still = rider.velocity == DVec3::ZERO && belt == DVec3::ZERO && rider.now == rider.before;
-        (rider.resting, rider.placed) = (still && ground.is_some() && !rider.crushed, false);
+        // Nothing would tell it when the character that it leans on walks away.
+        rider.resting = still && rider.ground.is_some_and(|ground| ground.leans_on.is_none()) && !rider.crushed;
+        rider.placed = false;
     }
 
     #[inline]
@@ -364,7 +350,7 @@ impl<'a> Ride<'a> {
     }
 
     #[cold]
-    fn enter(&mut self, to: FrameId) {
+    pub(super) fn enter(&mut self, to: FrameId) {
         let (from, frames) = (self.rider.frame, &self.sweep.scene.stage.frames);
         self.sweep.up = frames.pose_in(from, to, Moment::END).vector(self.sweep.up);
         // A body that it leaves has already had the momentum that it brought there.

@@ -6,6 +6,7 @@ use glam::{DMat3, DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::slide::MAX_CONTACTS;
+use super::stairs::Stairs;
 use super::{Support, along_slope, level};
 use crate::collision::{Body, Primitive};
 use crate::frame::{Frames, Moment};
@@ -132,6 +133,13 @@ impl Form {
         if let Self::Capsule { length, .. } = self { length / 2.0 } else { 0.0 }
     }
 
+    pub fn half_height(self) -> f64 {
+        match self {
+            Self::Capsule { radius, length } => radius + length / 2.0,
+            Self::Box { half } => half.y,
+        }
+    }
+
     /// Half of its least width.
     pub fn thickness(self) -> f64 {
         match self {
@@ -175,6 +183,8 @@ pub(crate) struct Rider {
     pub drift: DVec3,
     pub ground: Option<Support>,
     pub carry: Option<Carry>,
+    #[serde(default)]
+    pub stairs: Option<Stairs>,
     pub interior: Option<VolumeId>,
     /// The gravity of the last ground that had its own.
     pub held_field: Option<FieldId>,
@@ -205,6 +215,7 @@ impl Rider {
             drift: DVec3::ZERO,
             ground: None,
             carry: None,
+            stairs: None,
             interior: None,
             held_field: None,
             contacts: ArrayVec::new(),
@@ -237,6 +248,7 @@ impl Rider {
         }
         self.smoothing = self.smoothing.map(|offset| end.vector(offset));
         (self.frame, self.carry, self.resting) = (to, None, false);
+        self.stairs = None;
     }
 
     /// Its velocity against what it stands on or is carried by, in its frame's axes.
@@ -282,6 +294,7 @@ impl Rider {
         }
         let carry = self.carry.map_or([DVec3::ZERO; 2], |carry| [carry.take_off, DVec3::splat(carry.seconds)]);
         check::stored("carry", &carry)?;
+        self.stairs.iter().try_for_each(Stairs::check)?;
         for velocity in [self.velocity, self.drift] {
             check::vector("velocity", velocity, 1e15)?;
         }

@@ -51,12 +51,14 @@ pub(crate) struct Landing {
 pub(crate) struct Slide {
     pub position: DVec3,
     /// Metres a tick that it is trying to go.
-    aim: DVec3,
+    pub(super) aim: DVec3,
     /// What is left of the velocity that it will keep, in metres a tick.
     pub kept: DVec3,
     /// All of that velocity.
-    brought: DVec3,
-    stance: Stance,
+    pub(super) brought: DVec3,
+    pub(super) stance: Stance,
+    /// The normal of the ground that it walks along, if that may not be level.
+    pub floor: Option<DVec3>,
     /// Whether a solid that cannot be walked up was in the way.
     pub barred: bool,
     /// Whether such a solid might be stepped over.
@@ -67,6 +69,8 @@ pub(crate) struct Slide {
     pub steep: Option<DVec3>,
     /// Set when pieces closed in on it during the move, or it was left inside one.
     pub crush: Option<Crush>,
+    /// The frames that closed in on it, though they may have passed through it since.
+    pub jaws: ArrayVec<FrameId, 4>,
     /// The first other frame that it touched.
     pub bumped: Option<FrameId>,
     pub contacts: Contacts,
@@ -95,13 +99,33 @@ impl Slide {
             landing: None,
             steep: None,
             crush: None,
+            floor: None,
+            jaws: ArrayVec::new(),
             bumped: None,
             contacts,
         }
     }
 
-    pub fn aim(&self) -> DVec3 {
-        self.aim
+    fn note_jaw(&mut self, frame: FrameId) {
+        if !self.jaws.contains(&frame) {
+            self.jaws.try_push(frame).ok();
+        }
+    }
+}
+
+/// The planes of what a mover touches at one place.
+#[derive(Default)]
+struct Touched {
+    /// What its move obeys, and what the velocity that it keeps does.
+    planes: Planes,
+    walls: Planes,
+    /// The solids that are too steep to walk on.
+    sides: Planes,
+}
+
+impl Touched {
+    fn clear(&mut self) {
+        [&mut self.planes, &mut self.walls, &mut self.sides].into_iter().for_each(Planes::clear);
     }
 }
 
@@ -113,6 +137,7 @@ impl Sweep<'_> {
             sweep.body.bounds.moved(slide.position).swept(slide.aim * share).swept(sweep.up * -DIP).padded(MARGIN)
         };
         (self.window, self.course) = (Window::Moving(0.0, 1.0), (slide.position, slide.aim));
+        self.scratch.deflections.clear();
         let divisions = self.survey(&reach(self, slide, 1.0));
         let share = 1.0 / f64::from(divisions);
         let mut disturbed = false;
@@ -125,7 +150,8 @@ impl Sweep<'_> {
             }
             self.collect(region);
             let stuck = self.come_free(slide, share, caught);
-            if stuck.is_some() {
+            if let Some(Stuck(by)) = stuck {
+                slide.note_jaw(by);
                 // What it is caught in would drag it along.
                 self.freeze();
             }
@@ -142,6 +168,8 @@ impl Sweep<'_> {
             let crush = |Stuck(by)| Crush { by: if by == own { presser } else { by }, against };
             slide.crush = self.come_free(slide, 0.0, caught).map(crush);
         }
+        slide.crush.into_iter().for_each(|crush| slide.note_jaw(crush.by));
+        self.is_crushed = slide.crush.is_some();
     }
 
     fn come_free(&mut self, slide: &mut Slide, left: f64, caught: bool) -> Option<Stuck> {
@@ -161,10 +189,10 @@ impl Sweep<'_> {
 
     /// Spends `left` ticks, with `later` more to come in other windows. True if it may have ended inside something.
     fn slide(&mut self, slide: &mut Slide, mut left: f64, later: f64) -> bool {
-        let (mut planes, mut walls) = (Planes::default(), Planes::default());
+        let mut touched = Touched::default();
         let (mut velocity, mut previous) = (slide.aim, self.frame);
         for _ in 0..MAX_IMPACTS {
-            let Some(impact) = self.cast(slide.position, velocity, left) else {
+            let Some(mut impact) = self.cast(slide.position, velocity, left) else {
                 slide.position += velocity * left;
                 return slide.crush.is_some();
             };
@@ -172,11 +200,14 @@ impl Sweep<'_> {
             slide.position += velocity * spent;
             left -= spent;
             if ((velocity - impact.velocity) * spent).length_squared() > PROGRESS * PROGRESS {
-                planes.clear();
-                walls.clear();
+                touched.clear();
+            }
+            if let Source::Character(id) = impact.source {
+                self.deflect_character(id, &mut impact, (velocity, slide.stance), left);
             }
             self.note(slide, &impact, left);
-            self.respond(slide, &impact, (left, later), &mut planes, &mut walls);
+            self.respond(slide, &impact, (left, later), &mut touched);
+            let planes = &mut touched.planes;
             velocity = planes.way_out(slide.aim, impact.velocity).unwrap_or_else(|| {
                 if planes.greatest_demand() > 0.0 && self.pass_characters() {
                     planes.clear();
@@ -187,6 +218,7 @@ impl Sweep<'_> {
                     let (by, against) =
                         if impact.frame == self.frame { (previous, impact.frame) } else { (impact.frame, previous) };
                     slide.crush = Some(Crush { by, against: Some(against) });
+                    [by, against].into_iter().for_each(|jaw| slide.note_jaw(jaw));
                 }
                 self.freeze();
                 planes.clear();
@@ -227,20 +259,47 @@ impl Sweep<'_> {
         }
     }
 
-    /// Adds the impact's planes and changes the aim, as the stance asks. `walls` are what the kept velocity obeys.
-    fn respond(
-        &self,
-        slide: &mut Slide,
-        impact: &Impact,
-        (left, later): (f64, f64),
-        planes: &mut Planes,
-        walls: &mut Planes,
-    ) {
+    /// The level normal of the line where a steep side meets the floor. A walker does not cross that, so is not lifted.
+    fn barrier(&self, side: DVec3, floor: Option<DVec3>) -> DVec3 {
+        let floor = floor.unwrap_or(self.up);
+        level(side * floor.dot(self.up) - floor * side.dot(self.up), self.up).normalize_or_zero()
+    }
+
+    /// If the steep sides that a walker touches make a walkable crease, takes that for its floor.
+    fn follow_crease(&self, slide: &mut Slide, stride: DVec3, touched: &mut Touched) {
+        let Some(crease) = touched.sides.bearing_normal(self.up).filter(|&normal| self.is_walkable(normal)) else {
+            return;
+        };
+        let raised = along_slope(stride, crease, self.up);
+        if raised.dot(self.up) <= slide.aim.dot(self.up) + 1e-9 {
+            return;
+        }
+        slide.aim = raised;
+        slide.floor = Some(crease);
+        touched.planes.drop_yielding();
+        touched.walls.clear();
+        for barrier in touched.sides.normals().map(|side| self.barrier(side, slide.floor)) {
+            touched.planes.add_yielding(barrier, 0.0);
+            touched.walls.add(barrier, 0.0);
+        }
+    }
+
+    /// Adds the impact's planes and changes the aim, as the stance asks.
+    fn respond(&self, slide: &mut Slide, impact: &Impact, (left, later): (f64, f64), touched: &mut Touched) {
         let (lead, left) = (slide.position + impact.velocity * left, left + later);
         let (up, normal) = (self.up, impact.normal);
         let (solid, rise) = (matches!(impact.source, Source::Solid(_)), normal.dot(up));
         let walkable = solid && self.footing.holds(rise);
-        let flat = level(normal, up).normalize_or_zero();
+        if let (Stance::Walking(stride), false) = (slide.stance, walkable)
+            && solid
+            && impact.velocity == DVec3::ZERO
+        {
+            touched.sides.add(normal, 0.0);
+            if touched.sides.len() > 1 {
+                self.follow_crease(slide, stride, touched);
+            }
+        }
+        let (Touched { planes, walls, .. }, flat) = (touched, self.barrier(normal, slide.floor));
         planes.add(normal, normal.dot(impact.velocity));
         match slide.stance {
             Stance::Walking(_) | Stance::Pushing if walkable => {
@@ -253,6 +312,7 @@ impl Sweep<'_> {
                 let raised = onto_slope(level(stride, up), normal, up);
                 if raised.dot(up) > slide.aim.dot(up) {
                     slide.aim = raised;
+                    slide.floor = Some(surface);
                 }
                 return;
             }
@@ -281,7 +341,7 @@ impl Sweep<'_> {
             Stance::Falling => {
                 let (relative, ledge) = (slide.aim - impact.velocity, self.footing.holds(impact.surface.dot(up)));
                 let on_face = walkable && impact.surface.dot(normal) > 0.999;
-                if solid && rise > SHEER && (relative.dot(up) <= 0.0 || on_face) {
+                if rise > SHEER && (relative.dot(up) <= 0.0 || on_face) {
                     let (approach, run) =
                         ((impact.velocity - slide.kept).dot(normal), level(relative, up).length() * left);
                     slide.landing.get_or_insert(Landing { approach, normal, left, run });

@@ -3,6 +3,7 @@
 use aboard_math::Pose;
 use glam::DVec3;
 
+use super::encounter::Deflection;
 use super::fixtures::Fixtures;
 use super::{Footing, Nearby};
 use crate::collision::{Aabb, Body, Part, Primitive, Separation, Slab};
@@ -15,6 +16,8 @@ use crate::{CharacterId, Event, FrameId, Layers, Object, SolidId};
 pub(crate) enum Sees {
     Nobody,
     Crowd,
+    /// Those of the crowd, only so as to be parted from them afterwards.
+    Overlaps,
     Everyone,
 }
 
@@ -94,6 +97,7 @@ pub(crate) struct Scratch {
     pub(super) slabs: Vec<Slab>,
     pub(super) members: Vec<u32>,
     pub(super) fixtures: Fixtures,
+    pub(super) deflections: Vec<Deflection>,
     /// In order, the frames of crates in flight that have yet to move in this tick. Where they were a tick ago says
     /// nothing about where they are, so they are left out, and will themselves make way.
     pub in_flight: Vec<FrameId>,
@@ -126,9 +130,13 @@ pub(crate) struct Sweep<'a> {
     pub body: Body,
     pub up: DVec3,
     pub footing: Footing,
+    /// Kilograms.
+    pub mass: f64,
     /// Its kilograms while it is on the ground, where a lighter body does not push it; else zero.
     pub firmness: f64,
     pub skips_crates: bool,
+    /// Its last move left it with no room.
+    pub(super) is_crushed: bool,
     pub(super) window: Window,
     /// Where the mover is when the window opens, and its own motion in a tick: other frames' motion is measured there.
     pub(super) course: (DVec3, DVec3),
@@ -147,6 +155,7 @@ impl<'a> Sweep<'a> {
     ) -> Self {
         let (window, region) = (Window::Still(Moment::END), Aabb::new_invalid());
         scratch.fixtures.clear();
+        scratch.deflections.clear();
         Self {
             scene,
             scratch,
@@ -156,8 +165,10 @@ impl<'a> Sweep<'a> {
             body,
             up,
             footing,
+            mass: 0.0,
             firmness: 0.0,
             skips_crates: false,
+            is_crushed: false,
             window,
             course: Default::default(),
             region,
@@ -173,6 +184,11 @@ impl<'a> Sweep<'a> {
 
     pub fn set_frame(&mut self, frame: FrameId) {
         (self.frame, self.region) = (frame, Aabb::new_invalid());
+    }
+
+    pub fn see(&mut self, characters: Sees) {
+        self.filter.characters = characters;
+        self.region = Aabb::new_invalid();
     }
 
     pub fn set_body(&mut self, body: Body) {

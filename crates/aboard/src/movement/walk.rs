@@ -28,12 +28,13 @@ impl Sweep<'_> {
     #[inline]
     pub(super) fn set_out(&self, start: DVec3, ground: &Support, gait: Gait, stride: DVec3, kept: DVec3) -> Slide {
         let follow = if gait == Gait::Free { along_slope } else { onto_slope };
-        Slide::new(start, follow(stride, ground.surface, self.up), kept, gait.stance(stride))
+        let aim = follow(stride, ground.surface, self.up);
+        Slide { floor: Some(ground.surface), ..Slide::new(start, aim, kept, gait.stance(stride)) }
     }
 
     /// Carries out that walk, and finds the ground that it ends on.
     pub(super) fn walk(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
-        let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim(), self.up));
+        let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim, self.up));
         self.advance(slide, caught);
         if slide.curbed && slide.crush.is_none() && self.footing.step_height > 0.0 {
             let rest = (wanted - level(slide.position - start, self.up)).clamp_length_max(wanted.length());
@@ -44,17 +45,28 @@ impl Sweep<'_> {
         let moved = level(slide.position - start, self.up).length().max(wanted.length());
         let depth = self.footing.step_height + moved * self.footing.tan;
         let (position, support) =
-            self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position))?;
+            self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position, moved))?;
         slide.position = position;
         Some(support)
     }
 
-    /// Where the ground curves away, a wall that leans back catches a mover just above it.
+    /// Where it would get by trying to go `way`, a short stretch at a time, in a world held still.
+    pub fn slide_along(&mut self, start: DVec3, way: DVec3) -> DVec3 {
+        (0..MAX_STEPS_A_TICK).fold(start, |position, _| {
+            let mut slide = Slide::new(position, way / MAX_STEPS_A_TICK as f64, DVec3::ZERO, Stance::Free);
+            self.glide(&mut slide);
+            slide.position
+        })
+    }
+
+    /// Where the ground or a crease curves away, a side that leans back catches a mover that has `moved` just above it.
     #[cold]
-    fn settle_past_wall(&mut self, position: DVec3) -> Option<(DVec3, Support)> {
-        let mut down = Slide::new(position, self.up * -PLACING_GAP, DVec3::ZERO, Stance::Falling);
+    fn settle_past_wall(&mut self, position: DVec3, moved: f64) -> Option<(DVec3, Support)> {
+        let drop =
+            self.up * -(PLACING_GAP + 2.0 * moved * self.footing.tan).min(self.footing.step_height.max(PLACING_GAP));
+        let mut down = Slide::new(position, drop, DVec3::ZERO, Stance::Falling);
         self.glide(&mut down);
-        self.settle(down.position, 0.0).filter(|(_, support)| self.is_walkable(support.normal))
+        self.settle(down.position, 0.0)
     }
 
     /// Covers `rest` by lifting, moving and lowering, a short stretch at a time so that each riser is judged by itself.

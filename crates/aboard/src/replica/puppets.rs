@@ -208,7 +208,14 @@ impl Puppets {
         rider.placed |= place.position != rider.before.position;
         let known = rider.ground.filter(|ground| place == rider.before && Some(ground.solid) == seen.ground);
         let (point, normal) = (place.position - place.up * build.drop, place.up);
-        let guessed = seen.ground.map(|solid| Support { solid, frame: seen.frame, point, normal, surface: normal });
+        let guessed = seen.ground.map(|solid| Support {
+            solid,
+            frame: seen.frame,
+            point,
+            normal,
+            surface: normal,
+            leans_on: None,
+        });
         let velocity = seen.velocity.clamp_length_max(check::MAX_SPEED);
         rider.velocity = if guessed.is_some() { level(velocity, place.up) } else { velocity };
         (rider.now, rider.teleports, rider.ground) = (place, seen.teleports, known.or(guessed));

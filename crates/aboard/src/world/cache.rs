@@ -3,6 +3,7 @@
 use super::Stage;
 use super::index::Index;
 use crate::bodies::BodyCache;
+use crate::character::CharacterNode;
 use crate::chase::ChaseCache;
 use crate::id::Id;
 use crate::movement::{Crowd, Nearby, Scratch};
@@ -74,16 +75,21 @@ impl World {
         self.cache.index.refresh(&self.state.stage);
     }
 
-    /// Notes where the characters stand, if anything can meet one.
+    /// Notes where the characters are going, before the world steps them.
     pub(crate) fn gather_crowd(&mut self) {
+        self.gather_crowd_where(|node| node.own.puppet);
+    }
+
+    /// The same, if anything can meet one, given which of them have already made this tick's move.
+    pub(crate) fn gather_crowd_where(&mut self, has_moved: impl Fn(&CharacterNode) -> bool) {
         let (characters, frames) = (&self.state.characters, &self.state.stage.frames);
         let everyone = !self.state.crates.is_empty();
         let met = || characters.iter().filter(|(_, node)| node.own.enabled && (everyone || node.own.settings.crowd));
         if met().nth(usize::from(!everyone)).is_none() {
             return self.cache.crowd.clear();
         }
-        self.cache
-            .crowd
-            .rebuild(characters.len(), met().map(|(id, node)| (node.member(id), &frames[node.rider.frame].span.to)));
+        let dt = 1.0 / self.state.stage.tick_rate;
+        let members = met().map(|(id, node)| (node.member(id, has_moved(node), dt), &frames[node.rider.frame].span));
+        self.cache.crowd.rebuild(characters.len(), members);
     }
 }

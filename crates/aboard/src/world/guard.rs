@@ -88,11 +88,11 @@ impl World {
     /// Plays the character's tick with a copy, and publishes nothing of it.
     fn jaws_on_understudy(&mut self, id: CharacterId) -> Option<Jaws> {
         let mut copy = self.state.characters[id].clone();
-        let (own_frame, (scene, (scratch, nearby))) = (copy.rider.frame, self.cache.spare(&self.state.stage));
+        let (scene, (scratch, nearby)) = self.cache.spare(&self.state.stage);
         character::step(id, &mut copy, scene, scratch, nearby);
         scratch.pairs.clear();
         scratch.events.drain(..).find_map(|event| match event {
-            Event::Crushed { by, .. } => Some((by, own_frame)),
+            Event::Crushed { by, .. } => Some((by, copy.rider.frame)),
             _ => None,
         })
     }

@@ -64,9 +64,9 @@ impl Scene<'_> {
         holding.min_by(|a, b| a.1.region.size().total_cmp(&b.1.region.size()).then(a.0.cmp(&b.0))).map(|(id, _)| id)
     }
 
-    /// The frame of the water that the spot is in. An `interior` keeps out all water but its own; on a body,
-    /// only within the hull.
-    pub fn water_at(&self, spot: &Spot, interior: Option<VolumeId>) -> Option<FrameId> {
+    /// The frame of the water that the spot is in, for someone who may stand on `ground`. An interior keeps out all
+    /// water but its own; on a body, only within the hull.
+    pub fn water_at(&self, spot: &Spot, ground: Option<FrameId>) -> Option<FrameId> {
         if !self.index.has(Role::Water) {
             return None;
         }
@@ -83,13 +83,17 @@ impl Scene<'_> {
             }
             Zone::Field(_) => None,
         });
-        let shelters = |node: &&VolumeNode| {
-            let point = self.spot_in(spot, node.volume.placement.frame);
-            node.hull.iter().all(|hull| hull.iter().all(|plane| plane.height(point) <= 0.0))
+        let frames = &self.stage.frames;
+        let keeps_out = |node: &VolumeNode, water: FrameId| {
+            let frame = node.volume.placement.frame;
+            let point = self.spot_in(spot, frame);
+            !frames.is_within(water, frame)
+                && ground.is_none_or(|ground| frames.is_within(ground, frame))
+                && node.region.holds(point, 0.0)
+                && node.hull.iter().all(|hull| hull.iter().all(|plane| plane.height(point) <= 0.0))
         };
-        let interior = interior.and_then(|id| self.stage.volumes.get(id)).filter(shelters);
-        let hull = interior.map(|node| node.volume.placement.frame);
-        let wet = wet.filter(|&frame| hull.is_none_or(|hull| self.stage.frames.is_within(frame, hull)));
+        let wet =
+            wet.filter(|&water| !self.volumes_near(spot, 0.0, Role::Interior).any(|(_, it)| keeps_out(it, water)));
         wet.min_by_key(|&frame| (frame != spot.frame, frame))
     }
 

@@ -55,7 +55,7 @@ impl Turn<'_> {
         let (rider, up) = (&mut *self.ride.rider, self.ride.sweep.up);
         let head =
             rider.contacts.iter().find(|it| matches!(it.object, Object::Character(_)) && it.normal.dot(up) > 0.7);
-        if let Some(head) = head {
+        if let Some(head) = head.filter(|_| rider.ground.is_none()) {
             let away: DVec3 = level(head.normal, up).normalize_or(rider.now.forward());
             rider.velocity += away * (SLIP - (rider.velocity - rider.drift).dot(away)).max(0.0);
         }

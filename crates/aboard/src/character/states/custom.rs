@@ -26,8 +26,9 @@ impl Turn<'_> {
             self.ride.walk(self.ride.rider.velocity * dt + level(extra, up), Gait::Free);
         } else {
             if let Some(held) = held {
-                let falling = if gravity == DVec3::ZERO { 0.0 } else { (rider.velocity - rider.drift).dot(up) };
-                rider.velocity = rider.drift + held + up * falling;
+                let falling = if gravity == DVec3::ZERO { 0.0 } else { rider.velocity.dot(up) };
+                rider.velocity = held + up * falling;
+                rider.drift = DVec3::ZERO;
             }
             self.ride.fly(gravity + push, extra, Stance::Falling);
         }

@@ -8,10 +8,11 @@ use crate::movement::{Gait, level};
 impl Turn<'_> {
     #[inline]
     pub(super) fn walk(&mut self) {
+        let wish = self.wish_in_a_jam();
         let (settings, up, dt) = (&self.own.settings, self.ride.sweep.up, self.ride.dt);
         let (velocity, push) = (self.ride.rider.velocity, level(self.outside_push(), up));
         // A steady force is a drift, not one more acceleration, which the feet would cancel whole.
-        let target = self.wish * (settings.walk_speed * self.pace()) + push * settings.start_time;
+        let target = wish * (settings.walk_speed * self.pace()) + push * settings.start_time;
         let slowing = velocity.dot(target - velocity) < 0.0;
         let mut rate = settings.acceleration(settings.walk_speed, slowing) * self.ride.grip();
         if push != DVec3::ZERO {
@@ -19,5 +20,6 @@ impl Turn<'_> {
         }
         self.ride.rider.velocity = crate::movement::approach(velocity, target, rate * dt);
         self.ride.walk(self.ride.rider.velocity * dt + level(self.root_motion(), up), Gait::Free);
+        self.notice_jam();
     }
 }

@@ -7,12 +7,14 @@ mod custom;
 mod facing;
 mod float;
 mod ground;
+mod jam;
 mod swim;
 mod transitions;
 
 use aboard_math::{Pose, rotation};
 use glam::DVec3;
 
+pub(crate) use self::swim::DEEP as SWIMMING_DEPTH;
 use super::Mode;
 use super::node::Own;
 use crate::CharacterId;
@@ -36,7 +38,8 @@ impl Turn<'_> {
         if let Mode::Pilot(_) = self.own.mode {
             return self.look();
         }
-        self.ride.begin();
+        self.ride.begin(|| Some(self.own.form_when(true)));
+        self.own.crouched |= self.ride.traits.form != self.own.form();
         self.look();
         self.crouch();
         self.wish = self.own_wish();

@@ -9,7 +9,7 @@ use crate::movement::{Stance, level};
 use crate::zone::Role;
 
 /// Shares of its height under water at which it begins to swim, and ceases to. The gap keeps it from flickering.
-const DEEP: f64 = 0.6;
+pub(crate) const DEEP: f64 = 0.6;
 const SHALLOW: f64 = 0.5;
 /// How fast water brings velocity to the wished one, in e-folds a second.
 const DRAG: f64 = 4.0;
@@ -22,7 +22,7 @@ impl Turn<'_> {
     /// The frame of the water at a share of its height.
     fn water_at(&self, share: f64) -> Option<FrameId> {
         let rise = share * self.own.settings.height - self.own.settings.radius;
-        self.ride.sweep.scene.water_at(&self.ride.spot(rise, Moment::START), self.ride.rider.interior)
+        self.ride.sweep.scene.water_at(&self.ride.spot(rise, Moment::START), self.ride.rider.ground.map(|on| on.frame))
     }
 
     #[inline]

@@ -90,7 +90,9 @@ impl Turn<'_> {
     fn tick_timers(&mut self) -> bool {
         let (timers, pressed) = (&mut self.own.timers, self.own.controls.jump_pressed);
         let waiting = pressed || timers.jump_buffer > 0.0;
-        for timer in [&mut timers.coyote, &mut timers.jump_buffer, &mut timers.ladder] {
+        for timer in
+            [&mut timers.coyote, &mut timers.jump_buffer, &mut timers.ladder, &mut timers.jammed, &mut timers.yielding]
+        {
             *timer = if *timer > self.ride.dt + 1e-9 { *timer - self.ride.dt } else { 0.0 };
         }
         if pressed {

@@ -76,7 +76,9 @@ fn one_who_is_teleported_upon_finds_room() {
 
 #[test]
 fn a_sweep_stops_at_the_first_solid_and_tells_which() {
-    let (mut world, platform, [rider, _]) = platform_and_bystander();
+    let (mut world, platform, [rider, bystander]) = platform_and_bystander();
+    // Its head would knock the rider off.
+    world.remove_character(bystander).unwrap();
     let wall = world.add_solid(Solid::cuboid([0.01, 9.0, 9.0]).at([20.0, 0.0, 0.0]).user_id(7)).unwrap();
     block(&mut world, FrameId::WORLD, [1.0, 9.0, 9.0], [30.0, 0.0, 0.0]);
     let bowsprit = world.add_frame(Frame::new().on(platform).at([2.0, 0.0, 0.0])).unwrap();

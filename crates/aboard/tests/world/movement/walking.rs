@@ -153,9 +153,10 @@ fn stairs_at_any_speed_and_rate_up_and_down() {
             block(&mut world, deck, [60.0, 0.18, 4.0], [31.0 + 0.28 * step, 0.09 + 0.18 * step, 0.0]);
         }
         let who = world.add_character(Character::new().at([-2.0, 0.0, 0.0]).tuned(|it| it.walk_speed = speed)).unwrap();
-        let top = end(&walk(&mut world, who, deck, toward(EAST), 8.0 / speed + 0.1));
+        let seconds = (8.0 - 2.8 + 2.8_f64.hypot(1.8)) / speed;
+        let top = end(&walk(&mut world, who, deck, toward(EAST), seconds + 0.1));
         assert!((top.y - 1.8).abs() < 1e-6 && top.x > 5.6, "{top} at {speed} m/s and {rate} Hz");
-        assert_near(end(&walk(&mut world, who, deck, toward([-1.0, 0.0, 0.0]), 8.0 / speed + 0.4)).y, 0.0, 1e-6);
+        assert_near(end(&walk(&mut world, who, deck, toward([-1.0, 0.0, 0.0]), seconds + 0.4)).y, 0.0, 1e-6);
     }
 }
 
