@@ -7,7 +7,7 @@ use crate::play::{Play, Tally};
 use crate::scene::{Deck, Dice, Scene, Walls};
 use crate::things::{self, Mix};
 
-fn compare(scenes: &[Scene; 2], tolerance: f64, tally: &mut Tally) -> Verdict {
+pub fn compare(scenes: &[Scene; 2], tolerance: f64, tally: &mut Tally) -> Verdict {
     let (mut parked, mut other) = (Play::new(&scenes[0])?, Play::new(&scenes[1])?);
     while parked.step(tally) && other.step(tally) {
         other.agrees_with(&parked, tolerance, "on a parked deck")?;

@@ -1,15 +1,19 @@
 //! Plays a scene, and reads its things.
 
-use aboard::{FrameId, Object, Pose, World};
+use aboard::{FrameId, Input, Object, Pose, Space, World};
 use aboard_level::Level;
 use glam::DVec3;
 
 use crate::scene::Scene;
 use crate::{Failure, Verdict};
 
-#[derive(Default)]
+/// What has been played.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
+    /// Bodies, crates and characters, times ticks.
     pub thing_ticks: u64,
+    /// The characters alone.
+    pub character_ticks: u64,
 }
 
 /// A body, a crate or a character.
@@ -26,12 +30,15 @@ pub struct Play<'a> {
     pub deck: FrameId,
     /// But for the deck.
     pub things: Vec<Thing>,
+    /// The inputs that were given as it was played, as a level has them.
+    steering: String,
 }
 
 impl<'a> Play<'a> {
     pub fn new(scene: &'a Scene) -> Result<Self, Failure> {
         let refused = |why: String| Failure { why, level: scene.text.clone() };
-        let level = Level::parse("scene", &scene.text).map_err(|error| refused(error.to_string()))?;
+        let level = Level::parse_with("scene", &scene.text, |path| std::fs::read(path))
+            .map_err(|error| refused(error.to_string()))?;
         let deck = level.names().frame("deck").ok_or_else(|| refused("there is no deck".into()))?;
         let is_thing = |id: Object| match id {
             Object::Frame(id) => id != deck && level.world().body(id).is_ok(),
@@ -39,7 +46,7 @@ impl<'a> Play<'a> {
         };
         let named = level.names().iter().filter(|&(_, id)| is_thing(id));
         let things = named.map(|(name, id)| Thing { name: name.into(), id }).collect();
-        Ok(Self { scene, level, deck, things })
+        Ok(Self { scene, level, deck, things, steering: String::new() })
     }
 
     pub fn world(&self) -> &World {
@@ -53,14 +60,26 @@ impl<'a> Play<'a> {
         }
         self.level.step();
         tally.thing_ticks += self.things.len() as u64;
+        tally.character_ticks += self.world().characters().count() as u64;
         true
+    }
+
+    /// Has a character walk along a direction of the deck from the next tick on.
+    pub fn steer(&mut self, thing: &Thing, way: DVec3) {
+        let (Object::Character(id), at) = (thing.id, self.world().tick() as f64 / self.scene.tick_rate) else { return };
+        self.level.world_mut().set_input(id, Input::walk(way).in_space(Space::Frame)).ok();
+        self.steering +=
+            &format!("\n[[input]]\nwho = \"{}\"\nat = {at}\nmove = {way}\nspace = \"frame\"\n", thing.name);
     }
 
     pub fn require(&self, holds: bool, why: impl FnOnce() -> String) -> Verdict {
         if holds {
             return Ok(());
         }
-        Err(Failure { why: format!("in tick {}, {}", self.world().tick(), why()), level: self.scene.text.clone() })
+        Err(Failure {
+            why: format!("in tick {}, {}", self.world().tick(), why()),
+            level: self.scene.text.clone() + &self.steering,
+        })
     }
 
     /// In the world, at its centre. That of a thing that is gone fails every comparison.

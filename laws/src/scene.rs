@@ -63,6 +63,12 @@ impl Deck {
         dice.pick(&[Self::Ground, Self::Parked, Self::Steady(velocity), Self::Steady(velocity)])
     }
 
+    /// One that neither tilts nor is a body.
+    pub fn level(dice: &mut Dice) -> Self {
+        let steady = Self::steady(dice);
+        dice.pick(&[steady, steady, Self::Ferry, Self::Lift])
+    }
+
     pub fn any(dice: &mut Dice) -> Self {
         let steady = Self::steady(dice);
         dice.pick(&[steady, steady, Self::Ferry, Self::Swaying, Self::Lift, Self::Ship])
@@ -138,7 +144,11 @@ impl Scene {
     }
 
     pub fn interior(&mut self) {
-        self.on_deck("interior", "box = [40, 40, 40]");
+        self.interior_of(40.0);
+    }
+
+    pub fn interior_of(&mut self, size: f64) {
+        self.on_deck("interior", format!("box = [{size}, {size}, {size}]"));
     }
 
     pub fn floor(&mut self, width: f64) {

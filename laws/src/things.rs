@@ -99,11 +99,18 @@ pub fn add_character(scene: &mut Scene, dice: &mut Dice, name: &str, foot: DVec3
     let (radius, height, mass) = (dice.between(0.2, 0.45), dice.between(1.3, 2.0), dice.pick(&[40.0, 80.0, 150.0]));
     let size = format!("radius = {radius}\nheight = {height}\ncrouch_height = 1\nmass = {mass}");
     scene.on_deck("character", format!("name = \"{name}\"\nposition = {foot}\n{size}"));
+    if lively {
+        wander(scene, dice, name, 1.2);
+    }
+}
+
+/// Has a character go one way after another, each for up to `longest` seconds.
+pub fn wander(scene: &mut Scene, dice: &mut Dice, name: &str, longest: f64) {
     let mut at = 0.0;
-    while lively && at < scene.seconds {
+    while at < scene.seconds {
         let (way, jump, grab) = (dice.vector(1.0).with_y(0.0), dice.chance(0.25), dice.chance(0.3));
         let buttons = format!("jump = {jump}\ngrab = {grab}");
         scene.add("input", format!("who = \"{name}\"\nat = {at:.3}\nmove = {way}\nspace = \"frame\"\n{buttons}"));
-        at += dice.between(0.3, 1.2);
+        at += dice.between(0.3, longest);
     }
 }

@@ -1,16 +1,17 @@
 //! A few scenes of each trial. `soak`, in the benchmarks, plays as many as it is told.
 #![allow(clippy::panic, reason = "a test fails so")]
 
-use laws::TRIALS;
+use laws::{TRIALS, Tally};
 
 fn holds(prefix: &str, seeds: std::ops::Range<u64>) {
     let trials: Vec<_> = TRIALS.iter().filter(|trial| trial.name.starts_with(prefix)).collect();
     assert!(!trials.is_empty());
     for (trial, seed) in trials.iter().flat_map(|trial| seeds.clone().map(move |seed| (trial, seed))) {
-        match trial.run(seed) {
-            Ok(thing_ticks) => assert!(thing_ticks > 0),
-            Err(failure) => panic!("{} with seed {seed}: {}\n{}", trial.name, failure.why, failure.level),
+        let mut tally = Tally::default();
+        if let Err(failure) = trial.run(seed, &mut tally) {
+            panic!("{} with seed {seed}: {}\n{}", trial.name, failure.why, failure.level);
         }
+        assert!(tally.thing_ticks > 0);
     }
 }
 
@@ -42,4 +43,9 @@ fn shortcuts_change_nothing() {
 #[test]
 fn a_far_edit_changes_nothing() {
     holds("6-", 0..12);
+}
+
+#[test]
+fn walkers_find_no_bad_spot() {
+    holds("walk-", 0..40);
 }

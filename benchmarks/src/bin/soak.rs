@@ -1,51 +1,72 @@
 //! Plays the random scenes of the laws for as long as it is told, and prints each that fails as a level.
 //!
-//! `soak [MILLIONS [FIRST_SEED [TRIAL]]]`: so many million thing-ticks, 1 by default, of the trials whose names start so.
+//! `soak [MILLIONS [FIRST_SEED [TRIAL...]]]`: so many million thing-ticks, 1 by default. Each `TRIAL` is the start of
+//! some trials' names, or a glTF file to walk about on. With none, all trials are played.
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use benchmarks::Outcome;
-use laws::TRIALS;
+use laws::{TRIALS, Tally, Verdict};
 
-#[derive(Clone, Copy, Default)]
-struct Count {
+type Play = Box<dyn Fn(u64, &mut Tally) -> Verdict>;
+
+struct Row {
+    name: String,
+    play: Play,
     scenes: u64,
-    thing_ticks: u64,
+    tally: Tally,
     failures: u64,
+}
+
+impl Row {
+    fn new(name: &str, play: impl Fn(u64, &mut Tally) -> Verdict + 'static) -> Self {
+        Self { name: name.into(), play: Box::new(play), scenes: 0, tally: Tally::default(), failures: 0 }
+    }
+}
+
+fn rows_for(wanted: &str) -> Outcome<Vec<Row>> {
+    let path = Path::new(wanted);
+    if path.is_file() {
+        let (name, model) = (path.file_name().unwrap_or_default().to_string_lossy(), path.canonicalize()?);
+        return Ok(vec![Row::new(&name, move |seed, tally| laws::roam(&model, seed, tally))]);
+    }
+    let trials = TRIALS.into_iter().filter(|trial| trial.name.starts_with(wanted));
+    let rows: Vec<_> = trials.map(|trial| Row::new(trial.name, move |seed, tally| trial.run(seed, tally))).collect();
+    if rows.is_empty() {
+        return Err(format!("{wanted:?} is no file, and no trial's name starts so").into());
+    }
+    Ok(rows)
 }
 
 fn main() -> Outcome<ExitCode> {
     let mut arguments = std::env::args().skip(1);
     let millions: f64 = arguments.next().map_or(Ok(1.0), |it| it.parse())?;
     let first_seed: u64 = arguments.next().map_or(Ok(0), |it| it.parse())?;
-    let prefix = arguments.next().unwrap_or_default();
-    let trials: Vec<_> = TRIALS.iter().filter(|trial| trial.name.starts_with(&prefix)).collect();
-    if trials.is_empty() {
-        return Err(format!("no trial's name starts with {prefix:?}").into());
+    let mut rows = rows_for(&arguments.next().unwrap_or_default())?;
+    for wanted in arguments {
+        rows.extend(rows_for(&wanted)?);
     }
 
-    let (mut counts, start) = (vec![Count::default(); trials.len()], Instant::now());
+    let start = Instant::now();
     for seed in first_seed.. {
-        for (trial, count) in trials.iter().zip(&mut counts) {
-            count.scenes += 1;
-            match trial.run(seed) {
-                Ok(thing_ticks) => count.thing_ticks += thing_ticks,
-                Err(failure) => {
-                    count.failures += 1;
-                    println!("# {} with seed {seed}: {}\n{}", trial.name, failure.why, failure.level);
-                }
+        for row in &mut rows {
+            row.scenes += 1;
+            if let Err(failure) = (row.play)(seed, &mut row.tally) {
+                row.failures += 1;
+                println!("# {} with seed {seed}: {}\n{}", row.name, failure.why, failure.level);
             }
         }
-        let is_hopeless = counts.iter().all(|count| count.scenes > 100 && count.failures == count.scenes);
-        if is_hopeless || counts.iter().map(|count| count.thing_ticks).sum::<u64>() as f64 >= millions * 1e6 {
+        let played: u64 = rows.iter().map(|row| row.tally.thing_ticks).sum();
+        if played == 0 || played as f64 >= millions * 1e6 {
             break;
         }
     }
-    eprintln!("| trial | scenes | thing-ticks | failed |\n|---|---|---|---|");
-    for (trial, Count { scenes, thing_ticks, failures }) in trials.iter().zip(&counts) {
-        eprintln!("| {} | {scenes} | {thing_ticks} | {failures} |", trial.name);
+    eprintln!("| trial | scenes | thing-ticks | of characters | failed |\n|---|---|---|---|---|");
+    for Row { name, scenes, tally, failures, .. } in &rows {
+        eprintln!("| {name} | {scenes} | {} | {} | {failures} |", tally.thing_ticks, tally.character_ticks);
     }
     eprintln!("{:.0} s", start.elapsed().as_secs_f64());
-    Ok(if counts.iter().any(|count| count.failures > 0) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if rows.iter().any(|row| row.failures > 0) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

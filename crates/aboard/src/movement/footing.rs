@@ -16,6 +16,8 @@ use crate::{CharacterId, Error, FrameId, SolidId, check};
 pub(super) const TOUCH: f64 = 1e-4;
 /// A gap smaller than this is left alone, so that standing still changes no bit.
 const SETTLED: f64 = 1e-8;
+/// Stretches in which a slide down to the ground is followed.
+const MAX_SLIDES: usize = 8;
 /// Metres by which a step may be too high through rounding.
 pub(super) const STEP_TOLERANCE: f64 = 1e-4;
 
@@ -88,8 +90,10 @@ impl Sweep<'_> {
             }
         } else {
             let crease = under.crease.filter(|&normal| self.is_walkable(normal));
-            let may_be_a_step = crease.is_none() || self.is_walkable(support.surface);
-            if !(may_be_a_step && !under.is_on_a_head && self.is_on_a_step(position, &support)) {
+            let is_sheer = support.normal.dot(self.up) <= SHEER;
+            let may_be_a_step =
+                (crease.is_none() || self.is_walkable(support.surface)) && !is_sheer && !under.is_on_a_head;
+            if !(may_be_a_step && self.is_on_a_step(position, &support)) {
                 support.surface = crease?;
             }
         }
@@ -107,6 +111,26 @@ impl Sweep<'_> {
     /// The normal of the slope that all the steep things under a mover make together.
     pub(super) fn slope_under(&mut self, position: DVec3) -> Option<DVec3> {
         self.underfoot(position).crease
+    }
+
+    /// Where a mover that slid down steep sides, by up to `drop` metres, would first be held.
+    pub(super) fn slide_to_rest(&mut self, start: DVec3, drop: f64) -> Option<DVec3> {
+        let (up, mut position, mut way) = (self.up, start, -self.up);
+        for _ in 0..MAX_SLIDES {
+            let left = drop - (start - position).dot(up);
+            // A round side falls away from its tangent.
+            let travel = way * (left / way.dot(-up)).min(self.body.radius().max(drop / 4.0) / way.length());
+            position = self.reach(position, travel);
+            let under = self.underfoot(position);
+            if under.best.is_some_and(|best| self.is_walkable(under.crease.unwrap_or(best.normal))) {
+                return Some(position);
+            }
+            if (start - position).dot(up) >= drop - SLOP {
+                break;
+            }
+            way = under.crease.map_or(-up, |normal| (-up).reject_from_normalized(normal));
+        }
+        None
     }
 
     /// The point that bears a mover, if it is on walkable ground or in a walkable crease.
@@ -134,12 +158,12 @@ impl Sweep<'_> {
             }
             sides.add(normal, 0.0);
             under.best.iter_mut().for_each(|best| best.leans_on = Some(id));
-            let solid = member.ground.or(wall).filter(|_| normal.dot(self.up) > SHEER);
+            let solid = member.ground.or(wall).filter(|_| normal.dot(self.up) > 0.0);
             let support =
                 |solid| Support { solid, frame: member.frame, point, normal, surface: normal, leans_on: Some(id) };
             head = head.or(solid.map(support));
         }
-        if under.best.is_none() && sides.len() > 1 {
+        if head.is_some() && under.best.is_none_or(|best| best.normal.dot(self.up) <= SHEER) && sides.len() > 1 {
             under.best = head;
             under.is_on_a_head = true;
         }
@@ -175,12 +199,12 @@ impl Sweep<'_> {
                     || (self.is_crushed && !frames.move_together(piece.frame, self.frame))
                     || (frame.bearing.trajectory != Trajectory::Steady && frame.bearing.mass < self.firmness)
             };
-            if rise > SHEER && (piece.frame == self.frame || !throws()) {
+            if rise > 0.0 && (piece.frame == self.frame || !throws()) {
                 let face = piece.shape.surface(contact.point, normal, up);
                 let surface = if face.dot(up) > rise { face } else { normal };
                 let walkable = footing.holds(rise);
-                let rank =
-                    (walkable, if walkable { piece.frame == self.frame } else { footing.holds(face.dot(up)) }, rise);
+                let is_a_tread = rise > SHEER && footing.holds(face.dot(up));
+                let rank = (walkable, if walkable { piece.frame == self.frame } else { is_a_tread }, rise);
                 under.gap = if walkable { under.gap.min(contact.distance / rise) } else { under.gap };
                 if rank > best_rank {
                     best_rank = rank;

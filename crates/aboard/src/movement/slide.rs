@@ -305,15 +305,16 @@ impl Sweep<'_> {
             Stance::Walking(_) | Stance::Pushing if walkable => {
                 let surface = if impact.surface.dot(up) > rise { impact.surface } else { normal };
                 let stride = if let Stance::Walking(stride) = slide.stance {
-                    along_slope(stride, surface, up)
+                    walls.solve(level(along_slope(stride, surface, up), up)).unwrap_or_default()
                 } else {
                     slide.aim
                 };
                 let raised = onto_slope(level(stride, up), normal, up);
                 if raised.dot(up) > slide.aim.dot(up) {
                     slide.aim = raised;
-                    slide.floor = Some(surface);
                 }
+                slide.floor = Some(normal);
+                planes.drop_yielding();
                 return;
             }
             Stance::Walking(_) | Stance::Pushing => {
@@ -333,6 +334,11 @@ impl Sweep<'_> {
                     walls
                         .add(flat, flat.dot(impact.velocity + neighbour.map_or(DVec3::ZERO, |it| it.retreat)).min(0.0));
                 }
+                if let (Stance::Walking(stride), Some(floor)) = (slide.stance, slide.floor.filter(|&it| it != up)) {
+                    // It is turned aside on the level, and then follows the floor the way that it now goes.
+                    let turned = walls.solve(level(along_slope(stride, floor, up), up)).unwrap_or_default();
+                    slide.aim = onto_slope(turned, floor, up);
+                }
                 if slide.stance == Stance::Pushing && slide.aim.dot(normal) < 0.0 {
                     // It keeps up with what gives way before it, as a holder does with its crate.
                     slide.aim *= (impact.velocity.dot(normal) / slide.aim.dot(normal)).clamp(0.0, 1.0);
@@ -351,6 +357,15 @@ impl Sweep<'_> {
                         slide.kept -= up * (slide.kept - impact.velocity).dot(up).min(0.0);
                         return;
                     }
+                }
+                if rise <= SHEER
+                    && planes.len() > 1
+                    && relative.dot(up) <= 0.0
+                    && planes.bearing_normal(up).is_some_and(|it| self.is_walkable(it))
+                {
+                    // It is wedged between sides that are all but sheer.
+                    let approach = (impact.velocity - slide.kept).dot(up);
+                    slide.landing.get_or_insert(Landing { approach, normal: up, left, run: 0.0 });
                 }
                 if solid && rise > SHEER && !walkable && !ledge {
                     slide.steep = Some(normal);

@@ -3,13 +3,10 @@
 use glam::DVec3;
 
 use super::footing::{STEP_TOLERANCE, TOUCH};
-use super::slide::Slide;
-use super::{Stance, Support, Sweep, level};
+use super::{Support, Sweep, level};
 
 /// Places, on the way over an obstacle, at which its crest is looked for.
 const CREST_PROBES: u32 = 3;
-/// Slides down a round side in search of its foot. Each follows one tangent.
-const FOOT_SLIDES: usize = 4;
 
 /// Heights along up.
 #[derive(Clone, Copy)]
@@ -51,20 +48,8 @@ impl Sweep<'_> {
 
     /// In rubble there may be no flat ground: the foot is then where sliding down would end.
     fn foot_in_crease(&mut self, start: DVec3) -> Option<Foot> {
-        let (up, step, mut position) = (self.up, self.footing.step_height, start);
-        for _ in 0..FOOT_SLIDES {
-            let left = step + TOUCH - (start - position).dot(up);
-            if left <= 0.0 {
-                break;
-            }
-            let mut down = Slide::new(position, -up * left, DVec3::ZERO, Stance::Free);
-            self.glide(&mut down);
-            position = down.position;
-            if let Some(ground) = self.bearing_point(position) {
-                return Some(Foot { ground: ground.dot(up), position: position.dot(up) });
-            }
-        }
-        None
+        let position = self.slide_to_rest(start, self.footing.step_height + TOUCH)?;
+        Some(Foot { ground: self.bearing_point(position)?.dot(self.up), position: position.dot(self.up) })
     }
 
     /// Whether a mover that is lifted to a step's height above the foot gets past the top of what leans `outward`.
@@ -86,9 +71,9 @@ impl Sweep<'_> {
                 return true;
             }
             if blocked.is_some() {
-                break;
+                return false;
             }
         }
-        false
+        true
     }
 }

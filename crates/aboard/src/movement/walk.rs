@@ -7,6 +7,8 @@ use super::slide::Slide;
 use super::{PLACING_GAP, Stance, Support, Sweep, along_slope, level, onto_slope};
 
 const MAX_STEPS_A_TICK: usize = 16;
+/// Metres by which the top of a side that is all but sheer may lie back. A shorter stride would come down on that side.
+const SET_BACK: f64 = 0.02;
 
 /// How a mover on the ground takes walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,24 @@ impl Sweep<'_> {
     }
 
     /// Carries out that walk, and finds the ground that it ends on.
+    ///
+    /// A walk never ends behind its start, unless it is pushed. Pressing into rubble would else go up and down for ever.
     pub(super) fn walk(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
+        let (start, wanted) = (slide.position, level(slide.aim, self.up));
+        let support = self.step_and_snap(slide, ground, gait, caught);
+        let is_set_back = slide.barred && slide.bumped.is_none() && (slide.position - start).dot(wanted) < 0.0;
+        if is_set_back
+            && self.fits(start)
+            && let Some((position, support)) = self.settle(start, 0.0)
+        {
+            slide.position = position;
+            slide.kept = DVec3::ZERO;
+            return Some(support);
+        }
+        support
+    }
+
+    fn step_and_snap(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
         let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim, self.up));
         self.advance(slide, caught);
         if slide.curbed && slide.crush.is_none() && self.footing.step_height > 0.0 {
@@ -45,7 +64,7 @@ impl Sweep<'_> {
         let moved = level(slide.position - start, self.up).length().max(wanted.length());
         let depth = self.footing.step_height + moved * self.footing.tan;
         let (position, support) =
-            self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position, moved))?;
+            self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position, ground, moved))?;
         slide.position = position;
         Some(support)
     }
@@ -60,13 +79,14 @@ impl Sweep<'_> {
     }
 
     /// Where the ground or a crease curves away, a side that leans back catches a mover that has `moved` just above it.
+    /// So does the very side of a step that it is going down.
     #[cold]
-    fn settle_past_wall(&mut self, position: DVec3, moved: f64) -> Option<(DVec3, Support)> {
+    fn settle_past_wall(&mut self, position: DVec3, ground: &Support, moved: f64) -> Option<(DVec3, Support)> {
+        let most = self.footing.step_height.max(PLACING_GAP);
         let drop =
-            self.up * -(PLACING_GAP + 2.0 * moved * self.footing.tan).min(self.footing.step_height.max(PLACING_GAP));
-        let mut down = Slide::new(position, drop, DVec3::ZERO, Stance::Falling);
-        self.glide(&mut down);
-        self.settle(down.position, 0.0)
+            if self.is_walkable(ground.normal) { most.min(PLACING_GAP + 2.0 * moved * self.footing.tan) } else { most };
+        let lowered = self.slide_to_rest(position, drop)?;
+        self.settle(lowered, 0.0)
     }
 
     /// Covers `rest` by lifting, moving and lowering, a short stretch at a time so that each riser is judged by itself.
@@ -92,6 +112,10 @@ impl Sweep<'_> {
             let landing = self.settle(over.position, depth);
             let low_enough =
                 |(_, tread): &(DVec3, Support)| (tread.point - slide.position).dot(up) - foot <= step + STEP_TOLERANCE;
+            if landing.is_none() && reached.is_none() && distance < SET_BACK && !over.barred {
+                distance = SET_BACK;
+                continue;
+            }
             let Some((position, tread)) = landing.filter(low_enough) else { break };
             (slide.position, slide.kept, reached) = (position, over.kept, Some(tread));
             foot = (tread.point - position).dot(up);

@@ -107,11 +107,16 @@ impl Solver {
             if gives_way || (meeting.other.is_none() && matches!(meeting.objects[1], Object::Character(_))) {
                 let drift = meeting.drift.linear.length() + meeting.drift.angular.length() * leader.outline.reach;
                 let has_pinned = link.first_gap < -MARGIN.min(leader.outline.bounds.extents().min_element() / 4.0);
-                constraint.strength = if has_pinned {
-                    leader.mass.amount * LINGERING
-                } else {
-                    2.0 * mass * (fastest.sqrt() + drift + 1.0)
+                // A character never turns, so a limb that crushed one with all its might would spin its own body.
+                let (mass, speed) = match meeting.other.map(|other| &members[other]) {
+                    Some(other) if is_with_a_character => {
+                        let speed = leader.motion.velocity.linear.distance(other.motion.velocity.linear);
+                        (leader.mass.amount.min(other.mass.amount), speed)
+                    }
+                    _ => (mass, fastest.sqrt()),
                 };
+                constraint.strength =
+                    if has_pinned { leader.mass.amount * LINGERING } else { 2.0 * mass * (speed + drift + 1.0) };
                 link.rank = Rank::Yielding;
             } else if meeting.other.is_none_or(is_hull) {
                 link.rank = Rank::Firm;

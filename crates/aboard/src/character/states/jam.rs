@@ -6,17 +6,19 @@ use glam::DVec3;
 
 use super::Turn;
 use crate::Object;
-use crate::movement::Sees;
+use crate::movement::{Sees, Sweep};
 
 /// The share of its wished speed below which a walker is stalled.
 const STALLED: f64 = 0.15;
 /// Seconds that it is jammed for before it yields to a lower id; and to a higher one that has not yielded to it, as
-/// one does not that touches no wall. The second is longer than news takes to reach a peer.
+/// one does not that is away from the walls. The second is longer than news takes to reach a peer.
 const POLITE: f64 = 0.04;
 const PATIENT: f64 = 0.6;
 /// Metres that it steps back, and the most seconds that it takes for that.
 const STEP_BACK: f64 = 0.6;
 const LONGEST_YIELD: f64 = 1.0;
+/// Metres that it goes to its right for each that it goes back.
+const ASIDE: f64 = 0.25;
 /// Metres that must be open ahead.
 const PASSAGE: f64 = 1.0;
 
@@ -30,13 +32,14 @@ impl Turn<'_> {
         if self.ride.sweep.filter.characters == Sees::Crowd {
             self.ride.sweep.see(Sees::Overlaps);
         }
-        -self.wish
+        // A little to one side, or two who meet squarely would do so again.
+        self.wish.cross(self.ride.sweep.up) * ASIDE - self.wish
     }
 
     /// After a walk.
     #[inline]
     pub(super) fn notice_jam(&mut self) {
-        if self.ride.rider.contacts.len() > 1 && self.own.timers.yielding == 0.0 {
+        if !self.ride.rider.contacts.is_empty() && self.own.timers.yielding == 0.0 {
             self.count_jam();
         }
     }
@@ -51,31 +54,36 @@ impl Turn<'_> {
             rider.contacts.iter().filter_map(|it| if let Object::Character(id) = it.object { Some(id) } else { None });
         let rival = mates.filter(|&id| sweep.scene.crowd.get(id).is_some_and(|member| member.is_walking)).min();
         let is_stalled = progress.max(rider.velocity.length() * self.ride.dt) < STALLED * speed * self.ride.dt;
-        let Some(rival) = rival.filter(|_| is_stalled && is_at_a_wall) else { return };
+        let Some(rival) = rival.filter(|_| is_stalled) else { return };
         // Every tick takes one off again.
         self.own.timers.jammed += 2.0 * self.ride.dt;
         if self.own.timers.jammed < if rival < self.id { POLITE } else { PATIENT } {
             return;
         }
         self.own.timers.jammed = 0.0;
-        if self.would_yielding_help() {
+        if self.would_yielding_help(is_at_a_wall) {
             self.own.timers.yielding = (STEP_BACK / speed + self.own.settings.start_time / 2.0).min(LONGEST_YIELD);
         }
     }
 
-    /// Not in a dead end, nor where two cannot pass for some way back: there they only stand against each other.
-    fn would_yielding_help(&mut self) -> bool {
-        let (sweep, forward, width) =
-            (&mut self.ride.sweep, self.wish.normalize_or_zero(), 2.0 * self.own.settings.radius);
-        let seen = sweep.filter.characters;
+    /// Only in a narrow place that leads on, and has room for two a little way back. Anywhere else they just stand against
+    /// each other.
+    fn would_yielding_help(&mut self, is_at_a_wall: bool) -> bool {
+        let (sweep, forward) = (&mut self.ride.sweep, self.wish.normalize_or_zero());
+        let (seen, width) = (sweep.filter.characters, 2.0 * self.own.settings.radius);
+        let has_room_for_two = |sweep: &mut Sweep, at: DVec3, slant: f64| {
+            let across = (forward.cross(sweep.up) + forward * slant).normalize_or_zero() * (2.0 * width);
+            sweep.reach(at, across).distance(sweep.reach(at, -across)) > 1.5 * width
+        };
         sweep.see(Sees::Nobody);
         // Lifted, it passes a sill.
         let start = sweep.reach(self.ride.rider.now.position, sweep.up * sweep.footing.step_height);
-        let is_open = sweep.slide_along(start, forward * 4.0 * PASSAGE).distance(start) > PASSAGE;
-        let (behind, across) =
-            (sweep.slide_along(start, forward * -(STEP_BACK + width)), forward.cross(sweep.up) * width);
-        let leeway = sweep.reach(behind, across).distance(sweep.reach(behind, -across));
+        let [between, behind, far] =
+            [width / 2.0, -STEP_BACK - width, 4.0 * PASSAGE].map(|it| sweep.slide_along(start, forward * it));
+        let is_narrow =
+            is_at_a_wall || [0.0, 1.0, -1.0].into_iter().any(|slant| !has_room_for_two(sweep, between, slant));
+        let helps = is_narrow && far.distance(start) > PASSAGE && has_room_for_two(sweep, behind, 0.0);
         sweep.see(seen);
-        is_open && leeway >= width
+        helps
     }
 }
