@@ -1,6 +1,7 @@
 //! Levels, glTF and saves, through the public API.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod compressed;
 mod features;
 mod fuzz;
 mod gltf_file;

@@ -105,8 +105,8 @@ fn each_fault_is_named() {
     let mut file = square();
     file.buffer[..4].copy_from_slice(&f32::NAN.to_le_bytes());
     assert!(read(&file).unwrap_err().to_string().contains("not finite"));
-    file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert!(matches!(read(&file), Err(ModelError::Unsupported(cause)) if cause.contains("draco")));
+    file.json["extensionsRequired"] = json!(["ACME_new_compression"]);
+    assert!(matches!(read(&file), Err(ModelError::Unsupported(cause)) if cause.contains("ACME_new_compression")));
 }
 
 #[test]
@@ -115,4 +115,55 @@ fn instances_count_toward_the_limit_on_triangles() {
     let mut file = GltfFile::with_square(&roots, json!(vec![json!({ "mesh": 0 }); 30]));
     file.json["accessors"][1] = json!({ "componentType": 5121, "type": "SCALAR", "count": 300_000 });
     assert!(matches!(read(&file), Err(ModelError::TooMany { what: "triangles", .. })));
+}
+
+#[test]
+fn an_empty_second_scene_is_no_fault() {
+    let mut file = square();
+    file.add("scenes", json!({ "name": "Scene.001" }));
+    assert_eq!(read(&file).unwrap().indices().len(), 2);
+}
+
+#[test]
+fn instances_are_placed_within_their_node_and_counted() {
+    let mut file = GltfFile::with_square(&[0], json!([{ "mesh": 0, "scale": [2, 2, 2] }]));
+    let shifts = file.floats("VEC3", &[[0.0; 3], [10.0, 0.0, 0.0]]);
+    let turns = file.floats("VEC4", &[[0.0, 0.0, 0.0, 1.0], [0.0, 0.0, 0.6, 0.8]]);
+    let scales = file.floats("VEC3", &[[1.0; 3], [1.0, 1.0, 3.0]]);
+    let instancing = |attributes| json!({ "EXT_mesh_gpu_instancing": { "attributes": attributes } });
+    file.json["nodes"][0]["extensions"] =
+        instancing(json!({ "TRANSLATION": shifts, "ROTATION": turns, "SCALE": scales }));
+    let (low, high) = read(&file).unwrap().bounds().unwrap();
+    assert!(low.abs_diff_eq([-2.0, -1.92, -6.0].into(), 1e-6) && high.abs_diff_eq([20.56, 1.92, 6.0].into(), 1e-6));
+
+    let many = file.add("accessors", json!({ "componentType": 5126, "type": "VEC3", "count": 1_000_001 }));
+    file.json["nodes"][0]["extensions"] = instancing(json!({ "TRANSLATION": many }));
+    assert!(matches!(read(&file), Err(ModelError::TooMany { what: "triangles", .. })));
+    file.json["nodes"][0]["extensions"] = instancing(json!({ "TRANSLATION": shifts, "SCALE": many }));
+    assert!(read(&file).unwrap_err().to_string().contains("number of instances"));
+}
+
+#[test]
+fn a_skinned_mesh_goes_by_its_skeleton_and_not_by_its_node() {
+    let nodes = json!([{ "mesh": 0, "skin": 0, "scale": [100, 100, 100] }, { "translation": [0, 7, 0] }]);
+    let mut file = GltfFile::with_square(&[0, 1], nodes);
+    let bound_at_two = file.floats("MAT4", &[glam::Mat4::from_translation([0.0, -2.0, 0.0].into()).to_cols_array()]);
+    file.json["skins"] = json!([{ "joints": [1], "inverseBindMatrices": bound_at_two }]);
+    assert_eq!(read(&file).unwrap().bounds(), Some(([-1.0, 5.0, -1.0].into(), [1.0, 5.0, 1.0].into())));
+}
+
+#[test]
+fn a_buffer_is_never_read_by_an_absolute_path() {
+    for (uri, is_read) in
+        [("/etc/a.bin", false), ("%2Fa.bin", false), ("C:\\a.bin", false), ("file:///a.bin", false), ("../a.bin", true)]
+    {
+        let (mut file, mut asked) = (square(), false);
+        file.json["buffers"][0]["uri"] = json!(uri);
+        let model = Model::parse_with(file.json.to_string().as_bytes(), |_| {
+            asked = true;
+            Ok(file.buffer.clone())
+        });
+        assert_eq!((asked, model.is_ok()), (is_read, is_read), "{uri}");
+        assert!(model.err().is_none_or(|error| error.to_string().contains("`a.bin` is absolute")));
+    }
 }

@@ -116,3 +116,24 @@ fn a_world_with_too_many_voxels_to_open_again_is_not_saved() {
     let error = Save::new(&world).to_bytes().unwrap_err().to_string();
     assert!(error.contains("MiB of voxels") && error.contains("384"), "{error}");
 }
+
+#[test]
+fn a_save_removes_what_killed_writers_left_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = ["aboard-killed.partial", "aboard-living.partial", "aboard-my notes.partial"];
+    let files = names.map(|name| fs::File::create(folder.path().join(name)).unwrap());
+    files[1].lock().unwrap();
+    Save::new(&aboard::World::new()).write(folder.path().join("slot.save")).unwrap();
+    assert_eq!(names.map(|name| folder.path().join(name).exists()), [false, true, true]);
+}
+
+#[test]
+fn what_the_file_system_refuses_names_the_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nowhere/slot-7.save");
+    let unread = Save::read(&path).unwrap_err();
+    assert!(matches!(&unread, SaveError::Unreadable(error) if error.kind() == std::io::ErrorKind::NotFound));
+    for error in [unread, Save::new(&aboard::World::new()).write(&path).unwrap_err()] {
+        assert!(error.to_string().contains("slot-7.save"), "{error}");
+    }
+}

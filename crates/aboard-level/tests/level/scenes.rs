@@ -83,3 +83,23 @@ fn mistakes_in_a_scene_are_named() {
     file.animate(0, "scale", "LINEAR", &[0.0, 1.0], &[[1.0; 3], [2.0; 3]]);
     assert!(error(&file, "animation = 'scale'").contains("the scale of `Lift` is animated"));
 }
+
+#[test]
+fn an_idle_animation_does_not_hide_the_one_that_moves() {
+    for held_at in [0.0, 3.0] {
+        let mut file = lift("LINEAR", &[[0.0, held_at, 0.0]; 2]);
+        file.animate(0, "scale", "LINEAR", &[0.0, 2.0], &[[1.0; 3], [2.0; 3]]);
+        file.animate(0, "translation", "LINEAR", &[0.0, 2.0], &[[0.0; 3], [0.0, 4.0, 0.0]]);
+        assert!((height_at(&file, "", 0.5) - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn a_pointer_moves_a_node_and_one_to_a_material_is_passed_over() {
+    let mut file = lift("LINEAR", &[[0.0; 3], [0.0, 4.0, 0.0]]);
+    let channels = ["/materials/0/emissiveFactor", "/nodes/0/translation"].map(|pointer| {
+        json!({ "sampler": 0, "target": { "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } } })
+    });
+    file.json["animations"][0]["channels"] = json!(channels);
+    assert!((height_at(&file, "", 0.5) - 1.0).abs() < 1e-9);
+}

@@ -5,6 +5,7 @@
 mod authority;
 mod bad_input;
 mod blocks;
+mod crowds;
 mod joining;
 mod link;
 mod parameters;

@@ -1,12 +1,16 @@
 //! Riding, walking and jumping.
 
 mod crowd;
+mod crushing;
 mod determinism;
 mod jumping;
+mod meeting;
 mod mover;
+mod placing;
 mod refusals;
 mod riding;
 pub mod rooms;
+mod rough;
 mod surfaces;
 mod walking;
 

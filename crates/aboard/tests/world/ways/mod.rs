@@ -3,6 +3,7 @@
 mod climbing;
 mod custom;
 mod floating;
+mod leaving;
 mod swimming;
 
 use aboard::glam::DVec3;
