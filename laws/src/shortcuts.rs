@@ -1,9 +1,9 @@
 //! Laws 5 and 6: caches and sleep change nothing, and neither does an edit far away.
 
-use aboard::Object;
+use aboard::{Event, Object};
 use aboard_level::Save;
 
-use crate::play::{Play, Tally};
+use crate::play::{Play, Tally, Thing};
 use crate::scene::{Deck, Dice, Scene, Walls};
 use crate::things::Mix;
 use crate::{Failure, Verdict};
@@ -39,6 +39,14 @@ pub fn caches(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     Ok(())
 }
 
+fn is_struck(play: &Play, thing: &Thing) -> bool {
+    let is_its = |other| matches!(other, Object::Solid(id) if play.world().solid(id).is_ok_and(|it| thing.id == it.frame().into()));
+    play.world()
+        .events()
+        .iter()
+        .any(|it| matches!(*it, Event::Struck { body, other, .. } if thing.id == body.into() || is_its(other)))
+}
+
 /// A body that sleeps through a stretch would have stayed where it is if all had been kept awake.
 pub fn sleep(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let scene = busy_room(dice, 8.0);
@@ -55,7 +63,8 @@ pub fn sleep(dice: &mut Dice, tally: &mut Tally) -> Verdict {
         for _ in 0..stretch {
             plain.step(tally);
             awake.step(tally);
-            sleepers.retain(|thing| plain.is_asleep(thing));
+            // All that moves may go another way by now, and hit it in one play alone.
+            sleepers.retain(|thing| plain.is_asleep(thing) && !is_struck(&awake, thing));
         }
         for thing in &sleepers {
             let apart = plain.place(thing).distance(awake.place(thing));

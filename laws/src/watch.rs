@@ -18,8 +18,10 @@ const SHAKING: u32 = 20;
 struct Watched {
     thing: Thing,
     id: CharacterId,
-    /// On the deck: its centre, its last move, and where it has stayed since some tick.
+    /// On the deck: its centre; that of its lower sphere, which a tilt does not move; the last move of that, and where
+    /// it has stayed since some tick.
     centre: DVec3,
+    base: DVec3,
     stride: DVec3,
     spot: DVec3,
     aloft_ticks: u32,
@@ -40,6 +42,7 @@ impl Watch {
                 thing: thing.clone(),
                 id,
                 centre,
+                base: centre,
                 stride,
                 spot: centre,
                 aloft_ticks: 0,
@@ -64,16 +67,19 @@ impl Watched {
         };
         let (centre, name) = (play.place(&self.thing), self.thing.name.clone());
         let fail = |what: &'static str| move || format!("{name} {what} at {centre:.3}");
-        let is_moving_on = centre.distance(self.spot) > STILL || character.is_crushed();
+        let base =
+            play.pose(play.deck.into()).inverse_point(character.pose().point(DVec3::Y * character.settings().radius));
+        let is_moving_on = base.distance(self.spot) > STILL || character.is_crushed();
         if is_moving_on {
-            self.spot = centre;
+            self.spot = base;
             self.ways_tried = 0;
         }
         let is_aloft = matches!(character.state(), State::Fall | State::Slide | State::Jump);
         self.aloft_ticks = if is_aloft && !is_moving_on { self.aloft_ticks + 1 } else { 0 };
         let wish = character.input().direction;
         self.ways_tried += u32::from(std::mem::replace(&mut self.wish, wish) != wish && !has_company(character));
-        let stride = centre - std::mem::replace(&mut self.centre, centre);
+        let stride = base - std::mem::replace(&mut self.base, base);
+        let last_centre = std::mem::replace(&mut self.centre, centre);
         let has_turned_back = std::mem::replace(&mut self.stride, stride).dot(stride) < 0.0 && stride.length() > JITTER;
         let is_alone = !has_company(character) && !character.is_crushed();
         self.shaken_ticks =
@@ -87,7 +93,7 @@ impl Watched {
         ];
         let fault = fault.into_iter().find(|fault| fault.0).map(|fault| fault.1);
         let fault =
-            fault.or_else(|| crosses_the_deck(play, centre - stride, centre).then_some("has passed through a solid"));
+            fault.or_else(|| crosses_the_deck(play, last_centre, centre).then_some("has passed through a solid"));
         play.require(fault.is_none(), fail(fault.unwrap_or_default()))
     }
 }

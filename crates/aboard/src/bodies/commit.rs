@@ -4,12 +4,14 @@ use glam::DMat3;
 
 use super::contact::CachedContact;
 use super::island::Results;
-use super::member::{Who, within_limits};
+use super::member::{Progress, within_limits};
 use super::node::Wrench;
+use super::riders::velocity_of;
 use super::roster::Roster;
 use super::space::Claim;
 use super::tick::Work;
-use crate::frame::{Bearing, Drive, Moment, Trajectory, Twist};
+use super::tolerances::IMPACT_SPEED;
+use crate::frame::{Bearing, Moment, Trajectory, Twist};
 use crate::zone::Detour;
 use crate::{Event, FrameId, World};
 
@@ -37,17 +39,23 @@ impl World {
         for &index in bodies.iter() {
             let member = &roster.members[index];
             if let Some(id) = member.body().filter(|_| !member.outcome.rest.is_asleep()) {
-                // A crate that is about to be knocked away would take it along for nothing.
-                let is_knocked = |frame: FrameId| match self.state.stage.frames[frame].drive {
-                    Drive::Crate(id) => results.knocks.iter().any(|knock| knock.who == Who::Crate(id)),
-                    _ => false,
-                };
+                // A crate that is about to be shoved away would take it along for nothing.
                 let claim = results.claims[index];
-                let is_void = claim.support().is_some_and(|frame| frame != member.home && is_knocked(frame));
+                let is_void =
+                    claim.support().is_some_and(|frame| frame != member.home && self.is_shoved(roster, frame));
                 self.choose_space(roster, member, id, if is_void { Claim::default() } else { claim });
             }
         }
         std::mem::swap(&mut self.cache.bodies.knocks, &mut results.knocks);
+    }
+
+    /// Whether a frame is that of a crate whose course bodies have changed in this tick.
+    fn is_shoved(&self, roster: &Roster, frame: FrameId) -> bool {
+        roster.member_at(frame).map(|index| &roster.members[index]).is_some_and(|member| {
+            let own = member.who.rider(&self.state).map(|rider| velocity_of(rider, 1.0 / self.state.stage.tick_rate));
+            member.progress == Progress::Solved
+                && own.is_some_and(|own| own.distance(member.outcome.velocity.linear) > IMPACT_SPEED)
+        })
     }
 
     /// `bodies` are in order of id.

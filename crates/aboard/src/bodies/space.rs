@@ -165,6 +165,20 @@ impl Roster {
         })
     }
 
+    /// Whether a member is farther from the body that it is in than that is large. The body's every turn would swing it.
+    fn is_far_from_carrier(&self, cx: &Context, member: &Member) -> bool {
+        let bounds = self
+            .builds
+            .last(member.home)
+            .map(|build| build.bounds)
+            .filter(|_| cx.frames[member.home].drive == Drive::Body);
+        bounds.is_some_and(|bounds| {
+            let centre = member.outcome.pose.point(member.mass.centre);
+            centre.distance(centre.clamp(bounds.mins, bounds.maxs))
+                > bounds.half_extents().length() + member.outline.reach
+        })
+    }
+
     /// The frame that holds a member up. A crate does not take along what also lies on something else.
     fn support_of(&self, cx: &Context, member: &Member, claim: Claim) -> Option<FrameId> {
         let (frame, _) = claim.support?;
@@ -179,7 +193,11 @@ impl World {
     pub(super) fn choose_space(&mut self, roster: &Roster, member: &Member, id: FrameId, claim: Claim) {
         let cx = self.context();
         let (frames, support) = (cx.frames, roster.support_of(&cx, member, claim));
-        let carry = if support.is_some() { CARRY_TIME } else { (cx.node(id).carry - cx.dt).max(0.0) };
+        let carry = match support {
+            Some(_) => CARRY_TIME,
+            None if roster.is_far_from_carrier(&cx, member) => 0.0,
+            None => (cx.node(id).carry - cx.dt).max(0.0),
+        };
         let to = support.unwrap_or_else(|| {
             let point = member.outcome.pose.point(member.mass.centre);
             let spot = Spot { point, moment: Moment::END, ..member.spot() };

@@ -104,6 +104,8 @@ pub(super) struct Constraint {
     remembered: Impulses,
     /// Newton seconds in the last substep.
     last_borne: f64,
+    /// The most that the forces on its island could put on it in a substep.
+    pub heaviest_load: f64,
     pub softness: f64,
     /// The most that a point may bear in a substep.
     pub strength: f64,
@@ -165,6 +167,7 @@ impl Constraint {
             impulse: DVec4::ZERO,
             remembered: Impulses { normal: loads, friction: across },
             last_borne: 0.0,
+            heaviest_load: 0.0,
             softness: SOFTNESS,
             strength: f64::INFINITY,
             shaken: false,
@@ -357,7 +360,8 @@ impl Constraint {
             }
         }
         // What comes again and again alike is a load, which the warm start of a neighbour made look like a blow.
-        let is_steady = (total - std::mem::replace(&mut self.last_borne, total)).abs() < STEADY * total;
+        let change = (total - std::mem::replace(&mut self.last_borne, total)).abs();
+        let is_steady = change < STEADY * total && total < self.heaviest_load;
         if (self.shaken || self.blow.speed > 0.0) && !is_steady {
             let load = self.remembered.normal.element_sum();
             let kept = ((total + self.blow.inherited) / load).min(1.0);

@@ -9,7 +9,7 @@ use super::constraint::SOFTNESS;
 use super::converge::tolerance;
 use crate::bodies::contact::{Manifold, Search};
 use crate::bodies::roster::Context;
-use crate::bodies::tolerances::MARGIN;
+use crate::bodies::tolerances::{MARGIN, SUBSTEP_RATE};
 use crate::{FrameId, Object};
 
 /// Metres that scenery must sink into a body to be crushing it.
@@ -17,6 +17,8 @@ const CRUSH_DEPTH: f64 = 0.003;
 /// A contact is as soft as usual under up to this many times its own mass. Under more it is stiffer, or it would sink.
 const USUAL_LOAD: f64 = 10.0;
 
+/// How many times its weight an island may put on one contact at rest.
+const LEVERAGE: f64 = 3.0;
 /// The island's heaviest body is as a room to those that it is this many times the size of.
 const HULL_RATIO: f64 = 3.0;
 /// Metres a second, in each substep, that scenery which is already deep in a body may push it by.
@@ -76,11 +78,12 @@ impl Solver {
         let members = &search.roster.members;
         let firmest = self.find_firmest(search, first_new);
         let known = if std::mem::replace(&mut self.firmest, firmest) == firmest { first_new } else { 0 };
-        let (mut heaviest, mut mass, mut fastest) = (island[0], 0.0, 0.0);
+        let (mut heaviest, mut mass, mut weight, mut fastest) = (island[0], 0.0, 0.0, 0.0);
         for &index in island {
             let member = &members[index];
             heaviest = if member.mass.amount > members[heaviest].mass.amount { index } else { heaviest };
             mass += member.mass.amount;
+            weight += member.mass.amount * member.motion.acceleration.linear.length();
             fastest = member.motion.velocity.linear.length_squared().max(fastest);
         }
         let ratio_of = |index: usize| members[heaviest].mass.amount * members[index].motion.inverse_mass;
@@ -101,6 +104,7 @@ impl Solver {
             let is_rigid = is_with_a_character || leader.footing.is_some();
             constraint.softness = if is_rigid { 0.0 } else { SOFTNESS * (USUAL_LOAD / ratio).min(1.0) };
             constraint.strength = f64::INFINITY;
+            constraint.heaviest_load = LEVERAGE * weight / SUBSTEP_RATE;
             let is_hull =
                 |other: usize| other == heaviest && members[other].outline.reach > HULL_RATIO * leader.outline.reach;
             link.rank = Rank::Loose;

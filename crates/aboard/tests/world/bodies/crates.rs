@@ -34,6 +34,7 @@ fn a_body_of_any_mass_rides_a_crate_and_falls_when_it_goes() {
         play(&mut world, 2.0);
         assert!(crate_at(&world, base).x > 3.0);
         assert_at(position(&world, id) - crate_at(&world, base), [0.0, 0.8, 0.0], MM);
+        world.remove_character(world.crate_ref(base).unwrap().holder().unwrap()).unwrap();
         world.remove_crate(base).unwrap();
         play(&mut world, 2.0);
         assert_near(position(&world, id).y, 0.3, MM);

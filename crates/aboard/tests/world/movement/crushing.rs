@@ -30,9 +30,9 @@ fn a_lift_does_not_carry_its_riders_through_a_ceiling() {
             let who = person(&mut world, lift, [-1.0, 0.0, 0.0]);
             let load = world.add_crate(Crate::new().on(lift).at([1.0, 0.5, 0.0])).unwrap();
             let events = play(&mut world, 8.0 / speed + 2.0);
-            assert_at(feet_in(&world, who, deck), [-1.0, 0.0, 0.0], 0.1);
+            assert_near(feet_in(&world, who, deck).y, 0.0, MM);
             let below = world.crate_ref(load).unwrap().pose().relative_to(world.frame(deck).unwrap().pose());
-            assert_at(below.position, [1.0, 0.5, 0.0], 0.1);
+            assert_near(below.position.y, 0.5, MM);
             let is_crushed =
                 |event: &Event| matches!(*event, Event::Crushed { who: it, by, .. } if it == who.into() && by == lift);
             assert!(events.iter().any(is_crushed), "at {speed} m/s");
