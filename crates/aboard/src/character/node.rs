@@ -219,7 +219,7 @@ impl CharacterNode {
             layers,
             blocks_characters: crowd,
             stride: if is_slow { DVec3::ZERO } else { stride },
-            gone: f64::from(u8::from(has_moved)),
+            has_moved,
             mass,
             ground: rider.ground.map(|ground| ground.solid),
             is_firm: rider.ground.is_some() || is_held,

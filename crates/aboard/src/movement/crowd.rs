@@ -19,9 +19,9 @@ pub(crate) struct Member {
     pub radius: f64,
     pub layers: Layers,
     pub blocks_characters: bool,
-    /// Metres that it is taken to go in the tick, in its frame; and the share of that which it has gone already.
+    /// Metres that it is taken to go in the tick, in its frame; and whether `start` is after that.
     pub stride: DVec3,
-    pub gone: f64,
+    pub has_moved: bool,
     /// Kilograms.
     pub mass: f64,
     pub ground: Option<SolidId>,
@@ -35,7 +35,7 @@ impl Member {
     /// Where its capsule starts at a share of the tick.
     #[inline]
     pub fn start_at(&self, share: f64) -> DVec3 {
-        self.start + self.stride * (share - self.gone)
+        self.start + self.stride * if self.has_moved { share - 1.0 } else { share }
     }
 }
 

@@ -10,7 +10,7 @@ use super::sweep::Source;
 use super::{Sees, Sweep};
 use crate::collision::{Bounds, SLOP, Separation};
 use crate::frame::Trajectory;
-use crate::{CharacterId, Error, FrameId, SolidId, check};
+use crate::{Error, FrameId, SolidId, check};
 
 /// Metres within which a piece may be stood on.
 pub(super) const TOUCH: f64 = 1e-4;
@@ -57,9 +57,17 @@ pub(crate) struct Support {
     pub normal: DVec3,
     /// The plane that it walks along: on the edge of a step, the tread.
     pub surface: DVec3,
-    /// Another character that helps to hold it up. If that is all it stands on, `solid` is that one's ground.
     #[serde(default)]
-    pub leans_on: Option<CharacterId>,
+    pub bearer: Bearer,
+}
+
+/// What holds a mover up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Bearer {
+    #[default]
+    Solids,
+    /// Another character does, or helps to. On a head, the support's `solid` is that one's ground.
+    Character,
 }
 
 /// All that is under a mover at one position.
@@ -157,10 +165,16 @@ impl Sweep<'_> {
                 continue;
             }
             sides.add(normal, 0.0);
-            under.best.iter_mut().for_each(|best| best.leans_on = Some(id));
+            under.best.iter_mut().for_each(|best| best.bearer = Bearer::Character);
             let solid = member.ground.or(wall).filter(|_| normal.dot(self.up) > 0.0);
-            let support =
-                |solid| Support { solid, frame: member.frame, point, normal, surface: normal, leans_on: Some(id) };
+            let support = |solid| Support {
+                solid,
+                frame: member.frame,
+                point,
+                normal,
+                surface: normal,
+                bearer: Bearer::Character,
+            };
             head = head.or(solid.map(support));
         }
         if head.is_some() && under.best.is_none_or(|best| best.normal.dot(self.up) <= SHEER) && sides.len() > 1 {
@@ -214,7 +228,7 @@ impl Sweep<'_> {
                         point: contact.point,
                         normal,
                         surface,
-                        leans_on: None,
+                        bearer: Bearer::Solids,
                     });
                 }
             }

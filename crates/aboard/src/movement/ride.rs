@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::footing::Bearer;
 use super::rider::Carry;
 use super::slide::Slide;
 use super::stairs::Stairs;
@@ -181,7 +182,7 @@ impl<'a> Ride<'a> {
         let rider = &mut *self.rider;
         (rider.velocity, rider.drift) = (rider.relative_velocity() + belt, belt);
         rider.ground = None;
-        rider.stairs = None;
+        rider.stairs = Stairs::default();
         self.take_off();
     }
 
@@ -193,7 +194,7 @@ impl<'a> Ride<'a> {
     /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
     pub fn walk(&mut self, stride: DVec3, gait: Gait) {
         let Some(ground) = self.rider.ground else { return };
-        let stride = if gait == Gait::Free { stride * Stairs::pace(self.rider.stairs) } else { stride };
+        let stride = if gait == Gait::Free { stride * self.rider.stairs.pace() } else { stride };
         let stride = stride + level(self.belt(), self.sweep.up) * self.dt;
         let kept = self.rider.velocity * self.dt;
         let mut slide = self.sweep.set_out(self.rider.now.position, &ground, gait, stride, kept);
@@ -203,7 +204,7 @@ impl<'a> Ride<'a> {
         }
         self.accept(&mut slide, kept);
         let Some(support) = support else { return self.leave_ground() };
-        self.rider.stairs = Stairs::follow(self.rider.stairs, &ground, &support, self.sweep.up);
+        self.rider.stairs.follow(&ground, &support, self.sweep.up);
         self.rider.ground = Some(support);
     }
 
@@ -315,7 +316,7 @@ impl<'a> Ride<'a> {
         }
         let still = rider.velocity == DVec3::ZERO && belt == DVec3::ZERO && rider.now == rider.before;
         // Nothing would tell it when the character that it leans on walks away.
-        rider.resting = still && rider.ground.is_some_and(|ground| ground.leans_on.is_none()) && !rider.crushed;
+        rider.resting = still && rider.ground.is_some_and(|ground| ground.bearer == Bearer::Solids) && !rider.crushed;
         rider.placed = false;
     }
 

@@ -184,7 +184,7 @@ pub(crate) struct Rider {
     pub ground: Option<Support>,
     pub carry: Option<Carry>,
     #[serde(default)]
-    pub stairs: Option<Stairs>,
+    pub stairs: Stairs,
     pub interior: Option<VolumeId>,
     /// The gravity of the last ground that had its own.
     pub held_field: Option<FieldId>,
@@ -215,7 +215,7 @@ impl Rider {
             drift: DVec3::ZERO,
             ground: None,
             carry: None,
-            stairs: None,
+            stairs: Stairs::default(),
             interior: None,
             held_field: None,
             contacts: ArrayVec::new(),
@@ -248,7 +248,6 @@ impl Rider {
         }
         self.smoothing = self.smoothing.map(|offset| end.vector(offset));
         (self.frame, self.carry, self.resting) = (to, None, false);
-        self.stairs = None;
     }
 
     /// Its velocity against what it stands on or is carried by, in its frame's axes.
@@ -294,7 +293,7 @@ impl Rider {
         }
         let carry = self.carry.map_or([DVec3::ZERO; 2], |carry| [carry.take_off, DVec3::splat(carry.seconds)]);
         check::stored("carry", &carry)?;
-        self.stairs.iter().try_for_each(Stairs::check)?;
+        self.stairs.check()?;
         for velocity in [self.velocity, self.drift] {
             check::vector("velocity", velocity, 1e15)?;
         }

@@ -69,13 +69,21 @@ impl Sweep<'_> {
         Some(support)
     }
 
-    /// Where it would get by trying to go `way`, a short stretch at a time, in a world held still.
-    pub fn slide_along(&mut self, start: DVec3, way: DVec3) -> DVec3 {
-        (0..MAX_STEPS_A_TICK).fold(start, |position, _| {
-            let mut slide = Slide::new(position, way / MAX_STEPS_A_TICK as f64, DVec3::ZERO, Stance::Free);
+    /// Where it would be once it is `distance` from its start, if it went on along the unit vector `way` and slid along
+    /// walls, in a world held still. None if it would not get that far.
+    pub fn slide_along(&mut self, start: DVec3, way: DVec3, distance: f64) -> Option<DVec3> {
+        let mut position = start;
+        for _ in 0..MAX_STEPS_A_TICK {
+            let mut slide = Slide::new(position, way * (distance / 4.0), DVec3::ZERO, Stance::Free);
             self.glide(&mut slide);
-            slide.position
-        })
+            if slide.position.distance(start) > 0.99 * distance {
+                return Some(slide.position);
+            }
+            if slide.position.distance(std::mem::replace(&mut position, slide.position)) < distance / 100.0 {
+                break;
+            }
+        }
+        None
     }
 
     /// Where the ground or a crease curves away, a side that leans back catches a mover that has `moved` just above it.

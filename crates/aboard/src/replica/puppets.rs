@@ -214,7 +214,7 @@ impl Puppets {
             point,
             normal,
             surface: normal,
-            leans_on: None,
+            bearer: Default::default(),
         });
         let velocity = seen.velocity.clamp_length_max(check::MAX_SPEED);
         rider.velocity = if guessed.is_some() { level(velocity, place.up) } else { velocity };

@@ -10,8 +10,8 @@ use crate::movement::{Sees, Sweep};
 
 /// The share of its wished speed below which a walker is stalled.
 const STALLED: f64 = 0.15;
-/// Seconds that it is jammed for before it yields to a lower id; and to a higher one that has not yielded to it, as
-/// one does not that is away from the walls. The second is longer than news takes to reach a peer.
+/// Seconds that it is jammed for at a wall before it yields to a lower id; and before it does to a higher one that has
+/// not yielded to it. The second is longer than news takes to reach a peer.
 const POLITE: f64 = 0.04;
 const PATIENT: f64 = 0.6;
 /// Metres that it steps back, and the most seconds that it takes for that.
@@ -55,13 +55,17 @@ impl Turn<'_> {
         let rival = mates.filter(|&id| sweep.scene.crowd.get(id).is_some_and(|member| member.is_walking)).min();
         let is_stalled = progress.max(rider.velocity.length() * self.ride.dt) < STALLED * speed * self.ride.dt;
         let Some(rival) = rival.filter(|_| is_stalled) else { return };
-        // Every tick takes one off again.
-        self.own.timers.jammed += 2.0 * self.ride.dt;
-        if self.own.timers.jammed < if rival < self.id { POLITE } else { PATIENT } {
-            return;
-        }
-        self.own.timers.jammed = 0.0;
-        if self.would_yielding_help(is_at_a_wall) {
+        let patience = match (rival < self.id, is_at_a_wall) {
+            (true, true) => POLITE,
+            (true, false) => PATIENT / 2.0,
+            (false, _) => PATIENT,
+        };
+        // Every tick takes one off again. One who is stuck for good looks for a way only now and then.
+        let before = self.own.timers.jammed;
+        self.own.timers.jammed = (before + 2.0 * self.ride.dt) % (PATIENT + POLITE + 2.0 * self.ride.dt);
+        let is_due = before < patience && before + 2.0 * self.ride.dt >= patience;
+        if is_due && self.would_yielding_help(is_at_a_wall) {
+            self.own.timers.jammed = 0.0;
             self.own.timers.yielding = (STEP_BACK / speed + self.own.settings.start_time / 2.0).min(LONGEST_YIELD);
         }
     }
@@ -78,11 +82,13 @@ impl Turn<'_> {
         sweep.see(Sees::Nobody);
         // Lifted, it passes a sill.
         let start = sweep.reach(self.ride.rider.now.position, sweep.up * sweep.footing.step_height);
-        let [between, behind, far] =
-            [width / 2.0, -STEP_BACK - width, 4.0 * PASSAGE].map(|it| sweep.slide_along(start, forward * it));
-        let is_narrow =
-            is_at_a_wall || [0.0, 1.0, -1.0].into_iter().any(|slant| !has_room_for_two(sweep, between, slant));
-        let helps = is_narrow && far.distance(start) > PASSAGE && has_room_for_two(sweep, behind, 0.0);
+        let between = sweep.reach(start, forward * (width / 2.0));
+        let helps = (is_at_a_wall
+            || [0.0, 1.0, -1.0].into_iter().any(|slant| !has_room_for_two(sweep, between, slant)))
+            && sweep.slide_along(start, forward, PASSAGE).is_some()
+            && sweep
+                .slide_along(start, -forward, STEP_BACK + width)
+                .is_some_and(|behind| has_room_for_two(sweep, behind, 0.0));
         sweep.see(seen);
         helps
     }
