@@ -40,7 +40,7 @@ fn load(
 }
 
 fn restore(world: &mut AboardWorld, game: &Game, path: &Path) -> Result<(), Box<dyn Error>> {
-    let save = Save::read(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    let save = Save::read(path)?;
     if save.level() != Some(game.fingerprint) {
         return Err(format!("{} is a save of another level", path.display()).into());
     }

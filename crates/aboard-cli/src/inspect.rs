@@ -37,15 +37,17 @@ fn facts(file: &Path) -> Result<Value> {
         Some("vox") => voxel_facts(file),
         // A level's errors name the file themselves.
         Some("toml") => return Ok(world_facts(Level::load(file)?.world())),
-        _ => save_facts(file),
+        _ => return save_facts(file),
     };
     facts.with_context(|| file.display().to_string())
 }
 
 fn save_facts(file: &Path) -> Result<Value> {
     match Save::read(file) {
-        Err(SaveError::NotASave) => bail!("not a save, and the name does not end in .glb, .gltf, .vox or .toml"),
-        save => Ok(world_facts(&save?.world())),
+        Err(SaveError::NotASave) => {
+            bail!("{}: not a save, and the name does not end in .glb, .gltf, .vox or .toml", file.display())
+        }
+        save => Ok(world_facts(&save.map_err(|error| crate::run::naming(file, error))?.world())),
     }
 }
 

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use aboard_level::{Level, Save, limits};
-use anyhow::{Context, Result, ensure};
+use aboard_level::{Level, Save, SaveError, limits};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -58,7 +58,7 @@ pub fn run(args: &RunArgs) -> Result<()> {
     let report = args.threads.install(|| {
         let mut level = Level::load(&args.level)?;
         if let Some(path) = &args.resume {
-            resume(&mut level, path).with_context(|| path.display().to_string())?;
+            resume(&mut level, path)?;
         }
         let seconds = args.seconds.unwrap_or(level.seconds());
         let mut save = args.save.as_deref().map(Output::create).transpose()?;
@@ -91,9 +91,18 @@ fn refuse_clashes(args: &RunArgs) -> Result<()> {
     Ok(())
 }
 
+/// An error of the save at `path`, which says that path once.
+pub fn naming(path: &Path, error: SaveError) -> anyhow::Error {
+    match error {
+        SaveError::Unreadable(_) => error.into(),
+        _ => anyhow!("{}: {error}", path.display()),
+    }
+}
+
 pub fn resume(level: &mut Level, path: &Path) -> Result<()> {
-    let save = Save::read(path)?;
-    ensure!(save.level() == Some(level.fingerprint()), "the save is of another level, or the level has changed since");
+    let save = Save::read(path).map_err(|error| naming(path, error))?;
+    let is_of_this_level = save.level() == Some(level.fingerprint());
+    ensure!(is_of_this_level, "{}: the save is of another level, or the level has changed since", path.display());
     level.world_mut().restore(save.snapshot());
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 
 use aboard_level::{Cue, Level, Save, limits};
 use aboard_net::{Host, HostEvent, HostSettings, Quic};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::error::ErrorKind;
 
 use super::cast::Cast;
@@ -57,7 +57,7 @@ pub fn serve(args: &ServeArgs) -> Result<()> {
         invite = invite.with_address(address).map_err(bad_call)?;
     }
     match &args.save {
-        Some(path) if path.exists() => crate::run::resume(&mut level, path).context(path.display().to_string())?,
+        Some(path) if path.exists() => crate::run::resume(&mut level, path)?,
         // A path that cannot be written fails now, and not after an evening's play.
         Some(path) => level.save().write(path)?,
         None => {}

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use gltf::json::{self, Index, Root};
 
-use super::{Result, broken, item};
+use super::{ModelError, Result, broken, item};
 use crate::error::excerpt;
 
 #[derive(Debug)]
@@ -30,6 +30,9 @@ impl Node {
 
 /// The nodes of the default scene, or else of the first, each after its parent.
 pub(super) fn default_scene(root: &Root) -> Result<Vec<Node>> {
+    if root.scenes.is_empty() {
+        return Err(ModelError::Unsupported("the file has no scene, so nothing in it has a place".into()));
+    }
     let scene = item(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?;
     let mut seen = vec![false; root.nodes.len()];
     let mut nodes = Vec::new();

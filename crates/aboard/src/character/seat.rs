@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CharacterMut, CharacterNode, Mode};
 use crate::frame::{Frames, Moment};
-use crate::movement::CHEST;
+use crate::movement::{CHEST, Ride};
 use crate::placement::{Placement, placement_methods};
 use crate::{CharacterId, Error, Event, FrameId, SeatId, World, check};
 
@@ -165,14 +165,22 @@ impl World {
             return;
         }
         if let Mode::Pilot(seat) = node.own.mode {
-            self.state.vacate(character);
-            self.events.push(Event::Unseated { character, seat });
+            if self.has_room_to_get_up(character) {
+                self.state.vacate(character);
+                self.events.push(Event::Unseated { character, seat });
+            }
         } else if !matches!(node.own.mode, Mode::Grab(_) | Mode::Custom(_))
             && let Some(seat) = self.nearest_seat(node)
         {
             self.seat_character(character, seat);
             self.events.push(Event::Seated { character, seat });
         }
+    }
+
+    fn has_room_to_get_up(&mut self, id: CharacterId) -> bool {
+        let CharacterNode { rider, own } = &self.state.characters[id];
+        let (mut rider, (scene, buffers)) = (rider.clone(), self.cache.spare(&self.state.stage));
+        Ride::new(scene, buffers, &mut rider, own.traits(id)).depenetrate(Some(own.form_when(true)))
     }
 
     fn nearest_seat(&self, node: &CharacterNode) -> Option<SeatId> {

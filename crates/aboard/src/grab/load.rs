@@ -16,7 +16,7 @@ impl World {
                 && node.own.enabled
                 && !node.own.puppet
                 && !matches!(node.own.mode, Mode::Pilot(_))
-                && let Some(base) = self.unfit_base(node.rider.frame, node.rider.crushed)
+                && let Some(base) = self.unfit_base(node.rider.frame)
             {
                 let (rider, base) = (&mut self.state.characters[id].rider, &self.state.crates[base].rider);
                 self.events.push(drop_off(id.into(), rider, base, &self.state.stage.frames));
@@ -25,7 +25,7 @@ impl World {
         for index in 0..self.state.crates.slot_count() as u32 {
             while let Some((id, node)) = self.state.crates.at_index(index)
                 && self.steps_crate(id)
-                && let Some(base) = self.unfit_base(node.rider.frame, node.rider.crushed)
+                && let Some(base) = self.unfit_base(node.rider.frame)
             {
                 let (base, rider) = (self.state.crates[base].rider.clone(), &mut self.state.crates[id].rider);
                 // It has not moved in this tick yet.
@@ -36,29 +36,10 @@ impl World {
         }
     }
 
-    /// The crate that is `frame`, if it would swing its load through the floor as it turns to a new up, or would go
-    /// on pressing one that is `crushed`.
-    fn unfit_base(&mut self, frame: FrameId, crushed: bool) -> Option<CrateId> {
+    /// The crate that is `frame`, if it would swing its load through the floor as it turns to a new up.
+    fn unfit_base(&mut self, frame: FrameId) -> Option<CrateId> {
         let Drive::Crate(id) = self.state.stage.frames[frame].drive else { return None };
-        let rider = &self.state.crates[id].rider;
-        let pressing = crushed && rider.now != rider.before;
-        (pressing || self.with_crate(id, |ride| ride.rider.now.up.dot(ride.sweep.up) < TOPPLED)).then_some(id)
-    }
-
-    /// A crate that landed on another may have been carried into something after its own move.
-    pub(super) fn free_load(&mut self, id: CrateId) {
-        let (rider, frames) = (&self.state.crates[id].rider, &self.state.stage.frames);
-        let (position, by) = (rider.now.position, frames[rider.frame].anchor);
-        if rider.crushed || !frames[by].is_crate() {
-            return;
-        }
-        let room = self.with_crate(id, |ride| ride.sweep.room_near(position));
-        if room != Some(position) {
-            let rider = &mut self.state.crates[id].rider;
-            (rider.now.position, rider.crushed, rider.resting) = (room.unwrap_or(position), room.is_none(), false);
-            self.events.extend(rider.crushed.then_some(Event::Crushed { who: id.into(), by }));
-            self.place_crate(id);
-        }
+        self.with_crate(id, |ride| ride.rider.now.up.dot(ride.sweep.up) < TOPPLED).then_some(id)
     }
 }
 

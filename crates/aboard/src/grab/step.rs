@@ -5,9 +5,10 @@ use glam::DVec3;
 use super::deck::lie_on_deck;
 use super::push::be_pushed;
 use crate::collision::{Aabb, Bounds, FrameSolids};
-use crate::frame::{Moment, Span};
-use crate::movement::{Gait, Ride, Stance, approach, level};
-use crate::{CrateId, Event, FrameId, World};
+use crate::frame::{Drive, Moment, Span};
+use crate::id::Id;
+use crate::movement::{Gait, Ride, Rider, Stance, approach, level};
+use crate::{CrateId, FrameId, World};
 
 /// Metres a second squared that a loose crate skids to rest at: about as promptly as a character stops.
 const BRAKING: f64 = 40.0;
@@ -28,22 +29,44 @@ impl World {
         let (crates, in_flight) = (order.iter().map(|it| &self.state.crates[it.2]), self.cache.crates_in_flight());
         in_flight.extend(crates.filter(|it| it.rider.ground.is_none()).map(|it| it.frame));
         in_flight.sort_unstable();
-        for &(_, _, id) in &order {
-            let in_flight = self.cache.crates_in_flight();
-            if let Ok(index) = in_flight.binary_search(&self.state.crates[id].frame) {
-                in_flight.remove(index);
-            }
-            self.step_crate(id);
-        }
+        let mut waiting = std::mem::take(&mut self.cache.crates_waiting);
+        waiting.resize(self.state.crates.slot_count(), false);
+        order.iter().for_each(|&(.., id)| waiting[id.index() as usize] = true);
+        order.iter().for_each(|&(.., id)| self.step_after_its_base(id, &mut waiting));
+        self.cache.crates_waiting = waiting;
         self.relieve_crushed_crates(first_event);
-        // Freeing a crate moves its load, so one that has just landed on it must come after it.
-        if self.events[first_event..].iter().any(|event| matches!(event, Event::ChangedFrame { .. })) {
-            self.list_lowest_first(&mut order);
-        }
-        for &(_, _, id) in &order {
-            self.free_load(id);
-        }
         self.cache.crate_order = order;
+    }
+
+    /// Steps a crate, if it is still `waiting`. Heights in different frames do not compare, so it may come onto one that
+    /// has yet to move, and would carry it into anything. That one then goes first.
+    fn step_after_its_base(&mut self, id: CrateId, waiting: &mut [bool]) {
+        if !std::mem::take(&mut waiting[id.index() as usize]) {
+            return;
+        }
+        let node = &self.state.crates[id];
+        let (frame, start) = (node.frame, node.rider.clone());
+        loop {
+            let in_flight = self.cache.crates_in_flight();
+            if let Ok(place) = in_flight.binary_search(&frame) {
+                in_flight.remove(place);
+            }
+            let first_event = self.events.len();
+            self.step_crate(id);
+            let (frames, rider) = (&self.state.stage.frames, &self.state.crates[id].rider);
+            let bases = frames
+                .lineage(rider.frame)
+                .filter_map(|it| if let Drive::Crate(base) = frames[it].drive { Some(base) } else { None });
+            let Some(base) = bases.filter(|base| waiting[base.index() as usize]).last() else { return };
+            self.events.truncate(first_event);
+            self.state.crates[id].rider = Rider { before: start.now, ..start.clone() };
+            self.place_crate(id);
+            if start.ground.is_none() {
+                let in_flight = self.cache.crates_in_flight();
+                in_flight.insert(in_flight.partition_point(|&other| other < frame), frame);
+            }
+            self.step_after_its_base(base, waiting);
+        }
     }
 
     /// The crates that this world steps, by depth in the tree and then by height.

@@ -9,6 +9,8 @@ use crate::collision::{Bounds, SLOP, Separation};
 
 /// Deeper than this in a one-way solid, a mover is passing through it.
 const PASSING: f64 = 1e-3;
+/// Metres within which two hits are at one point.
+const TWINS: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Impact {
@@ -39,6 +41,8 @@ impl Sweep<'_> {
         let start = self.body.bounds.moved(position);
         self.cover(&start.swept(velocity * left));
         let mut first: Option<(f64, Separation, usize)> = None;
+        // Another piece that is hit at the same point, as the other triangle of an edge is.
+        let mut twin = None;
         for (index, piece) in self.scratch.pieces.iter_mut().enumerate() {
             // The piece stays where it will end, and the mover makes up the difference.
             let (lead, travel) = (piece.velocity * left, (velocity - piece.velocity) * left);
@@ -49,16 +53,28 @@ impl Sweep<'_> {
             }
             let body = self.scratch.fixtures.or(piece, &self.body);
             let before = piece.separation(body, from);
-            if let Some((fraction, contact)) = body.cast(from, travel, &piece.shape, before)
-                && first.is_none_or(|first| fraction < first.0)
-                && piece.blocks(&before, contact.normal)
-            {
+            let Some((fraction, contact)) = body.cast(from, travel, &piece.shape, before) else { continue };
+            if !piece.blocks(&before, contact.normal) {
+                continue;
+            }
+            let is_first = first.is_none_or(|first| fraction < first.0);
+            let is_a_twin = first.is_some_and(|first| first.1.point.distance_squared(contact.point) < TWINS * TWINS);
+            twin = match first {
+                Some(first) if is_a_twin => Some(if is_first { first.2 } else { index }),
+                _ => twin.filter(|_| !is_first),
+            };
+            if is_first {
                 first = Some((fraction, contact, index));
             }
         }
         first.map(|(fraction, Separation { normal, point, .. }, index)| {
             let Piece { ref shape, velocity, source, frame, .. } = self.scratch.pieces[index];
-            let surface = shape.surface(point, normal, self.up);
+            let mut surface = shape.surface(point, normal, self.up);
+            if let Some(other) = twin.map(|twin: usize| self.scratch.pieces[twin].shape.surface(point, normal, self.up))
+                && other.dot(self.up) > surface.dot(self.up)
+            {
+                surface = other;
+            }
             Impact { fraction, normal, point, surface, velocity, source, frame, piece: index }
         })
     }

@@ -62,7 +62,8 @@ impl Sweep<'_> {
             let carried = filter.skip_frame.is_some_and(|skipped| frames.is_within(member.frame, skipped));
             let seen =
                 member.layers.meets(filter.mask) && (member.blocks_characters || filter.characters == Sees::Everyone);
-            if !seen || carried || Some(member.id) == filter.skip_character {
+            let is_passing = member.is_walking && filter.characters == Sees::Standing;
+            if !seen || carried || is_passing || Some(member.id) == filter.skip_character {
                 continue;
             }
             let (start, axis, velocity) = self.course_of(member);

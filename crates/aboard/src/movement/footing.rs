@@ -220,7 +220,17 @@ impl Sweep<'_> {
                 let is_a_tread = rise > SHEER && footing.holds(face.dot(up));
                 let rank = (walkable, if walkable { piece.frame == self.frame } else { is_a_tread }, rise);
                 under.gap = if walkable { under.gap.min(contact.distance / rise) } else { under.gap };
-                if rank > best_rank {
+                // Two triangles of one edge have the same contact, and the tread's is the surface.
+                let twin = under
+                    .best
+                    .filter(|best| best.frame == piece.frame && best.point.distance_squared(contact.point) < 1e-12);
+                let is_better = match twin {
+                    Some(twin) if (surface - twin.surface).dot(up).abs() > 1e-6 => {
+                        surface.dot(up) > twin.surface.dot(up)
+                    }
+                    _ => rank > best_rank,
+                };
+                if is_better {
                     best_rank = rank;
                     under.best = Some(Support {
                         solid,

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::recover::PIN;
 use super::sweep::Piece;
 use super::{Form, PLACING_GAP, Ride, Sweep, level};
+use crate::SolidId;
 use crate::collision::{Aabb, Body, Bounds, Primitive};
 use crate::frame::Moment;
 
@@ -23,10 +24,7 @@ impl Ride<'_> {
     /// It takes the `crouched` form if only that fits. With no room it stays where it is, crushed.
     #[cold]
     pub(super) fn find_room(&mut self, crouched: Option<Form>) {
-        self.sweep.hold_at(Moment::START);
-        if !self.sweep.fits(self.rider.now.position) {
-            self.depenetrate(crouched);
-        }
+        self.depenetrate(crouched);
         if !self.rider.placed {
             return;
         }
@@ -43,15 +41,27 @@ impl Ride<'_> {
         }
     }
 
-    fn depenetrate(&mut self, crouched: Option<Form>) {
+    /// False if it found no room.
+    pub fn depenetrate(&mut self, crouched: Option<Form>) -> bool {
+        self.sweep.hold_at(Moment::START);
+        if self.sweep.fits(self.rider.now.position) {
+            return true;
+        }
         let (place, usual) = (self.rider.now, self.traits.form);
         let (centre, height) = (place.position + place.up * usual.rise(), 2.0 * usual.half_height());
         let point_at = |share: f64| centre + place.up * (height * (share - 0.5));
-        if !self.sweep.is_open(point_at(CHEST))
+        let (chest, rise) = (point_at(CHEST), place.up * usual.rise());
+        let mut buried_in = self.sweep.solids_at(chest);
+        // Nothing is found under the floor, or behind a wall, by way of the solid that it is in.
+        let is_this_side = |sweep: &mut Sweep, found: DVec3, buried_in: &[SolidId]| {
+            (place.position - found).dot(place.up) < height && sweep.is_clear(chest, found + rise, buried_in)
+        };
+        if !buried_in.is_empty()
             && let Some(nearest) = self.sweep.room_near(place.position)
+            && is_this_side(&mut self.sweep, nearest, &buried_in)
         {
             self.rider.now.position = nearest;
-            return;
+            return true;
         }
         let mut anchors = ANCHORS.into_iter().map(point_at);
         let anchor = match usual {
@@ -66,15 +76,24 @@ impl Ride<'_> {
                 {
                     self.rider.now.position = position;
                     self.traits.form = form;
-                    return;
+                    return true;
                 }
             }
             self.sweep.set_body(usual.body(&place));
         }
-        if anchor.is_none_or(|anchor| self.sweep.is_inside_a_mesh(anchor)) {
-            let mut tries = self.sweep.offsets(BURIED).map(|offset| place.position + offset);
-            self.rider.now.position = tries.find_map(|start| self.sweep.room_near(start)).unwrap_or(place.position);
+        if let Some(anchor) = anchor {
+            let Some(mesh) = self.sweep.mesh_around(anchor) else { return false };
+            buried_in.push(mesh);
         }
+        // Where solids lie in layers, it has to come out through others too.
+        let [strictly, anyhow] =
+            [true, false].map(|is_strict| self.sweep.offsets(BURIED).map(move |it| (it, is_strict)));
+        let found = strictly.chain(anyhow).find_map(|(offset, is_strict)| {
+            let found = self.sweep.room_near(place.position + offset)?;
+            (!is_strict || is_this_side(&mut self.sweep, found, &buried_in)).then_some(found)
+        });
+        self.rider.now.position = found.unwrap_or(place.position);
+        found.is_some()
     }
 }
 
@@ -91,7 +110,7 @@ impl Sweep<'_> {
     /// A position where it fits, and where its centre, which is `rise` from that, can be seen from `anchor`.
     fn room_in_sight(&mut self, position: DVec3, anchor: DVec3, rise: DVec3, range: f64) -> Option<DVec3> {
         let mut starts = [position].into_iter().chain(self.offsets(range).map(|offset| anchor - rise + offset));
-        starts.find_map(|start| self.room_near(start).filter(|&found| self.is_clear(anchor, found + rise)))
+        starts.find_map(|start| self.room_near(start).filter(|&found| self.is_clear(anchor, found + rise, &[])))
     }
 
     /// The solid pieces that a point could meet between two places.
@@ -100,23 +119,32 @@ impl Sweep<'_> {
         self.scratch.pieces.iter().filter(|piece| piece.solid().is_some() && piece.one_way.is_none())
     }
 
-    fn is_open(&mut self, point: DVec3) -> bool {
+    fn solids_at(&mut self, point: DVec3) -> Vec<SolidId> {
         let pin = Body::ball(PIN);
-        self.pieces_along(point, point).all(|piece| pin.separation(point, &piece.shape).distance > 0.0)
+        let around =
+            self.pieces_along(point, point).filter(|piece| pin.separation(point, &piece.shape).distance <= 0.0);
+        around.filter_map(Piece::solid).collect()
     }
 
-    fn is_clear(&mut self, from: DVec3, to: DVec3) -> bool {
+    fn is_open(&mut self, point: DVec3) -> bool {
+        self.solids_at(point).is_empty()
+    }
+
+    /// Whether no solid but those `passed` is between two points.
+    fn is_clear(&mut self, from: DVec3, to: DVec3, passed: &[SolidId]) -> bool {
         let (pin, way) = (Body::ball(PIN), Aabb::new(from.min(to), from.max(to)).padded(PIN));
-        let mut near = self.pieces_along(from, to).filter(|piece| piece.bounds.overlaps(&way));
-        near.all(|piece| pin.cast(from, to - from, &piece.shape, pin.separation(from, &piece.shape)).is_none())
+        let near = self.pieces_along(from, to).filter(|piece| piece.bounds.overlaps(&way));
+        near.filter(|piece| piece.solid().is_some_and(|id| !passed.contains(&id)))
+            .all(|piece| pin.cast(from, to - from, &piece.shape, pin.separation(from, &piece.shape)).is_none())
     }
 
-    /// Whether the nearest surface is the back of a triangle.
-    fn is_inside_a_mesh(&mut self, point: DVec3) -> bool {
+    /// The mesh that a point is inside, as told by the nearest surface being the back of a triangle.
+    fn mesh_around(&mut self, point: DVec3) -> Option<SolidId> {
         let (pin, reach) = (Body::ball(PIN), self.body.reach());
         let near =
             self.pieces_along(point - reach, point + reach).map(|it| (pin.separation(point, &it.shape).distance, it));
-        let nearest = near.min_by(|a, b| a.0.total_cmp(&b.0));
-        matches!(nearest, Some((_, &Piece { shape: Primitive::Triangle([a, b, c]), .. })) if (b - a).cross(c - a).dot(point - a) < 0.0)
+        let (_, nearest) = near.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let Primitive::Triangle([a, b, c]) = nearest.shape else { return None };
+        nearest.solid().filter(|_| (b - a).cross(c - a).dot(point - a) < 0.0)
     }
 }

@@ -41,18 +41,19 @@ impl Sweep<'_> {
         Err(Stuck(culprit))
     }
 
-    /// Whether a move takes the mover's position through a solid that it is outside. Pressed hard against a thin wall,
-    /// a mover would otherwise find room on the far side.
+    /// Whether a move takes the mover's position or its centre through a solid that they are outside. Pressed hard against
+    /// a thin wall, a mover would otherwise find room on the far side.
     fn passes_through(&mut self, position: DVec3, travel: DVec3, left: f64) -> bool {
         if travel.length() < 10.0 * PIN {
             return false;
         }
         self.cover(&self.body.bounds.moved(position).swept(travel));
-        let pin = Body::ball(PIN);
+        let (pin, points) = (Body::ball(PIN), [position, position + self.body.bounds.center()]);
         self.scratch.pieces.iter().filter(|piece| piece.one_way.is_none() && piece.solid().is_some()).any(|piece| {
-            let from = position + piece.velocity * left;
-            let first = pin.separation(from, &piece.shape);
-            first.distance > 0.0 && pin.cast(from, travel, &piece.shape, first).is_some()
+            points.into_iter().map(|point| point + piece.velocity * left).any(|from| {
+                let first = pin.separation(from, &piece.shape);
+                first.distance > 0.0 && pin.cast(from, travel, &piece.shape, first).is_some()
+            })
         })
     }
 

@@ -228,8 +228,6 @@ impl<'a> Ride<'a> {
         if let Some(landing) = slide.landing.filter(|_| self.may_stand)
             && let Some((position, support)) =
                 self.sweep.settle(slide.position, PLACING_GAP + landing.run * self.traits.footing.tan)
-            // A crate that it is jammed against would carry it through the wall.
-            && !(self.rider.crushed && self.sweep.scene.stage.frames[support.frame].is_crate())
         {
             self.rider.now.position = position;
             self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);

@@ -64,9 +64,13 @@ impl Sweep<'_> {
             let blocked = self.cast(above, stretch, 1.0);
             above += stretch * blocked.map_or(1.0, |impact| impact.fraction);
             let Some(below) = self.cast(above, -up * (lift.max(0.0) + step), 1.0) else { return true };
+            let height = below.point.dot(up) - foot.ground;
+            if height > step + 2.0 * STEP_TOLERANCE {
+                return false;
+            }
             let is_top = self.is_walkable(below.normal) || self.is_walkable(below.surface);
             // The floor that it started beside is no top.
-            let has_risen = below.point.dot(up) > foot.ground + TOUCH || blocked.is_none();
+            let has_risen = height > TOUCH || blocked.is_none();
             if (is_top && has_risen) || below.normal.dot(outward) < 0.0 {
                 return true;
             }

@@ -18,6 +18,8 @@ pub(crate) enum Sees {
     Crowd,
     /// Those of the crowd, only so as to be parted from them afterwards.
     Overlaps,
+    /// Those of the crowd that are not walking.
+    Standing,
     Everyone,
 }
 

@@ -29,6 +29,8 @@ pub(crate) struct Cache {
     spare: (Scratch, Nearby),
     pub pairs: Vec<(CharacterId, CharacterId)>,
     pub crate_order: Vec<(usize, f64, CrateId)>,
+    /// By the crate's index: it has yet to move in this tick.
+    pub crates_waiting: Vec<bool>,
     pub touched_triggers: Vec<(VolumeId, Object, bool)>,
     pub chase: ChaseCache,
     pub bodies: BodyCache,

@@ -19,8 +19,12 @@ const STEP_BACK: f64 = 0.6;
 const LONGEST_YIELD: f64 = 1.0;
 /// Metres that it goes to its right for each that it goes back.
 const ASIDE: f64 = 0.25;
-/// Metres that must be open ahead.
+/// Metres ahead within which a doorway is looked for, and that must be open beyond it.
+const NEAR: f64 = 1.5;
 const PASSAGE: f64 = 1.0;
+/// In its own widths: how far it can go from side to side in a doorway, at most; and where two can pass, at least.
+const NARROW: f64 = 2.0;
+const ROOMY: f64 = 1.5;
 
 impl Turn<'_> {
     /// One that yields backs into those behind it, who are then moved aside.
@@ -64,32 +68,44 @@ impl Turn<'_> {
         let before = self.own.timers.jammed;
         self.own.timers.jammed = (before + 2.0 * self.ride.dt) % (PATIENT + POLITE + 2.0 * self.ride.dt);
         let is_due = before < patience && before + 2.0 * self.ride.dt >= patience;
-        if is_due && self.would_yielding_help(is_at_a_wall) {
+        if is_due && self.would_yielding_help() {
             self.own.timers.jammed = 0.0;
             self.own.timers.yielding = (STEP_BACK / speed + self.own.settings.start_time / 2.0).min(LONGEST_YIELD);
         }
     }
 
-    /// Only in a narrow place that leads on, and has room for two a little way back. Anywhere else they just stand against
-    /// each other.
-    fn would_yielding_help(&mut self, is_at_a_wall: bool) -> bool {
+    /// Only at a doorway that leads on, that nobody stands in, and that has room for two a little way back. Anywhere else
+    /// they just stand against each other.
+    fn would_yielding_help(&mut self) -> bool {
         let (sweep, forward) = (&mut self.ride.sweep, self.wish.normalize_or_zero());
         let (seen, width) = (sweep.filter.characters, 2.0 * self.own.settings.radius);
-        let has_room_for_two = |sweep: &mut Sweep, at: DVec3, slant: f64| {
-            let across = (forward.cross(sweep.up) + forward * slant).normalize_or_zero() * (2.0 * width);
-            sweep.reach(at, across).distance(sweep.reach(at, -across)) > 1.5 * width
-        };
-        sweep.see(Sees::Nobody);
+        sweep.see(Sees::Standing);
         // Lifted, it passes a sill.
         let start = sweep.reach(self.ride.rider.now.position, sweep.up * sweep.footing.step_height);
-        let between = sweep.reach(start, forward * (width / 2.0));
-        let helps = (is_at_a_wall
-            || [0.0, 1.0, -1.0].into_iter().any(|slant| !has_room_for_two(sweep, between, slant)))
-            && sweep.slide_along(start, forward, PASSAGE).is_some()
-            && sweep
-                .slide_along(start, -forward, STEP_BACK + width)
-                .is_some_and(|behind| has_room_for_two(sweep, behind, 0.0));
+        let helps = find_doorway(sweep, start, forward, width)
+            .and_then(|doorway| sweep.slide_along(doorway, forward, PASSAGE))
+            .and_then(|_| sweep.slide_along(start, -forward, STEP_BACK + width))
+            .is_some_and(|behind| leeway(sweep, behind, forward.cross(sweep.up), width) > ROOMY);
         sweep.see(seen);
         helps
     }
+}
+
+/// The first narrow place that a walker of this width would come to.
+fn find_doorway(sweep: &mut Sweep, start: DVec3, forward: DVec3, width: f64) -> Option<DVec3> {
+    let (stretch, right, mut position) = (width.max(NEAR / 4.0) / 2.0, forward.cross(sweep.up), start);
+    for _ in 0..(NEAR / stretch).ceil() as u32 {
+        let mut slants = [0.0, 1.0, -1.0].into_iter().map(|slant| (right + forward * slant).normalize_or_zero());
+        if slants.any(|across| leeway(sweep, position, across, width) < NARROW) {
+            return Some(position);
+        }
+        position = sweep.slide_along(position, forward, stretch)?;
+    }
+    None
+}
+
+/// How many of its widths a walker can go from side to side along the unit vector `across`, if that is few.
+fn leeway(sweep: &mut Sweep, position: DVec3, across: DVec3, width: f64) -> f64 {
+    let far = across * (1.1 * NARROW * width);
+    sweep.reach(position, far).distance(sweep.reach(position, -far)) / width
 }

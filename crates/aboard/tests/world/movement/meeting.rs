@@ -95,3 +95,23 @@ fn nobody_steps_back_in_a_corridor_or_a_dead_end() {
         assert!(later.iter().all(|at| at.distance(later[0]) < 0.01), "{is_a_dead_end}");
     }
 }
+
+#[test]
+fn nobody_steps_back_in_a_queue_or_a_corner() {
+    for is_in_a_corner in [false, true] {
+        let (mut world, deck) = world_with_deck(Frame::new());
+        block(&mut world, deck, [40.0, 6.0, 1.0], [0.0, 0.0, 0.8]);
+        match is_in_a_corner {
+            true => drop(block(&mut world, deck, [1.0, 6.0, 40.0], [0.8, 0.0, 0.0])),
+            false => drop(person(&mut world, deck, [0.0; 3])),
+        }
+        let ids = [-1.0, -2.0, -3.0].map(|x| {
+            let id = person(&mut world, deck, [x, 0.0, 0.0]);
+            world.set_input(id, toward([1.0, 0.0, 0.09])).unwrap();
+            id
+        });
+        play(&mut world, 2.0);
+        let later = record(&mut world, 2.0, |world| ids.map(|id| feet_in(world, id, deck)));
+        assert!(later.iter().all(|at| (0..3).all(|it| at[it].distance(later[0][it]) < 0.01)), "{is_in_a_corner}");
+    }
+}

@@ -34,9 +34,22 @@ fn getting_up_stays_in_the_cabin_and_crouches_if_it_must() {
 }
 
 #[test]
-fn with_no_room_at_all_it_stays_where_it_sat() {
-    let (feet, _) = get_up(Frame::new(), 0.0, 0.9);
-    assert_at(feet, [0.0; 3], MM);
+fn with_no_room_at_all_it_stays_seated() {
+    for seat in [0.0, -0.5] {
+        assert_eq!(get_up(Frame::new(), seat, 0.8), (DVec3::Y * seat, State::Pilot));
+    }
+}
+
+#[test]
+fn one_who_is_buried_in_a_large_box_does_not_come_out_under_its_floor() {
+    for size in [2.0, 4.0, 10.0] {
+        let mut world = World::default();
+        block(&mut world, FrameId::WORLD, [40.0, 0.2, 40.0], [0.0, -0.1, 0.0]);
+        block(&mut world, FrameId::WORLD, [size; 3], [0.0, size / 2.0, 0.0]);
+        let who = person(&mut world, FrameId::WORLD, [0.0; 3]);
+        assert!(path(&mut world, who, FrameId::WORLD, Input::new(), 1.0).iter().all(|feet| feet.y > -MM), "{size} m");
+        assert!(!world.character(who).unwrap().is_crushed());
+    }
 }
 
 #[test]

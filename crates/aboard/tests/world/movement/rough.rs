@@ -86,3 +86,34 @@ fn a_corner_on_a_slope_holds_a_walker_still() {
         assert!(speeds(&walk(&mut world, who, FrameId::WORLD, toward(heading), 1.0)).all(|speed| speed < 1e-6));
     }
 }
+
+#[test]
+fn a_pipe_that_is_well_higher_than_a_step_is_not_crossed_from_any_start() {
+    for (rate, start) in
+        [30.0, 60.0].into_iter().flat_map(|rate| (0..8).map(move |it| (rate, -2.0 - 0.021 * f64::from(it))))
+    {
+        let (mut world, deck) = world_with_deck(Frame::new());
+        world.set_tick_rate(rate).unwrap();
+        world.add_solid(Solid::cylinder(0.24, 9.0).at([0.0, 0.24, 0.0]).rotated(Rotator::from_pitch(90.0))).unwrap();
+        let who = person(&mut world, deck, [start, 0.0, 0.0]);
+        assert!(end(&walk(&mut world, who, deck, toward([1.0, 0.0, 0.0]), 1.5)).x < 0.0, "{rate} Hz from {start}");
+    }
+}
+
+#[test]
+fn stairs_that_are_a_mesh_are_as_fast() {
+    for radius in [0.3, 0.5] {
+        let profile =
+            (0..80).map(f64::from).flat_map(|step| [0.0, 0.25].map(|rise| [1.0 + 0.25 * step, 0.25 * step + rise]));
+        let vertices = profile.flat_map(|[x, y]| [[x, y, -2.0], [x, y, 2.0]]);
+        let triangles =
+            (0..159).flat_map(|it| [[0, 1, 2], [2, 1, 3]].map(|corners| corners.map(|corner| 2 * it + corner)));
+        let (mut world, deck) = world_with_deck(Frame::new());
+        world.add_solid(Solid::new(Shape::mesh(vertices, triangles).unwrap())).unwrap();
+        let who = world.add_character(Character::new().tuned(|it| it.radius = radius)).unwrap();
+        for (way, seconds) in [(1.0, 3.5), (-1.0, 2.8)] {
+            let flight = walk(&mut world, who, deck, toward([way, 0.0, 0.0]), seconds);
+            assert_near(flight[45].distance(flight[165]) / 2.0, 5.0, 0.12);
+        }
+    }
+}
