@@ -3,21 +3,16 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::gather::DIP;
 use super::planes::Planes;
 use super::slide::SHEER;
 use super::sweep::Source;
 use super::{Sees, Sweep};
-use crate::collision::{Bounds, SLOP, Separation};
+use crate::collision::{Bounds, Separation};
 use crate::frame::Trajectory;
 use crate::{Error, FrameId, SolidId, check};
 
 /// Metres within which a piece may be stood on.
 pub(super) const TOUCH: f64 = 1e-4;
-/// A gap smaller than this is left alone, so that standing still changes no bit.
-const SETTLED: f64 = 1e-8;
-/// Stretches in which a slide down to the ground is followed.
-const MAX_SLIDES: usize = 8;
 /// Metres by which a step may be too high through rounding.
 pub(super) const STEP_TOLERANCE: f64 = 1e-4;
 
@@ -71,80 +66,19 @@ pub(crate) enum Bearer {
 }
 
 /// All that is under a mover at one position.
-struct Underfoot {
-    best: Option<Support>,
+pub(super) struct Underfoot {
+    pub best: Option<Support>,
     /// Metres down to the nearest of it.
-    gap: f64,
+    pub gap: f64,
     /// Where nothing walkable is under it: the normal of what its steep sides make together.
-    crease: Option<DVec3>,
-    is_on_a_head: bool,
+    pub crease: Option<DVec3>,
+    pub is_on_a_head: bool,
 }
 
 impl Sweep<'_> {
-    /// Lowers a mover by up to `depth` onto ground, in a world held still. None if there is nothing to stand on.
-    pub fn settle(&mut self, position: DVec3, depth: f64) -> Option<(DVec3, Support)> {
-        let (mut position, mut under) = (position, self.underfoot(position));
-        if !under.best.is_some_and(|best| self.is_walkable(best.normal) && under.gap < SETTLED) {
-            // The ground is mostly just below, among what is already gathered.
-            let mut lower = |depth: f64| Some(-self.up * depth * self.cast(position, -self.up * depth, 1.0)?.fraction);
-            let whole = depth + TOUCH;
-            position += if whole > DIP { lower(DIP).or_else(|| lower(whole)) } else { lower(whole) }?;
-            under = self.underfoot(position);
-        }
-        let mut support = under.best?;
-        if self.is_walkable(support.normal) && !under.is_on_a_head {
-            if under.gap < -SETTLED && under.gap > -4.0 * SLOP {
-                position -= self.up * under.gap;
-            }
-        } else {
-            let crease = under.crease.filter(|&normal| self.is_walkable(normal));
-            let is_sheer = support.normal.dot(self.up) <= SHEER;
-            let may_be_a_step =
-                (crease.is_none() || self.is_walkable(support.surface)) && !is_sheer && !under.is_on_a_head;
-            if !(may_be_a_step && self.is_on_a_step(position, &support)) {
-                support.surface = crease?;
-            }
-        }
-        if !self.is_walkable(support.surface) {
-            support.surface = self.up;
-        }
-        Some((position, support))
-    }
-
     #[inline]
     pub fn is_walkable(&self, normal: DVec3) -> bool {
         self.footing.holds(normal.dot(self.up))
-    }
-
-    /// The normal of the slope that all the steep things under a mover make together.
-    pub(super) fn slope_under(&mut self, position: DVec3) -> Option<DVec3> {
-        self.underfoot(position).crease
-    }
-
-    /// Where a mover that slid down steep sides, by up to `drop` metres, would first be held.
-    pub(super) fn slide_to_rest(&mut self, start: DVec3, drop: f64) -> Option<DVec3> {
-        let (up, mut position, mut way) = (self.up, start, -self.up);
-        for _ in 0..MAX_SLIDES {
-            let left = drop - (start - position).dot(up);
-            // A round side falls away from its tangent.
-            let travel = way * (left / way.dot(-up)).min(self.body.radius().max(drop / 4.0) / way.length());
-            position = self.reach(position, travel);
-            let under = self.underfoot(position);
-            if under.best.is_some_and(|best| self.is_walkable(under.crease.unwrap_or(best.normal))) {
-                return Some(position);
-            }
-            if (start - position).dot(up) >= drop - SLOP {
-                break;
-            }
-            way = under.crease.map_or(-up, |normal| (-up).reject_from_normalized(normal));
-        }
-        None
-    }
-
-    /// The point that bears a mover, if it is on walkable ground or in a walkable crease.
-    pub(super) fn bearing_point(&mut self, position: DVec3) -> Option<DVec3> {
-        let under = self.underfoot(position);
-        under.best.filter(|best| self.is_walkable(under.crease.unwrap_or(best.normal))).map(|best| best.point)
     }
 
     /// Adds the characters that it touches to the `sides` that may hold a mover up. One alone holds nobody: it is slid off.
@@ -184,7 +118,7 @@ impl Sweep<'_> {
     }
 
     /// Keeps the present frame while that gives support; otherwise the most upward contact, ties by id.
-    fn underfoot(&mut self, position: DVec3) -> Underfoot {
+    pub(super) fn underfoot(&mut self, position: DVec3) -> Underfoot {
         let bounds = self.body.bounds.moved(position).padded(TOUCH);
         self.cover(&bounds);
         let (up, footing) = (self.up, self.footing);

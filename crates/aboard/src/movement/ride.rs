@@ -233,7 +233,7 @@ impl<'a> Ride<'a> {
             self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
             return None;
         }
-        slide.steep.map(|side| self.sweep.slope_under(slide.position).unwrap_or(side))
+        slide.steep.map(|side| self.sweep.underfoot(slide.position).crease.unwrap_or(side))
     }
 
     /// Moves it aside at the end of the tick, never into a solid. Returns what it met.

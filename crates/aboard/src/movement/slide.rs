@@ -4,14 +4,13 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::cast::Impact;
-use super::footing::STEP_TOLERANCE;
 use super::gather::{DIP, MARGIN};
-use super::planes::Planes;
 use super::recover::Stuck;
+use super::response::Touched;
 use super::sweep::{Source, Window};
-use super::{Contact, Sweep, along_slope, level, onto_slope};
+use super::{Contact, Sweep};
 use crate::FrameId;
-use crate::collision::{Bounds, SLOP};
+use crate::collision::Bounds;
 use crate::frame::Moment;
 
 const MAX_IMPACTS: usize = 12;
@@ -110,22 +109,6 @@ impl Slide {
         if !self.jaws.contains(&frame) {
             self.jaws.try_push(frame).ok();
         }
-    }
-}
-
-/// The planes of what a mover touches at one place.
-#[derive(Default)]
-struct Touched {
-    /// What its move obeys, and what the velocity that it keeps does.
-    planes: Planes,
-    walls: Planes,
-    /// The solids that are too steep to walk on.
-    sides: Planes,
-}
-
-impl Touched {
-    fn clear(&mut self) {
-        [&mut self.planes, &mut self.walls, &mut self.sides].into_iter().for_each(Planes::clear);
     }
 }
 
@@ -239,14 +222,6 @@ impl Sweep<'_> {
         found
     }
 
-    /// Whether what was hit would bar the way just the same a step higher up.
-    fn towers(&self, impact: &Impact, position: DVec3) -> bool {
-        let lifted = position + self.up * (self.footing.step_height + STEP_TOLERANCE);
-        let piece = &self.scratch.pieces[impact.piece];
-        let there = self.scratch.fixtures.or(piece, &self.body).separation(lifted, &piece.shape);
-        there.distance < SLOP && there.normal.dot(impact.normal) > 0.999
-    }
-
     fn note(&self, slide: &mut Slide, impact: &Impact, left: f64) {
         let (object, normal) = (self.object(impact.source), impact.normal);
         if !slide.contacts.iter().any(|known| known.object == object && known.normal.dot(normal) > 0.999) {
@@ -257,126 +232,5 @@ impl Sweep<'_> {
         {
             slide.bumped.get_or_insert(impact.frame);
         }
-    }
-
-    /// The level normal of the line where a steep side meets the floor. A walker does not cross that, so is not lifted.
-    fn barrier(&self, side: DVec3, floor: Option<DVec3>) -> DVec3 {
-        let floor = floor.unwrap_or(self.up);
-        level(side * floor.dot(self.up) - floor * side.dot(self.up), self.up).normalize_or_zero()
-    }
-
-    /// If the steep sides that a walker touches make a walkable crease, takes that for its floor.
-    fn follow_crease(&self, slide: &mut Slide, stride: DVec3, touched: &mut Touched) {
-        let Some(crease) = touched.sides.bearing_normal(self.up).filter(|&normal| self.is_walkable(normal)) else {
-            return;
-        };
-        let raised = along_slope(stride, crease, self.up);
-        if raised.dot(self.up) <= slide.aim.dot(self.up) + 1e-9 {
-            return;
-        }
-        slide.aim = raised;
-        slide.floor = Some(crease);
-        touched.planes.drop_yielding();
-        touched.walls.clear();
-        for barrier in touched.sides.normals().map(|side| self.barrier(side, slide.floor)) {
-            touched.planes.add_yielding(barrier, 0.0);
-            touched.walls.add(barrier, 0.0);
-        }
-    }
-
-    /// Adds the impact's planes and changes the aim, as the stance asks.
-    fn respond(&self, slide: &mut Slide, impact: &Impact, (left, later): (f64, f64), touched: &mut Touched) {
-        let (lead, left) = (slide.position + impact.velocity * left, left + later);
-        let (up, normal) = (self.up, impact.normal);
-        let (solid, rise) = (matches!(impact.source, Source::Solid(_)), normal.dot(up));
-        let walkable = solid && self.footing.holds(rise);
-        if let (Stance::Walking(stride), false) = (slide.stance, walkable)
-            && solid
-            && impact.velocity == DVec3::ZERO
-        {
-            touched.sides.add(normal, 0.0);
-            if touched.sides.len() > 1 {
-                self.follow_crease(slide, stride, touched);
-            }
-        }
-        let (Touched { planes, walls, .. }, flat) = (touched, self.barrier(normal, slide.floor));
-        planes.add(normal, normal.dot(impact.velocity));
-        match slide.stance {
-            Stance::Walking(_) | Stance::Pushing if walkable => {
-                let surface = if impact.surface.dot(up) > rise { impact.surface } else { normal };
-                let stride = if let Stance::Walking(stride) = slide.stance {
-                    walls.solve(level(along_slope(stride, surface, up), up)).unwrap_or_default()
-                } else {
-                    slide.aim
-                };
-                let raised = onto_slope(level(stride, up), normal, up);
-                if raised.dot(up) > slide.aim.dot(up) {
-                    slide.aim = raised;
-                }
-                slide.floor = Some(normal);
-                planes.drop_yielding();
-                return;
-            }
-            Stance::Walking(_) | Stance::Pushing => {
-                slide.barred |= solid;
-                slide.curbed |= solid && !slide.curbed && !self.towers(impact, lead);
-                // Taking one wall after another would leave it rocking in a corner.
-                slide.kept = slide.brought;
-                if rise > 1e-9 && flat != DVec3::ZERO {
-                    planes.add_yielding(
-                        flat,
-                        flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal)),
-                    );
-                }
-                if rise.abs() < 0.99 {
-                    // A wall that comes on pushes it, but does not throw it.
-                    let neighbour = self.scratch.neighbours.iter().find(|other| other.frame == impact.frame);
-                    walls
-                        .add(flat, flat.dot(impact.velocity + neighbour.map_or(DVec3::ZERO, |it| it.retreat)).min(0.0));
-                }
-                if let (Stance::Walking(stride), Some(floor)) = (slide.stance, slide.floor.filter(|&it| it != up)) {
-                    // It is turned aside on the level, and then follows the floor the way that it now goes.
-                    let turned = walls.solve(level(along_slope(stride, floor, up), up)).unwrap_or_default();
-                    slide.aim = onto_slope(turned, floor, up);
-                }
-                if slide.stance == Stance::Pushing && slide.aim.dot(normal) < 0.0 {
-                    // It keeps up with what gives way before it, as a holder does with its crate.
-                    slide.aim *= (impact.velocity.dot(normal) / slide.aim.dot(normal)).clamp(0.0, 1.0);
-                }
-            }
-            Stance::Falling => {
-                let (relative, ledge) = (slide.aim - impact.velocity, self.footing.holds(impact.surface.dot(up)));
-                let on_face = walkable && impact.surface.dot(normal) > 0.999;
-                if rise > SHEER && (relative.dot(up) <= 0.0 || on_face) {
-                    let (approach, run) =
-                        ((impact.velocity - slide.kept).dot(normal), level(relative, up).length() * left);
-                    slide.landing.get_or_insert(Landing { approach, normal, left, run });
-                    if walkable {
-                        // The fall ends here, rather than turn into a skid down the slope.
-                        slide.aim -= up * relative.dot(up).min(0.0);
-                        slide.kept -= up * (slide.kept - impact.velocity).dot(up).min(0.0);
-                        return;
-                    }
-                }
-                if rise <= SHEER
-                    && planes.len() > 1
-                    && relative.dot(up) <= 0.0
-                    && planes.bearing_normal(up).is_some_and(|it| self.is_walkable(it))
-                {
-                    // It is wedged between sides that are all but sheer.
-                    let approach = (impact.velocity - slide.kept).dot(up);
-                    slide.landing.get_or_insert(Landing { approach, normal: up, left, run: 0.0 });
-                }
-                if solid && rise > SHEER && !walkable && !ledge {
-                    slide.steep = Some(normal);
-                    let least = flat.dot(impact.velocity).min(normal.dot(impact.velocity) / flat.dot(normal));
-                    planes.add_yielding(flat, least);
-                    walls.add_yielding(flat, least);
-                }
-                walls.add(normal, normal.dot(impact.velocity));
-            }
-            Stance::Free => walls.add(normal, normal.dot(impact.velocity)),
-        }
-        slide.kept = walls.way_out(slide.kept, impact.velocity).unwrap_or(DVec3::ZERO);
     }
 }

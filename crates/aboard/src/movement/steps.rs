@@ -48,8 +48,8 @@ impl Sweep<'_> {
 
     /// In rubble there may be no flat ground: the foot is then where sliding down would end.
     fn foot_in_crease(&mut self, start: DVec3) -> Option<Foot> {
-        let position = self.slide_to_rest(start, self.footing.step_height + TOUCH)?;
-        Some(Foot { ground: self.bearing_point(position)?.dot(self.up), position: position.dot(self.up) })
+        let (position, ground) = self.slide_to_rest(start, self.footing.step_height + TOUCH)?;
+        Some(Foot { ground: ground.dot(self.up), position: position.dot(self.up) })
     }
 
     /// Whether a mover that is lifted to a step's height above the foot gets past the top of what leans `outward`.

@@ -93,7 +93,7 @@ impl Sweep<'_> {
         let most = self.footing.step_height.max(PLACING_GAP);
         let drop =
             if self.is_walkable(ground.normal) { most.min(PLACING_GAP + 2.0 * moved * self.footing.tan) } else { most };
-        let lowered = self.slide_to_rest(position, drop)?;
+        let (lowered, _) = self.slide_to_rest(position, drop)?;
         self.settle(lowered, 0.0)
     }
 
