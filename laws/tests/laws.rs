@@ -3,10 +3,10 @@
 
 use laws::{TRIALS, Tally};
 
-fn holds(prefix: &str, seeds: std::ops::Range<u64>) {
+fn holds(prefix: &str, seeds: impl IntoIterator<Item = u64> + Clone) {
     let trials: Vec<_> = TRIALS.iter().filter(|trial| trial.name.starts_with(prefix)).collect();
     assert!(!trials.is_empty());
-    for (trial, seed) in trials.iter().flat_map(|trial| seeds.clone().map(move |seed| (trial, seed))) {
+    for (trial, seed) in trials.iter().flat_map(|trial| seeds.clone().into_iter().map(move |seed| (trial, seed))) {
         let mut tally = Tally::default();
         if let Err(failure) = trial.run(seed, &mut tally) {
             panic!("{} with seed {seed}: {}\n{}", trial.name, failure.why, failure.level);
@@ -48,4 +48,14 @@ fn a_far_edit_changes_nothing() {
 #[test]
 fn walkers_find_no_bad_spot() {
     holds("walk-", 0..40);
+}
+
+#[test]
+fn a_jumper_wedged_among_mates_keeps_up_with_a_fast_room() {
+    holds("3-machinery", [20119, 20443]);
+}
+
+#[test]
+fn a_sharp_corner_of_leaning_walls_lifts_nobody_off_the_floor() {
+    holds("walk-rubble", [20555]);
 }

@@ -10,6 +10,9 @@ use super::sweep::Source;
 use super::{Stance, Sweep, along_slope, level, onto_slope};
 use crate::collision::SLOP;
 
+/// A wall whose normal is more upward than this leans back. Two such, in a sharp corner, would lift whoever pressed in.
+const LEANING: f64 = 1e-9;
+
 /// The planes of what a mover touches at one place.
 #[derive(Default)]
 pub(super) struct Touched {
@@ -57,7 +60,8 @@ impl Sweep<'_> {
             }
             Stance::Free => touched.walls.add(normal, least),
         }
-        slide.kept = touched.walls.way_out(slide.kept, impact.velocity).unwrap_or(DVec3::ZERO);
+        // Wedged, it goes with what holds it. To stop in its own frame could be to stop in a cabin at full speed.
+        slide.kept = touched.walls.way_out(slide.kept, impact.velocity).unwrap_or(impact.velocity);
     }
 
     /// Follows walkable ground that rises in its way.
@@ -92,7 +96,7 @@ impl Sweep<'_> {
         // Taking one wall after another would leave it rocking in a corner.
         slide.kept = slide.brought;
         let barrier = self.barrier(normal, slide.floor);
-        if rise > 1e-9 && barrier != DVec3::ZERO {
+        if rise > LEANING && barrier != DVec3::ZERO {
             touched.planes.add_yielding(barrier, impact.least_along(barrier));
         }
         if rise.abs() < 0.99 {
@@ -144,10 +148,12 @@ impl Sweep<'_> {
 
     /// A slope that is too steep to stand on does not lift it. The edge of a ledge does.
     fn fall_against(&self, slide: &mut Slide, impact: &Impact, touched: &mut Touched) {
-        let normal = impact.normal;
-        let is_steep = normal.dot(self.up) > SHEER && !self.is_walkable(normal) && !self.is_walkable(impact.surface);
+        let (normal, rise) = (impact.normal, impact.normal.dot(self.up));
+        let is_steep = rise > LEANING && !self.is_walkable(normal) && !self.is_walkable(impact.surface);
         if is_steep && impact.is_with_a_solid() {
-            slide.steep = Some(normal);
+            if rise > SHEER {
+                slide.steep = Some(normal);
+            }
             let barrier = self.barrier(normal, None);
             touched.planes.add_yielding(barrier, impact.least_along(barrier));
             touched.walls.add_yielding(barrier, impact.least_along(barrier));

@@ -209,6 +209,11 @@ impl Sweep<'_> {
             });
             previous = impact.frame;
         }
+        // The rest of the move is given up, which is safe only in the frame of the walls around it.
+        let is_flying = matches!(slide.stance, Stance::Falling | Stance::Free);
+        if is_flying && !self.scene.stage.frames.move_together(previous, self.frame) {
+            slide.note_jaw(previous);
+        }
         true
     }
 
