@@ -56,6 +56,11 @@ fn a_jumper_wedged_among_mates_keeps_up_with_a_fast_room() {
 }
 
 #[test]
+fn a_jumper_crushed_between_two_machines_stays_in_their_room() {
+    holds("3-machinery", [50240]);
+}
+
+#[test]
 fn a_sharp_corner_of_leaning_walls_lifts_nobody_off_the_floor() {
     holds("walk-rubble", [20555]);
 }

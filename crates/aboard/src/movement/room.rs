@@ -41,12 +41,15 @@ impl Ride<'_> {
 }
 
 impl Sweep<'_> {
-    /// Of its own frame, the `jaws` and all else that is near: the one with solids on most of a mover's six sides as the
-    /// tick starts. Of equals, the one nearer to the world.
+    /// Of its own frame, the `jaws`, what carries them and all else that is near: the one with solids on most of a
+    /// mover's six sides as the tick starts. Of equals, the one nearer to the world.
     fn room_around(&mut self, position: DVec3, jaws: &[FrameId]) -> FrameId {
         let frames = &self.scene.stage.frames;
         let mut candidates = ArrayVec::<(FrameId, u32), 16>::new();
-        for frame in [self.frame].into_iter().chain(jaws.iter().copied()).chain(self.scratch.neighbouring_frames()) {
+        // Two machines may close on it far from the walls of the room that carries both.
+        let carriers = jaws.iter().flat_map(|&jaw| frames.lineage(jaw)).filter(|&it| !frames.is_within(self.frame, it));
+        let near = jaws.iter().copied().chain(self.scratch.neighbouring_frames());
+        for frame in [self.frame].into_iter().chain(near).chain(carriers) {
             let is_known = candidates.iter().any(|&(known, _)| frames.move_together(known, frame));
             if !is_known && (frame == self.frame || !frames[frame].is_crate()) {
                 candidates.try_push((frame, 0)).ok();
