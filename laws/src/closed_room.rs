@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::Verdict;
 use crate::play::{Play, Tally, Thing};
-use crate::scene::{Deck, Dice, HALF_WIDTH, HEIGHT, Scene, Walls};
+use crate::scene::{Deck, Dice, HALF_WIDTH, HEIGHT, Scene};
 use crate::things::Mix;
 
 /// A press that comes right down to the floor, a lift that goes right up to the ceiling, or a ram that goes right up to a
@@ -31,10 +31,7 @@ pub fn require_inside(play: &Play, thing: &Thing) -> Verdict {
 pub fn run(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let (deck, speed) = (Deck::any(dice), dice.pick(&[3.0, 15.0, 60.0, 200.0]));
     let mut scene = Scene::with_gravity(dice.tick_rate(), 3.0, deck);
-    scene.room(Walls::any(dice));
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.any_room(dice);
     let mix = Mix::any(dice, speed);
     if dice.chance(0.3) {
         let on_crush = dice.pick(&["continue", "continue", "stop", "reverse"]);

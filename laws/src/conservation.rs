@@ -28,10 +28,7 @@ fn energy_of(play: &Play, velocity: DVec3) -> f64 {
 pub fn energy(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let (deck, speed) = (Deck::steady(dice), dice.pick(&[0.0, 3.0, 30.0]));
     let mut scene = Scene::new(dice.tick_rate(), 4.0, deck);
-    scene.room(Walls::any(dice));
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.any_room(dice);
     Mix { lively: false, ..Mix::any(dice, speed) }.scatter(&mut scene, dice);
 
     let (mut play, velocity) =
@@ -113,9 +110,7 @@ pub fn momentum(dice: &mut Dice, tally: &mut Tally) -> Verdict {
 /// loads on those, can hold at one time.
 pub fn crew(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let mut scene = ship(dice, 10.0, true);
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.perhaps_interior(dice);
     Mix { characters: dice.count(1..=4), ..Mix::any(dice, 0.0) }.scatter(&mut scene, dice);
 
     let mut play = Play::new(&scene)?;

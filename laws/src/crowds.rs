@@ -6,7 +6,7 @@ use crate::Verdict;
 use crate::any_frame::compare;
 use crate::closed_room::{add_machine, require_inside};
 use crate::play::{Play, Tally};
-use crate::scene::{Deck, Dice, Scene, Walls};
+use crate::scene::{Deck, Dice, Scene};
 use crate::things::{add_character, wander};
 use crate::watch::Watch;
 
@@ -95,10 +95,7 @@ pub fn head_on(dice: &mut Dice, tally: &mut Tally) -> Verdict {
 /// A crowd of many sizes in a closed room with machines that do not stop for it.
 pub fn machinery(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let mut scene = Scene::with_gravity(dice.tick_rate(), 10.0, Deck::any(dice));
-    scene.room(Walls::any(dice));
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.any_room(dice);
     for index in 0..dice.count(1..=3) {
         add_machine(&mut scene, dice, &format!("machine{index}"), "continue");
     }

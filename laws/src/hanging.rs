@@ -15,9 +15,7 @@ const SETTLING: f64 = 4.0;
 pub fn run(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let mut scene = Scene::with_gravity(dice.tick_rate(), SETTLING + 4.0, Deck::any(dice));
     scene.on_deck("solid", format!("box = [80, 1, 80]\nposition = {}", DVec3::NEG_Y * (PIT + 0.5)));
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.perhaps_interior(dice);
     if dice.chance(0.5) {
         let fill = "fill = [{ from = [-2, -1, -2], to = [1, -1, 1], block = \"stone\" }]";
         scene.on_deck("voxels", format!("name = \"floor\"\ncell = 4\n{fill}"));

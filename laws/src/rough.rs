@@ -7,7 +7,7 @@ use aboard_level::Level;
 use glam::DVec3;
 
 use crate::play::{Play, Tally};
-use crate::scene::{Deck, Dice, HALF_WIDTH, Scene, Walls};
+use crate::scene::{Deck, Dice, HALF_WIDTH, Scene};
 use crate::things::{add_character, wander};
 use crate::watch::Watch;
 use crate::{Failure, Verdict};
@@ -123,10 +123,7 @@ pub fn watch(scene: &Scene, tally: &mut Tally) -> Verdict {
 /// People of many sizes walk and jump about a room full of rubble.
 pub fn rubble(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let mut scene = Scene::with_gravity(dice.tick_rate(), 15.0, Deck::any(dice));
-    scene.room(Walls::any(dice));
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.any_room(dice);
     add_rubble(&mut scene, dice);
     for index in 0..dice.count(1..=9) {
         let (name, foot) =

@@ -147,6 +147,17 @@ impl Scene {
         self.interior_of(40.0);
     }
 
+    pub fn perhaps_interior(&mut self, dice: &mut Dice) {
+        if dice.chance(0.5) {
+            self.interior();
+        }
+    }
+
+    pub fn any_room(&mut self, dice: &mut Dice) {
+        self.room(Walls::any(dice));
+        self.perhaps_interior(dice);
+    }
+
     pub fn interior_of(&mut self, size: f64) {
         self.on_deck("interior", format!("box = [{size}, {size}, {size}]"));
     }

@@ -4,17 +4,14 @@ use aboard::{Event, Object};
 use aboard_level::Save;
 
 use crate::play::{Play, Tally, Thing};
-use crate::scene::{Deck, Dice, Scene, Walls};
+use crate::scene::{Deck, Dice, Scene};
 use crate::things::Mix;
 use crate::{Failure, Verdict};
 
 fn busy_room(dice: &mut Dice, seconds: f64) -> Scene {
     let (deck, speed) = (Deck::any(dice), dice.pick(&[0.0, 3.0, 20.0]));
     let mut scene = Scene::with_gravity(dice.tick_rate(), seconds, deck);
-    scene.room(Walls::any(dice));
-    if dice.chance(0.5) {
-        scene.interior();
-    }
+    scene.any_room(dice);
     if dice.chance(0.2) {
         scene.on_deck("water", "box = [8, 1, 8]\nposition = [0, 0.5, 0]");
     }

@@ -124,14 +124,13 @@ impl Sweep<'_> {
         left: f64,
     ) {
         let (Window::Moving(_, end), Some(member)) = (self.window, self.scene.crowd.get(id)) else { return };
-        let is_flying = !matches!(stance, Stance::Walking(_) | Stance::Pushing);
-        if is_flying && self.scratch.deflections.iter().any(|deflection| deflection.id == id) {
+        if stance.is_flying() && self.scratch.deflections.iter().any(|deflection| deflection.id == id) {
             // The mover's aim is still that of before they met.
             return;
         }
         let (own, theirs) = (velocity.dot(impact.normal), impact.velocity.dot(impact.normal));
         let their_ground = || self.carried_velocity(member, member.start).dot(impact.normal);
-        let shared = match (!is_flying, member.ground.is_some()) {
+        let shared = match (!stance.is_flying(), member.ground.is_some()) {
             (true, true) => their_ground() / 2.0,
             (true, false) => 0.0,
             (false, true) => their_ground(),

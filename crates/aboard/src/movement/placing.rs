@@ -80,8 +80,6 @@ impl Ride<'_> {
                 }
             }
             self.sweep.set_body(usual.body(&place));
-        }
-        if let Some(anchor) = anchor {
             let Some(mesh) = self.sweep.mesh_around(anchor) else { return false };
             buried_in.push(mesh);
         }

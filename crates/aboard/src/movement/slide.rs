@@ -35,6 +35,12 @@ pub(crate) enum Stance {
     Free,
 }
 
+impl Stance {
+    pub fn is_flying(self) -> bool {
+        matches!(self, Self::Falling | Self::Free)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Landing {
     /// Metres a tick into the ground, relative to it, were the tick to end there.
@@ -210,8 +216,7 @@ impl Sweep<'_> {
             previous = impact.frame;
         }
         // The rest of the move is given up, which is safe only in the frame of the walls around it.
-        let is_flying = matches!(slide.stance, Stance::Falling | Stance::Free);
-        if is_flying && !self.scene.stage.frames.move_together(previous, self.frame) {
+        if slide.stance.is_flying() && !self.scene.stage.frames.move_together(previous, self.frame) {
             slide.note_jaw(previous);
         }
         true
