@@ -21,52 +21,52 @@
 //! Metres, seconds, kilograms and degrees. Right-handed, +Y up, -Z forward. Arguments take [`glam`]'s values and
 //! `f32` or `f64` arrays alike. A call that is refused returns an [`Error`] and changes nothing.
 
-mod arena;
-#[cfg_attr(not(feature = "bodies"), path = "bodies/absent.rs")]
-mod bodies;
+// The layers, of which each uses only those before it. `tests/layers.rs` holds them to that.
+mod space;
+
+mod kinematic;
+
 mod character;
-mod chase;
-mod check;
-mod collision;
-mod debug;
-mod error;
-mod event;
-mod frame;
-mod grab;
-mod id;
-mod layers;
-mod movement;
-mod placement;
-mod query;
+
+mod props;
+
+#[cfg_attr(not(feature = "bodies"), path = "dynamics/absent.rs")]
+mod dynamics;
+
+mod agents;
+
+mod world;
+
 #[doc(hidden)]
 pub mod replica;
-mod shape;
-mod world;
-mod zone;
 
 pub use aboard_math::{Engine, IntoRotation, IntoVector, Pose, Rotator, rotation};
 pub use aboard_voxel as voxel;
 pub use glam;
 
-#[cfg(feature = "bodies")]
-pub use self::bodies::{Assist, Body, BodyMut, BodyRef, Ship};
+pub use self::agents::{Chaser, Spawner};
 pub use self::character::{
-    Character, CharacterMut, CharacterRef, CharacterSettings, CharacterSnapshot, CustomState, Facing, Input, Parameter,
-    ParameterWrite, Seat, SeatRef, Space, State,
+    Character, CharacterSettings, CustomState, Facing, Input, Parameter, ParameterWrite, Space, State,
 };
-pub use self::chase::{Chaser, Spawner};
-pub use self::collision::Solid;
-pub use self::error::Error;
-pub use self::event::{Event, Release};
-pub use self::frame::{Absolute, Ends, Frame, FrameMut, FrameRef, Keep, Motion, OnCrush, Playhead};
-pub use self::grab::{Crate, CrateRef};
-pub use self::id::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
-pub use self::layers::Layers;
-pub use self::movement::{Contact, Ground, Mover};
-pub use self::query::{BlockHit, Hit, Query};
-pub use self::shape::{Outline, Shape};
-pub use self::world::{Snapshot, SolidRef, World};
-pub use self::zone::{Field, FieldRef, Law, Role, Volume, VolumeRef};
+#[cfg(feature = "bodies")]
+pub use self::dynamics::{Assist, Body, Ship};
+pub use self::kinematic::{Contact, Ground, Mover};
+pub use self::props::{Crate, Seat};
+pub use self::space::collision::Solid;
+pub use self::space::error::Error;
+pub use self::space::event::{Event, Release};
+pub use self::space::frame::{Absolute, Ends, Frame, Motion, OnCrush, Playhead};
+pub use self::space::id::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
+pub use self::space::layers::Layers;
+pub use self::space::query::{BlockHit, Hit, Query};
+pub use self::space::shape::{Outline, Shape};
+pub use self::space::zone::{Field, Law, Role, Volume};
+#[cfg(feature = "bodies")]
+pub use self::world::{BodyMut, BodyRef};
+pub use self::world::{
+    CharacterMut, CharacterRef, CharacterSnapshot, CrateRef, FieldRef, FrameMut, FrameRef, Keep, SeatRef, Snapshot,
+    SolidRef, VolumeRef, World,
+};
 
 /// The manual's code runs as tests.
 #[cfg(all(doctest, feature = "bodies"))]

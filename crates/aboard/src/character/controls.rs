@@ -5,8 +5,9 @@ use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Input, Space};
-use crate::movement::{Place, level};
-use crate::{Error, check};
+use crate::Error;
+use crate::kinematic::{Place, level};
+use crate::space::check;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Controls {

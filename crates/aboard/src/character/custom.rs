@@ -7,7 +7,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Space;
-use crate::{Error, check};
+use crate::Error;
+use crate::space::check;
 
 const MAX_DATA: usize = 64;
 

@@ -1,13 +1,14 @@
-//! The definition of a character, and adding and removing one.
+//! The definition of a character, and making its node.
 
 use serde::{Deserialize, Serialize};
 
 use super::node::Own;
-use super::{CharacterNode, CharacterSettings, Input, Mode};
-use crate::id::Id;
-use crate::movement::{Footing, Rider};
-use crate::placement::{Placement, placement_methods};
-use crate::{CharacterId, Error, World};
+use super::{CharacterNode, CharacterSettings, Characters, Mode};
+use crate::kinematic::{Footing, Rider};
+use crate::space::id::Id;
+use crate::space::placement::{Placement, placement_methods};
+use crate::space::scene::Stage;
+use crate::{CharacterId, Error};
 
 /// A capsule that walks, jumps and rides frames. Its position is its feet, and it starts at rest in its frame.
 ///
@@ -49,16 +50,11 @@ impl Character {
     }
 }
 
-impl World {
-    /// Adds a character. One that is put inside a solid finds the nearest room in its first tick.
-    ///
-    /// # Errors
-    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
-    pub fn add_character(&mut self, Character { placement, settings }: Character) -> Result<CharacterId, Error> {
+impl Characters {
+    pub fn add(&mut self, stage: &Stage, Character { placement, settings }: Character) -> Result<CharacterId, Error> {
         settings.check()?;
-        let feet = self.state.stage.rigid_pose(placement)?;
-        let characters = &self.state.characters;
-        let previous = characters.at_index(characters.next_id().index().wrapping_sub(1)).map(|(_, node)| node);
+        let feet = stage.rigid_pose(placement)?;
+        let previous = self.at_index(self.next_id().index().wrapping_sub(1)).map(|(_, node)| node);
         let alike = previous.filter(|node| *node.own.settings == settings);
         let own = Own {
             enabled: true,
@@ -74,24 +70,6 @@ impl World {
             user_id: placement.user_id,
         };
         let rider = Rider::new(placement.frame, CharacterNode::place_for(feet, settings.radius));
-        Ok(self.state.characters.insert(CharacterNode { rider, own }))
-    }
-
-    /// Removes a character, which frees its crate and its seat.
-    ///
-    /// # Errors
-    /// [`Error::Stale`].
-    pub fn remove_character(&mut self, id: CharacterId) -> Result<(), Error> {
-        self.state.characters.find(id)?;
-        self.state.interrupt(id);
-        self.state.characters.remove(id).map(drop)
-    }
-
-    /// Sets what a character is asked to do from now on.
-    ///
-    /// # Errors
-    /// [`Error::Stale`], or [`Error::Invalid`] naming the value.
-    pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<(), Error> {
-        self.state.characters.find_mut(id)?.own.controls.set(input)
+        Ok(self.insert(CharacterNode { rider, own }))
     }
 }

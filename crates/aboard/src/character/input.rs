@@ -4,7 +4,8 @@ use aboard_math::{IntoRotation, IntoVector};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, check};
+use crate::Error;
+use crate::space::check;
 
 /// The axes that a wished direction is given in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::controls::Controls;
 use super::parameters::Parameters;
 use super::{CharacterSettings, CustomState};
-use crate::collision::Primitive;
-use crate::frame::Frames;
-use crate::grab::Grip;
-use crate::movement::{Filter, Footing, Form, Member, Place, Rider, Sees, Traits};
-use crate::{CharacterId, Error, Object, SeatId, VolumeId, check};
+use crate::kinematic::{Filter, Footing, Form, Member, Place, Rider, Sees, Traits};
+use crate::space::arena::Arena;
+use crate::space::check;
+use crate::space::collision::Primitive;
+use crate::space::frame::Frames;
+use crate::{CharacterId, CrateId, Error, Object, SeatId, VolumeId};
 
 /// What a character is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -86,6 +87,28 @@ pub(crate) enum Mode {
     Custom(Box<CustomState>),
 }
 
+/// A character's hold on a crate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Grip {
+    pub held: CrateId,
+    /// In the crate's coordinates: the way that a push goes, and where the holder stood.
+    pub axis: DVec3,
+    pub stand: DVec3,
+    /// Metres a second along the axis.
+    pub speed: f64,
+    /// In the holder's frame, for this tick: the axis, and the metres to walk so as to keep with the crate.
+    pub facing: DVec3,
+    pub stride: DVec3,
+}
+
+impl Grip {
+    pub fn check(&self) -> Result<(), Error> {
+        check::stored_units("grip", &[self.axis])?;
+        let moves = [self.stand, self.facing, self.stride, DVec3::splat(self.speed)];
+        moves.into_iter().try_for_each(|value| check::vector("grip", value, check::MAX_SPEED).map(drop))
+    }
+}
+
 /// Seconds left of each grace or pause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Timers {
@@ -99,6 +122,8 @@ pub(crate) struct Timers {
     #[serde(default)]
     pub yielding: f64,
 }
+
+pub(crate) type Characters = Arena<CharacterId, CharacterNode>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CharacterNode {

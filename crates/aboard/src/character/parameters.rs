@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CharacterId, Error, check};
+use crate::space::check;
+use crate::{CharacterId, Error};
 
 const MAX_PARAMETERS: usize = 256;
 

@@ -2,24 +2,24 @@
 
 use glam::DVec3;
 
-use super::Mode;
-use crate::frame::Moment;
-use crate::movement::{Ride, Sees, level};
-use crate::{CharacterId, World};
+use super::{CharacterSystem, Mode};
+use crate::CharacterId;
+use crate::kinematic::{Ride, Sees, level};
+use crate::space::frame::Moment;
 
 /// Metres of overlap that are left alone.
 const TOLERATED: f64 = 1e-4;
 
-impl World {
+impl CharacterSystem<'_> {
     /// Goes through the pairs that the characters noticed, in order. With `only`, nobody else is moved.
-    pub(crate) fn part_characters(&mut self, only: Option<CharacterId>) {
-        let mut pairs = std::mem::take(&mut self.cache.pairs);
+    pub fn part(&mut self, only: Option<CharacterId>) {
+        let mut pairs = std::mem::take(&mut self.buffers.pairs);
         pairs.sort_unstable();
         pairs.dedup();
         for (a, b) in pairs.drain(..) {
             let Some(apart) = self.overlap(a, b) else { continue };
             let movable = |id| {
-                let own = &self.state.characters[id].own;
+                let own = &self.characters[id].own;
                 only.map_or(!own.puppet, |only| id == only) && !matches!(own.mode, Mode::Grab(_) | Mode::Pilot(_))
             };
             let (a_moves, b_moves) = (movable(a), movable(b));
@@ -31,15 +31,15 @@ impl World {
                 self.shove(b, apart);
             }
         }
-        self.cache.pairs = pairs;
+        self.buffers.pairs = pairs;
     }
 
     /// The level move, in its frame, that takes `id` out of `other`.
     fn overlap(&self, id: CharacterId, other: CharacterId) -> Option<DVec3> {
-        let (node, other) = (&self.state.characters[id], &self.state.characters[other]);
+        let (node, other) = (&self.characters[id], &self.characters[other]);
         let mut shape = other.capsule();
         if other.rider.frame != node.rider.frame {
-            shape = shape.placed(&self.state.stage.frames.pose_in(other.rider.frame, node.rider.frame, Moment::END));
+            shape = shape.placed(&self.scene.stage.frames.pose_in(other.rider.frame, node.rider.frame, Moment::END));
         }
         let place = &node.rider.now;
         let separation = node.own.form().body(place).separation(place.position, &shape);
@@ -48,10 +48,10 @@ impl World {
     }
 
     fn shove(&mut self, id: CharacterId, by: DVec3) {
-        let node = &mut self.state.characters[id];
+        let node = &mut self.characters[id];
         let mut traits = node.own.traits(id);
         traits.filter.characters = Sees::Nobody;
-        let (scene, buffers) = self.cache.buffers_of(id, &self.state.stage);
+        let (scene, buffers) = (self.scene.view(), self.buffers.of(id));
         Ride::new(scene, buffers, &mut node.rider, traits).shove(by);
     }
 }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Layers, check};
+use crate::kinematic::{MAX_HEIGHT, MIN_RADIUS, check_capsule};
+use crate::space::check;
+use crate::{Error, Layers};
 
 /// What turns a character's body. It turns with its frame whichever this is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,8 +58,6 @@ macro_rules! settings {
     };
 }
 
-const MIN_RADIUS: f64 = 0.01;
-pub(crate) const MAX_HEIGHT: f64 = 200.0;
 const MAX_SPEED: f64 = 1e3;
 
 settings! {
@@ -123,11 +123,6 @@ settings! {
     bank_height = 1.1, 0.0 => 100.0;
     /// Metres a second squared of thrust where there is no gravity.
     float_acceleration = 6.0, 0.0 => check::MAX_SPEED;
-}
-
-pub(crate) fn check_capsule(radius: f64, height: f64) -> Result<(), Error> {
-    check::range("radius", radius, MIN_RADIUS, MAX_HEIGHT / 2.0)?;
-    check::range("height", height, 2.0 * radius, MAX_HEIGHT).map(drop)
 }
 
 impl CharacterSettings {

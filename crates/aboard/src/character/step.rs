@@ -5,18 +5,12 @@ use glam::DVec3;
 use super::states::Turn;
 use super::{CharacterNode, Mode};
 use crate::CharacterId;
-use crate::movement::{Nearby, Ride, Scratch};
-use crate::world::{SURROUNDINGS, Scene};
+use crate::kinematic::{Ride, Workspace};
+use crate::space::scene::{SURROUNDINGS, Scene};
 
 /// State and input go in, and a new state comes out. It reads the world, and changes only the character.
 #[inline]
-pub(crate) fn step(
-    id: CharacterId,
-    node: &mut CharacterNode,
-    scene: Scene,
-    scratch: &mut Scratch,
-    nearby: &mut Nearby,
-) {
+pub(crate) fn step(id: CharacterId, node: &mut CharacterNode, scene: Scene, workspace: Workspace) {
     let CharacterNode { rider, own } = node;
     rider.before = rider.now;
     own.pitch[0] = own.pitch[1];
@@ -25,7 +19,7 @@ pub(crate) fn step(
         && own.controls.is_quiet()
         && own.crouched == own.controls.input.crouch;
     if own.enabled && !(idle && is_plainly_left_alone(node, &scene)) {
-        take_turn(id, node, scene, (scratch, nearby), idle);
+        take_turn(id, node, scene, workspace, idle);
     }
     node.own.controls.spend();
 }
@@ -34,22 +28,16 @@ pub(crate) fn step(
 #[inline]
 fn is_plainly_left_alone(CharacterNode { rider, own }: &CharacterNode, scene: &Scene) -> bool {
     let calm = scene.outlook(rider.frame).filter(|outlook| outlook.is_calm_at(rider.now.position));
-    calm.and_then(|outlook| outlook.even_pull(rider, own.settings.height))
+    calm.and_then(|outlook| rider.uniform_gravity(outlook, own.settings.height))
         .is_some_and(|(_, up)| rider.now.stands_along(up))
         && rider.interior.is_none()
         && own.settings.height < 0.9 * SURROUNDINGS
 }
 
 #[inline(never)]
-fn take_turn(
-    id: CharacterId,
-    node: &mut CharacterNode,
-    scene: Scene,
-    buffers: (&mut Scratch, &mut Nearby),
-    idle: bool,
-) {
+fn take_turn(id: CharacterId, node: &mut CharacterNode, scene: Scene, workspace: Workspace, idle: bool) {
     let CharacterNode { rider, own } = node;
-    let mut turn = Turn { id, ride: Ride::new(scene, buffers, rider, own.traits(id)), own, wish: DVec3::ZERO };
+    let mut turn = Turn { id, ride: Ride::new(scene, workspace, rider, own.traits(id)), own, wish: DVec3::ZERO };
     if !(idle && turn.ride.stays_at_rest() && !turn.is_deep_in_water()) {
         turn.play();
     }

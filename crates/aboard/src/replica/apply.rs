@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::control::settle;
 use super::watch::{Age, Kind};
 use super::{CatchUp, Change, Edit};
-use crate::arena::Arena;
 use crate::character::Mode;
-use crate::frame::{Drive, FrameNode, OnCrush};
-use crate::id::Id;
-use crate::movement::Footing;
-use crate::zone::{FieldNode, VolumeNode};
-use crate::{CharacterId, CustomState, Error, FrameId, Object, World, check};
+use crate::kinematic::Footing;
+use crate::space::arena::Arena;
+use crate::space::check;
+use crate::space::frame::{Drive, FrameNode, OnCrush};
+use crate::space::id::Id;
+use crate::space::zone::{FieldNode, VolumeNode};
+use crate::{CharacterId, CustomState, Error, FrameId, Object, World};
 
 /// An id may lie this far past the last slot, which bounds what a damaged one allocates.
 const MAX_GAP: usize = 4096;
@@ -34,7 +35,7 @@ pub fn force_block(world: &mut World, Edit { grid, cell, block }: Edit) -> Resul
 pub fn show_custom_state(world: &mut World, id: CharacterId, state: CustomState) -> Result<(), Error> {
     state.check()?;
     if world.state.characters.get(id).is_some_and(|node| node.own.puppet) {
-        world.state.vacate(id);
+        world.props_between_ticks().vacate(id);
         world.state.characters[id].own.mode = Mode::Custom(Box::new(state));
     }
     Ok(())
@@ -131,7 +132,7 @@ fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Resul
             Arc::make_mut(&mut stage.solids).insert_at(id, solid, owner, scale);
         }
     }
-    world.note_all_changed();
+    world.scene_mut().note_all_changed();
     Ok(())
 }
 

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Command;
 use super::control::{Taken, settle, taken_by};
-use crate::bodies::Loads;
-use crate::frame::Twist;
-use crate::movement::Rider;
-use crate::{CharacterId, Contact, CrateId, Error, FrameId, World, check};
+use crate::dynamics::Loads;
+use crate::kinematic::Rider;
+use crate::space::check;
+use crate::space::frame::Twist;
+use crate::{CharacterId, Contact, CrateId, Error, FrameId, World};
 
 /// Metres beyond a character's own size within which it can have touched something.
 const TOUCH_SLACK: f64 = 1.0;
@@ -72,7 +73,7 @@ pub fn press_on_bodies(world: &mut World, id: CharacterId, press: Option<Press>,
         believe(&mut node.rider, node.size.length() / 2.0, crate_contacts);
     }
     command.into_iter().for_each(|command| command.give(world, id));
-    world.press_on_bodies(Some(id), first_event);
+    world.dynamics().press_on_bodies(Some(id), first_event);
     world.state.characters[id].own.controls = controls;
 }
 

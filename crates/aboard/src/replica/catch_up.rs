@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::control::settle;
-use crate::frame::Drive;
+use crate::space::frame::Drive;
 use crate::{Error, FrameId, Playhead, World};
 
 /// A frame that is behind plays this many times as fast as it should.

@@ -5,19 +5,10 @@ use std::mem::{Discriminant, discriminant};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Thing;
+use super::{Phase, Thing};
 use crate::character::Mode;
-use crate::frame::{Drive, Moment, OnCrush};
+use crate::space::frame::{Drive, Moment, OnCrush};
 use crate::{CharacterId, CrateId, Event, FrameId, ParameterWrite, SeatId, World};
-
-/// The two moments of a tick at which puppets are placed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
-    /// Before bodies move, which may lie on them.
-    Frames,
-    /// Once every frame has moved.
-    Riders,
-}
 
 impl Thing {
     pub fn phase(self) -> Phase {
@@ -51,7 +42,7 @@ pub fn hand_back(world: &mut World, thing: Thing) {
         Thing::Character(id) => {
             if let Some(node) = world.state.characters.get_mut(id) {
                 (node.own.puppet, node.own.controls, node.rider.smoothing) = Default::default();
-                world.state.interrupt(id);
+                world.props_between_ticks().interrupt(id);
             }
         }
     }
@@ -77,7 +68,7 @@ pub(super) fn settle(world: &mut World, id: FrameId) {
     stage.frames.walk(id, |frames, id| frames.derive(id));
     stage.frames.forget_motion(id, stage.tick_rate);
     stage.frames[id].teleports = teleports;
-    world.note_all_changed();
+    world.scene_mut().note_all_changed();
 }
 
 /// In place of a step: the last tick's events and writes are not published twice.
@@ -129,7 +120,7 @@ impl Taken {
                 let held = &state.crates[id];
                 (held.frame, DVec3::ZERO, held.size.length() / 2.0 + node.own.settings.grab_reach)
             }
-            Self::Seat(id) => (state.seats[id].placement.frame, world.seat_pose(&state.seats[id]).position, 0.0),
+            Self::Seat(id) => (state.seats[id].placement.frame, state.seats[id].pose(frames).position, 0.0),
         };
         let distance = frames.pose_in(its_frame, frame, Moment::END).point(point).distance(position);
         distance <= reach + node.own.form().reach() + slack
@@ -148,12 +139,12 @@ pub fn taken_by(world: &World, id: CharacterId) -> Option<Taken> {
 /// Gives a puppet a crate or seat, unless a character that this world simulates has it.
 pub(super) fn take(world: &mut World, id: CharacterId, wanted: Taken) {
     match wanted.taker(world) {
-        Some(Some(rival)) if world.state.characters[rival].own.puppet => world.state.vacate(rival),
+        Some(Some(rival)) if world.state.characters[rival].own.puppet => world.props_between_ticks().vacate(rival),
         Some(None) => {}
         _ => return,
     }
     match wanted {
-        Taken::Crate(held) => world.take_hold(id, held, Moment::END),
+        Taken::Crate(held) => world.props().take_hold(id, held, Moment::END),
         Taken::Seat(seat) => {
             (world.state.seats[seat].occupant, world.state.characters[id].own.mode) = (Some(id), Mode::Pilot(seat))
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Taken, taken_by};
 use crate::character::Mode;
-use crate::movement::Rider;
+use crate::kinematic::Rider;
 use crate::{CharacterId, CharacterSnapshot, Error, FrameId, State, World};
 
 /// Metres, metres a second, and the length of a difference of unit vectors, within which a prediction is right.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::frame::{Drive, FrameNode, Span, Twist};
+use crate::space::frame::{Drive, FrameNode, Span, Twist};
 use crate::{FrameId, World};
 
 #[derive(Clone, Copy, Debug)]

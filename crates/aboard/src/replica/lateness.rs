@@ -6,7 +6,7 @@ use super::glide::melt;
 use super::sighting::{SAME_UP, natural_up};
 use super::smoother::{Drawn, Smoother};
 use crate::character::Mode;
-use crate::movement::Rider;
+use crate::kinematic::Rider;
 use crate::{CharacterId, FrameId, World};
 
 #[derive(Clone, Copy, Debug)]

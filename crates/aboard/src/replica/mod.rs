@@ -21,8 +21,8 @@ pub use self::bodies::{Nudge, Press, ShipStamp, press_on_bodies};
 pub use self::catch_up::CatchUp;
 pub use self::command::Command;
 pub use self::control::{
-    Meddling, Phase, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick,
-    stand_still, step, taken_by, withdraw_events,
+    Meddling, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick, stand_still,
+    step, taken_by, withdraw_events,
 };
 pub use self::correction::{Check, Correction};
 pub use self::history::History;
@@ -31,3 +31,4 @@ pub use self::puppets::Puppets;
 pub use self::sighting::{Bearing, Sighting, Thing, exists, moving_things, sight};
 pub use self::smoother::Smoother;
 pub use self::watch::{BlockWatcher, Change, Edit, Watcher, custom_state};
+pub use crate::world::Phase;

@@ -10,9 +10,10 @@ use super::glide::{MELT_SECONDS, melt};
 use super::sighting::natural_up;
 use super::{Bearing, Sighting, Thing, exists};
 use crate::character::Mode;
-use crate::frame::{Drive, FrameNode, Frames, Twist};
-use crate::movement::{Place, Rider, Support, level};
-use crate::{CharacterId, CrateId, CustomState, FrameId, Layers, SeatId, State, VolumeId, World, check};
+use crate::kinematic::{Place, Rider, Support, level};
+use crate::space::check;
+use crate::space::frame::{Drive, FrameNode, Frames, Twist};
+use crate::{CharacterId, CrateId, CustomState, FrameId, Layers, SeatId, State, VolumeId, World};
 
 /// Metres and the cosine of an angle within which a sighting is only the rounding of where a resting rider already is.
 const ROUNDING: (f64, f64) = (1e-3, 1.0 - 1e-5);
@@ -148,7 +149,7 @@ impl Puppets {
         let old = std::mem::replace(&mut world.state.crates[id].rider, rider);
         let new = &world.state.crates[id].rider;
         if !was_still || (old.frame, old.now) != (new.frame, new.now) {
-            world.place_crate(id);
+            world.props().place_crate(id);
         }
     }
 
@@ -262,7 +263,7 @@ impl Sighting {
 fn show_state(world: &mut World, id: CharacterId, seen: &Sighting) {
     let wanted = seen.taken();
     if taken_by(world, id) != wanted {
-        world.state.vacate(id);
+        world.props_between_ticks().vacate(id);
         wanted.inspect(|&wanted| take(world, id, wanted));
     }
     let node = &mut world.state.characters[id];

@@ -4,9 +4,9 @@ use aboard_math::Pose;
 use glam::{DQuat, DVec3};
 
 use crate::character::{CharacterNode, Mode};
-use crate::frame::{Drive, Moment, Twist};
-use crate::movement::{Place, Rider};
-use crate::zone::Spot;
+use crate::kinematic::{Place, Rider};
+use crate::space::frame::{Drive, Moment, Twist};
+use crate::space::zone::Spot;
 use crate::{CharacterId, CrateId, FrameId, Layers, SolidId, State, World};
 
 /// Ups whose cosine is above this are the same: about a tenth of a degree.

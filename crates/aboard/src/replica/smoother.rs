@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::glide::melt;
-use crate::frame::Moment;
-use crate::movement::Rider;
+use crate::kinematic::Rider;
+use crate::space::frame::Moment;
 use crate::{CharacterId, CrateId, FrameId, World};
 
 /// Where a rider is drawn at the start and the end of a tick.

@@ -7,13 +7,13 @@ use aboard_voxel::Block;
 use glam::{DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::arena::Arena;
-use crate::bodies::BodySettings;
 use crate::character::{CharacterNode, Mode};
-use crate::collision::Solids;
-use crate::frame::{Drive, FrameNode};
-use crate::grab::CrateNode;
-use crate::id::Id;
+use crate::dynamics::BodySettings;
+use crate::props::CrateNode;
+use crate::space::arena::Arena;
+use crate::space::collision::Solids;
+use crate::space::frame::{Drive, FrameNode};
+use crate::space::id::Id;
 use crate::{
     CharacterId, CharacterSettings, CrateId, CustomState, Event, Field, FieldId, FrameId, Object, OnCrush, Playhead,
     Seat, SeatId, Solid, SolidId, Volume, VolumeId, World,

@@ -1,8 +1,8 @@
 //! Holds back the frames that would rather stop than crush someone.
 
-use crate::collision::Body;
-use crate::frame::{Drive, FrameNode, Frames, OnCrush, Transform};
-use crate::movement::{Ride, Rider, Sees, Traits};
+use crate::kinematic::{Ride, Rider, Sees, Traits};
+use crate::space::collision::Body;
+use crate::space::scene::Scene;
 use crate::{CharacterId, CrateId, Event, FrameId, Object, State, World, character};
 
 /// Metres that a character may gain in a tick beyond its present velocity, by a jump or a step.
@@ -11,24 +11,10 @@ const LUNGE: f64 = 1.0;
 /// The two frames that close on someone.
 type Jaws = (FrameId, FrameId);
 
-fn gives_way(node: &FrameNode) -> bool {
-    node.on_crush != OnCrush::Continue
-        && matches!(node.drive, Drive::Script(_) | Drive::Game)
-        && node.relative_span.from != node.relative_span.to
-}
-
-impl Frames {
-    /// The frame that would give way rather than close these two on someone. One that carries both does not close them.
-    pub fn closing_frame(&self, a: FrameId, b: FrameId) -> Option<FrameId> {
-        let closing = |jaw, other| self.lineage(jaw).find(|&id| gives_way(&self[id]) && !self.is_within(other, id));
-        closing(a, b).or_else(|| closing(b, a))
-    }
-}
-
 impl World {
     /// Rehearses the tick for each rider, before anyone moves.
     pub(super) fn hold_back_crushers(&mut self) {
-        if !self.state.stage.frames.nodes.iter().any(|(_, node)| gives_way(node)) {
+        if !self.state.stage.frames.any_gives_way() {
             return;
         }
         self.gather_crowd();
@@ -51,10 +37,11 @@ impl World {
             let Some((a, b)) = foresee(self, who) else { return };
             let frames = &self.state.stage.frames;
             // One who flies free meets both jaws as other frames, and the rehearsal may have named only one.
-            let (_, (scratch, _)) = self.cache.spare(&self.state.stage);
+            let scratch = self.cache.buffers.spare().scratch;
             let culprit = [b].into_iter().chain(scratch.neighbouring_frames()).find_map(|b| frames.closing_frame(a, b));
             let Some(frame) = culprit else { return };
-            self.take_back_move(frame);
+            let tick = self.tick();
+            self.scene_mut().take_back_move(frame, tick);
             self.events.push(Event::Blocked { frame, by: who.into() });
         }
     }
@@ -70,7 +57,7 @@ impl World {
         let (mut rider, mut traits) = (node.rider.clone(), node.own.traits(id));
         traits.filter.characters = Sees::Nobody;
         let stride = rider.velocity.length() / stage.tick_rate + node.own.controls.input.root_motion.length();
-        let (scene, buffers) = self.cache.spare(stage);
+        let (scene, buffers) = (Scene { stage, index: &self.cache.index }, self.cache.buffers.spare());
         let mut ride = Ride::new(scene, buffers, &mut rider, traits);
         ride.sweep.set_body(Body::ball(node.own.settings.height + stride + LUNGE));
         if !ride.sweep.is_approached(node.rider.now.position) {
@@ -80,7 +67,7 @@ impl World {
     }
 
     fn jaws_on_idler(&mut self, mut rider: Rider, traits: Traits) -> Option<Jaws> {
-        let (position, (scene, buffers)) = (rider.now.position, self.cache.spare(&self.state.stage));
+        let (position, (scene, buffers)) = (rider.now.position, self.spare_workspace());
         let mut ride = Ride::new(scene, buffers, &mut rider, traits);
         ride.sweep.is_approached(position).then(|| ride.foresee_crush()).flatten()
     }
@@ -88,27 +75,13 @@ impl World {
     /// Plays the character's tick with a copy, and publishes nothing of it.
     fn jaws_on_understudy(&mut self, id: CharacterId) -> Option<Jaws> {
         let mut copy = self.state.characters[id].clone();
-        let (scene, (scratch, nearby)) = self.cache.spare(&self.state.stage);
-        character::step(id, &mut copy, scene, scratch, nearby);
+        let (scene, workspace) = self.spare_workspace();
+        character::step(id, &mut copy, scene, workspace);
+        let scratch = self.cache.buffers.spare().scratch;
         scratch.pairs.clear();
         scratch.events.drain(..).find_map(|event| match event {
             Event::Crushed { by, .. } => Some((by, copy.rider.frame)),
             _ => None,
         })
-    }
-
-    pub(crate) fn take_back_move(&mut self, id: FrameId) {
-        let (tick, stage) = (self.state.tick, &mut self.state.stage);
-        let (node, parent) = (&stage.frames[id], &stage.frames[stage.frames[id].parent]);
-        let start = node.with_absolute_parts(parent.pose * node.relative_span.from, node.span.from);
-        let mut pose = node.local_for(parent, Transform { pose: start, ..node.world() }).pose;
-        let node = &mut stage.frames[id];
-        if let Drive::Script(script) = &mut node.drive {
-            script.give_way(tick, stage.tick_rate, node.on_crush == OnCrush::Reverse);
-            pose = script.pose(tick, stage.tick_rate);
-        }
-        node.set_local_pose(pose);
-        stage.frames.conclude(id, stage.tick_rate);
-        self.cache.index.follow(stage, id);
     }
 }

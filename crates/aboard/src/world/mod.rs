@@ -1,30 +1,46 @@
-//! The world: its state, its caches and its tick.
+//! The facade: the public calls, the state and caches of all the layers, and the order of the tick.
 
+#[cfg(feature = "bodies")]
+mod bodies;
 mod cache;
-mod changes;
+mod characters;
+mod crates;
+mod debug;
+mod fields;
+mod frames;
 mod guard;
-mod index;
-mod outlook;
+mod mover;
 mod removal;
+mod seats;
 mod snapshot;
 mod solids;
-mod stage;
+mod spawners;
 mod state;
 mod step;
+mod systems;
+mod triggers;
+mod volumes;
 
 use aboard_math::IntoVector;
 use glam::DVec3;
 
-pub(crate) use self::cache::{Cache, Scene};
-pub(crate) use self::changes::Change;
-pub(crate) use self::index::Zone;
-pub(crate) use self::outlook::SURROUNDINGS;
+#[cfg(feature = "bodies")]
+pub use self::bodies::{BodyMut, BodyRef};
+pub(crate) use self::cache::Cache;
+pub use self::characters::{CharacterMut, CharacterRef, CharacterSnapshot};
+pub use self::crates::CrateRef;
+pub use self::fields::FieldRef;
+pub use self::frames::{FrameMut, FrameRef, Keep};
+pub use self::seats::SeatRef;
 pub use self::snapshot::Snapshot;
 pub use self::solids::SolidRef;
-pub(crate) use self::stage::Stage;
 pub(crate) use self::state::WorldState;
-use crate::frame::Drive;
-use crate::{Error, Event, Object, ParameterWrite, check};
+pub use self::step::Phase;
+pub use self::volumes::VolumeRef;
+use crate::space::check;
+use crate::space::frame::Drive;
+use crate::space::scene::check_tick_rate;
+use crate::{Error, Event, Object, ParameterWrite, Query};
 
 /// Frames, solids, characters and all the rest, stepped a tick at a time.
 ///
@@ -79,7 +95,7 @@ impl World {
     /// [`Error::Invalid`] unless it is from 1 to 2,000.
     pub fn set_tick_rate(&mut self, tick_rate: f64) -> Result<(), Error> {
         let (tick, stage) = (self.state.tick, &mut self.state.stage);
-        let old = std::mem::replace(&mut stage.tick_rate, stage::check_tick_rate(tick_rate)?);
+        let old = std::mem::replace(&mut stage.tick_rate, check_tick_rate(tick_rate)?);
         for (_, node) in stage.frames.nodes.iter_mut().filter(|_| old != tick_rate) {
             if let Drive::Script(script) = &mut node.drive {
                 script.mark_at(tick, old);
@@ -100,6 +116,11 @@ impl World {
     pub fn set_gravity(&mut self, gravity: impl IntoVector) -> Result<(), Error> {
         self.state.stage.gravity = check::vector("gravity", gravity.into_vector(), check::MAX_SPEED)?;
         Ok(())
+    }
+
+    /// Begins a query that meets every solid, crate and enabled character, where they are now.
+    pub fn query(&self) -> Query<'_> {
+        Query::new(self.scene(), Some(&self.state.characters))
     }
 
     /// What happened in the last tick, in an order that is the same on every run.

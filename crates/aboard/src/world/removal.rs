@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::frame::{Drive, Frames};
-use crate::movement::Rider;
+use crate::kinematic::Rider;
+use crate::space::frame::{Drive, Frames};
 use crate::{Event, FrameId, Object, World};
 
 impl World {
     /// Removes a frame and all that is fixed to it. Riders and bodies pass to the world with all that they carry.
     pub(crate) fn demolish(&mut self, root: FrameId) {
-        self.note_frame_changed(root);
+        self.scene_mut().note_frame_changed(root);
         let (mut doomed, mut stack, mut freed) = (BTreeSet::new(), vec![root], Vec::new());
         let mut loose = Vec::new();
         while let Some(id) = stack.pop() {
@@ -26,7 +26,7 @@ impl World {
                 }
             }
         }
-        loose.into_iter().for_each(|id| self.free_body(id));
+        loose.into_iter().for_each(|id| self.dynamics_between_ticks().free_body(id));
         self.state.bodies.nodes.remove(&root);
         let seats: Vec<_> =
             self.state.seats.iter().filter(|(_, it)| doomed.contains(&it.placement.frame)).map(|it| it.0).collect();
@@ -39,7 +39,7 @@ impl World {
             state.pending_events.extend(set_free(who, rider, &doomed, &state.stage.frames));
         }
         for id in freed {
-            self.place_crate(id);
+            self.props().place_crate(id);
         }
 
         let stage = &mut self.state.stage;
@@ -85,7 +85,7 @@ impl World {
         for id in crates {
             let node = &mut self.state.crates[id];
             stretch(&mut node.rider, node.size.y / 2.0);
-            self.place_crate(id);
+            self.props().place_crate(id);
         }
     }
 }

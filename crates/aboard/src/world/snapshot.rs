@@ -47,7 +47,7 @@ impl World {
     /// since, for they will be given out again.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if !Arc::ptr_eq(&self.state.stage.solids, &snapshot.0.stage.solids) {
-            self.cache.forget_gathered();
+            self.cache.buffers.forget_gathered();
             self.cache.bodies.forget();
         }
         self.cache.index.note_new_things();

@@ -6,10 +6,9 @@ use aboard_math::Pose;
 use aboard_voxel::{Block, Grid};
 use glam::{DVec3, IVec3};
 
-use crate::character::MAX_HEIGHT;
-use crate::collision::{SolidNode, Substance};
-use crate::frame::Moment;
-use crate::movement::{Form, Rider};
+use crate::kinematic::{Form, MAX_HEIGHT, Rider};
+use crate::space::collision::{SolidNode, Substance};
+use crate::space::frame::Moment;
 use crate::{Error, FrameId, Layers, Object, Outline, Shape, Solid, SolidId, World};
 
 /// Metres by which a block may overlap someone and still be placed: touching is not overlapping.
@@ -106,7 +105,7 @@ impl World {
         Arc::make_mut(&mut stage.solids).insert_at(id, solid, None, scale);
         let node = &stage.solids.nodes[id];
         let (frame, bounds) = (node.frame(), node.measure());
-        self.note_solid_changed(id, frame, bounds);
+        self.scene_mut().note_solid_changed(id, frame, bounds);
         Ok(id)
     }
 
@@ -120,7 +119,7 @@ impl World {
         }
         self.keep_massive(id)?;
         let node = Arc::make_mut(&mut self.state.stage.solids).remove(id)?;
-        self.note_solid_changed(id, node.frame(), node.measure());
+        self.scene_mut().note_solid_changed(id, node.frame(), node.measure());
         Ok(())
     }
 
@@ -172,7 +171,7 @@ impl World {
         Arc::make_mut(&mut self.state.stage.solids).set_block(grid, cell, block)?;
         let node = &self.state.stage.solids.nodes[grid];
         let (frame, bounds) = (node.frame(), node.primitive(cell.to_array()).bounds());
-        self.note_solid_changed(grid, frame, bounds);
+        self.scene_mut().note_solid_changed(grid, frame, bounds);
         Ok(())
     }
 
@@ -214,6 +213,6 @@ impl World {
             let mut crates = self.state.crates.iter();
             crates.find(|(_, node)| is_inside(&node.rider, &|| node.form(), f64::INFINITY)).map(|(id, _)| id.into())
         });
-        inside.or_else(|| self.body_in(grid.frame(), &block).map(Object::from))
+        inside.or_else(|| self.read_dynamics().body_in(grid.frame(), &block).map(Object::from))
     }
 }

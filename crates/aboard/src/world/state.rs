@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Stage;
-use crate::arena::Arena;
-use crate::bodies::Bodies;
+use crate::agents::Chase;
 use crate::character::{CharacterNode, Mode};
-use crate::chase::Chase;
-use crate::frame::Drive;
-use crate::grab::CrateNode;
-use crate::movement::{Form, Rider};
-use crate::{CharacterId, CrateId, Error, Event, Layers, Object, ParameterWrite, Release, Seat, SeatId, VolumeId};
+use crate::dynamics::Bodies;
+use crate::kinematic::{Form, Rider};
+use crate::props::CrateNode;
+use crate::space::arena::Arena;
+use crate::space::frame::Drive;
+use crate::space::scene::Stage;
+use crate::{CharacterId, CrateId, Error, Event, Layers, Object, ParameterWrite, Seat, SeatId, VolumeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WorldState {
@@ -48,33 +48,6 @@ impl WorldState {
         let characters =
             characters.map(|(id, node)| (id.into(), &node.rider, node.own.form(), node.own.settings.layers));
         characters.chain(self.crates.iter().map(|(id, node)| (id.into(), &node.rider, node.form(), node.layers)))
-    }
-
-    /// Returns a character to a plain state, freeing its crate or seat, and tells nobody.
-    pub fn vacate(&mut self, id: CharacterId) {
-        let node = &mut self.characters[id];
-        match &node.own.mode {
-            Mode::Grab(grip) => self.crates[grip.held].holder = None,
-            Mode::Pilot(seat) => {
-                self.seats[*seat].occupant = None;
-                // It stands up where it sat, at rest in the seat's frame.
-                (node.rider.placed, node.own.mode) = (true, Mode::Idle);
-                return;
-            }
-            Mode::Custom(_) | Mode::Climb(_) => {}
-            _ => return,
-        }
-        (node.own.mode, node.rider.resting) = (node.plain_mode(), false);
-    }
-
-    /// The same at the game's request, with an event in the next tick.
-    pub fn interrupt(&mut self, character: CharacterId) {
-        self.pending_events.extend(match &self.characters[character].own.mode {
-            Mode::Grab(grip) => Some(Event::Released { character, held: grip.held, reason: Release::Interrupted }),
-            &Mode::Pilot(seat) => Some(Event::Unseated { character, seat }),
-            _ => None,
-        });
-        self.vacate(character);
     }
 
     /// Checks what a snapshot brought, so that no handle in it dangles, and builds what it does not store.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Mode, Turn};
 use crate::Object;
-use crate::movement::{Stance, approach, level};
+use crate::kinematic::{Stance, approach, level};
 
 /// Metres a second at which one who comes down on another's head slips off it.
 const SLIP: f64 = 1.0;

@@ -4,10 +4,10 @@ use aboard_math::Pose;
 use glam::DVec3;
 
 use super::{Mode, Turn};
-use crate::collision::Aabb;
-use crate::frame::Moment;
-use crate::movement::Stance;
-use crate::zone::Role;
+use crate::kinematic::Stance;
+use crate::space::collision::Aabb;
+use crate::space::frame::Moment;
+use crate::space::zone::Role;
 use crate::{FrameId, VolumeId};
 
 /// The share of the wish that must point at a ladder to take hold of it.

@@ -1,7 +1,7 @@
 //! Crouching shortens the capsule from the top. It stands up only where there is room.
 
 use super::{Mode, Turn};
-use crate::frame::Moment;
+use crate::space::frame::Moment;
 
 impl Turn<'_> {
     #[inline]

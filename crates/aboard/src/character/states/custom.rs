@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Mode, Turn};
 use crate::Input;
 use crate::character::controls::Controls;
-use crate::movement::{Gait, Stance, level};
+use crate::kinematic::{Gait, Stance, level};
 
 impl Turn<'_> {
     pub(super) fn custom(&mut self) {

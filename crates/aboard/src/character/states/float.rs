@@ -1,7 +1,7 @@
 //! Thrust where there is no gravity. With no input it coasts.
 
 use super::Turn;
-use crate::movement::Stance;
+use crate::kinematic::Stance;
 
 impl Turn<'_> {
     pub(super) fn float(&mut self) {

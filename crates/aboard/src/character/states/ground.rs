@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Turn;
-use crate::movement::{Gait, level};
+use crate::kinematic::{Gait, level};
 
 impl Turn<'_> {
     #[inline]
@@ -18,7 +18,7 @@ impl Turn<'_> {
         if push != DVec3::ZERO {
             rate += push.length();
         }
-        self.ride.rider.velocity = crate::movement::approach(velocity, target, rate * dt);
+        self.ride.rider.velocity = crate::kinematic::approach(velocity, target, rate * dt);
         self.ride.walk(self.ride.rider.velocity * dt + level(self.root_motion(), up), Gait::Free);
         self.notice_jam();
     }

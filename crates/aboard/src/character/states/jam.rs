@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::Turn;
 use crate::Object;
-use crate::movement::{Sees, Sweep};
+use crate::kinematic::{Sees, Sweep};
 
 /// The share of its wished speed below which a walker is stalled.
 const STALLED: f64 = 0.15;
@@ -56,7 +56,7 @@ impl Turn<'_> {
             rider.contacts.iter().any(|it| !matches!(it.object, Object::Character(_)) && !sweep.is_walkable(it.normal));
         let mates =
             rider.contacts.iter().filter_map(|it| if let Object::Character(id) = it.object { Some(id) } else { None });
-        let rival = mates.filter(|&id| sweep.scene.crowd.get(id).is_some_and(|member| member.is_walking)).min();
+        let rival = mates.filter(|&id| sweep.crowd.get(id).is_some_and(|member| member.is_walking)).min();
         let is_stalled = progress.max(rider.velocity.length() * self.ride.dt) < STALLED * speed * self.ride.dt;
         let Some(rival) = rival.filter(|_| is_stalled) else { return };
         let patience = match (rival < self.id, is_at_a_wall) {

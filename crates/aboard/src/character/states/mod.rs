@@ -18,7 +18,7 @@ pub(crate) use self::swim::DEEP as SWIMMING_DEPTH;
 use super::Mode;
 use super::node::Own;
 use crate::CharacterId;
-use crate::movement::{Gait, Ride};
+use crate::kinematic::{Gait, Ride};
 
 /// Metres within which two characters may have moved into each other unseen.
 const PARTING_REACH: f64 = 0.2;

@@ -4,9 +4,9 @@ use glam::DVec3;
 
 use super::Turn;
 use crate::FrameId;
-use crate::frame::Moment;
-use crate::movement::{Stance, level};
-use crate::zone::Role;
+use crate::kinematic::{Stance, level};
+use crate::space::frame::Moment;
+use crate::space::zone::Role;
 
 /// Shares of its height under water at which it begins to swim, and ceases to. The gap keeps it from flickering.
 pub(crate) const DEEP: f64 = 0.6;

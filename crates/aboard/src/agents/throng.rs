@@ -1,0 +1,95 @@
+//! Who is near a chaser, and which of them go first.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::lattice::Lattice;
+use super::leeway::Leeway;
+use super::{Agents, Chase};
+use crate::CharacterId;
+use crate::character::Characters;
+use crate::kinematic::Member;
+use crate::space::collision::{Aabb, Bounds};
+use crate::space::frame::Moment;
+use crate::space::id::Id;
+
+/// The gap that it leaves to one who goes first, and to anyone else, in its radii.
+const RESPECT: f64 = 0.5;
+const CLEARANCE: f64 = 0.1;
+/// Metres: more than any way that a search finds.
+pub(super) const LAST: f64 = 1e12;
+
+/// A chaser's claim to the right of way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Claim {
+    /// The lower goes first.
+    pub rank: f64,
+    /// Metres a second that it would go if those behind it made way, in its frame.
+    pub intent: DVec3,
+}
+
+impl Default for Claim {
+    fn default() -> Self {
+        Self { rank: LAST, intent: DVec3::ZERO }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Throng {
+    /// Of the last tick, by the character's index, so that every two chasers agree on who goes first.
+    claims: Vec<Option<Claim>>,
+    found: Vec<u32>,
+}
+
+impl Throng {
+    pub fn muster(&mut self, characters: &Characters, chase: &Chase) {
+        self.claims.clear();
+        self.claims.resize(characters.slot_count(), None);
+        for chaser in chase.spawners.iter().flat_map(|(_, node)| &node.chasers) {
+            if characters.get(chaser.id).is_some() {
+                self.claims[chaser.id.index() as usize] = Some(chaser.jostle.claim);
+            }
+        }
+    }
+
+    fn claim(&self, id: CharacterId) -> Option<Claim> {
+        self.claims.get(id.index() as usize).copied().flatten()
+    }
+
+    /// Narrows a chaser's leeway by the characters around it.
+    pub fn hem_in(&mut self, agents: &Agents, lattice: &Lattice, id: CharacterId, leeway: &mut Leeway) {
+        let (frames, crowd, node) = (&agents.scene.stage.frames, agents.crowd, &agents.characters[id]);
+        let (settings, own) = (&node.own.settings, node.member(id, true, 0.0));
+        if !settings.crowd || crowd.is_empty() {
+            return;
+        }
+        let centre_of = |member: &Member| member.start + member.axis / 2.0;
+        let in_world = frames[own.frame].span.to.point(centre_of(&own));
+        let reach = (1.0 + RESPECT) * own.radius + leeway.braking;
+        crowd.find(&Aabb::new(in_world, in_world).padded(reach), DVec3::ZERO, &mut self.found);
+
+        let in_grid = |frame| frames.pose_in(frame, lattice.frame, Moment::START);
+        let (rank, centre) = (self.claim(id).unwrap_or_default().rank, in_grid(own.frame).point(centre_of(&own)));
+        for other in self.found.iter().map(|&index| crowd.member(index)) {
+            if other.id == id || !other.blocks_characters || !other.layers.meets(settings.mask) {
+                continue;
+            }
+            let pose = in_grid(other.frame);
+            let offset = lattice.to_grid_axes(centre - pose.point(centre_of(other)));
+            let (flat, radii) = (offset.with_y(0.0), own.radius + other.radius);
+            if flat.length_squared() > (reach + other.radius).powi(2)
+                || offset.y.abs() > (own.axis.length() + other.axis.length()) / 2.0 + radii
+            {
+                continue;
+            }
+            let (away, distance) = flat.normalize_and_length();
+            match self.claim(other.id).filter(|claim| (claim.rank, other.id) < (rank, id)) {
+                Some(claim) => {
+                    let pace = lattice.to_grid_axes(pose.vector(claim.intent)).dot(away) / settings.walk_speed.max(0.1);
+                    leeway.yield_to(away, distance - radii - RESPECT * own.radius, pace);
+                }
+                None => leeway.avoid(away, distance - radii - CLEARANCE * own.radius),
+            }
+        }
+    }
+}

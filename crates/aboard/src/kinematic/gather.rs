@@ -1,0 +1,218 @@
+//! Collects the pieces near a mover: from its own frame, from other frames with their relative motion, and from the
+//! crowd.
+
+use aboard_math::Pose;
+use glam::DVec3;
+
+use super::ride::DECK_RATIO;
+use super::sweep::{Neighbour, Piece, Source, Window};
+use super::{Scratch, Sees, Sweep};
+use crate::space::collision::{Aabb, Bounds, Primitive, SolidNode, swept_bounds};
+use crate::space::frame::{Bearing, Moment, Trajectory};
+use crate::{FrameId, SolidId};
+
+/// Metres gathered beyond what was asked for, so that the next small cast needs nothing new.
+pub(super) const MARGIN: f64 = 0.03;
+/// Metres gathered below a move besides, where most snaps find the ground.
+pub(super) const DIP: f64 = 0.06;
+/// How far, in metres, a straight sweep may stray from the true curve against a turning frame.
+const CHORD_ERROR: f64 = 0.0005;
+/// How far, in metres, the ends of a shape may swing against another frame in one division of the tick.
+const SWING_ERROR: f64 = 0.05;
+/// Metres of motion in one division of the tick, which keeps a fast mover's region small.
+const STRIDE: f64 = 4.0;
+const MAX_DIVISIONS: f64 = 32.0;
+
+/// How much of another frame's motion a mover is pushed by.
+#[derive(Clone, Copy, PartialEq)]
+enum Encounter {
+    Swept,
+    /// Not its turn, which would fling the mover like a catapult.
+    Shifted,
+    /// None: it is met where the tick leaves it.
+    AtEnd,
+}
+
+impl Sweep<'_> {
+    /// Makes sure that all that can touch `needed` is among the pieces.
+    #[inline]
+    pub(super) fn cover(&mut self, needed: &Aabb) {
+        if !self.region.encloses(needed) {
+            let region = needed.padded(MARGIN);
+            self.survey(&region);
+            self.collect(region);
+        }
+    }
+
+    /// Lists the other frames near `region`, and says how many divisions the window needs.
+    pub(super) fn survey(&mut self, region: &Aabb) -> u32 {
+        self.scratch.neighbours.clear();
+        let region = &self.scratch.fixtures.widen(region);
+        let (scene, own) = (self.scene, self.frame);
+        let stride = self.course.1.length() / STRIDE;
+        let mut divisions = if stride > 1.0 { stride.ceil() } else { 1.0 };
+        let vacant = || scene.outlook(own).is_some_and(|outlook| outlook.vacant.encloses(region));
+        if scene.index.has_solids_only_on(own) || vacant() {
+            return divisions.min(MAX_DIVISIONS) as u32;
+        }
+        let (frames, moment) = (&scene.stage.frames, self.closing_moment());
+        let swept = match moment {
+            Moment::Now => region.placed(&frames[own].pose),
+            Moment::Tick(_) => swept_bounds(&frames[own], region),
+        };
+        scene.index.visit_frames(
+            scene.stage,
+            moment,
+            |bounds| bounds.overlaps(&swept),
+            |frame| {
+                if frame != own && !self.leaves_out(frame) {
+                    divisions = divisions.max(self.meet(frame, region));
+                }
+            },
+        );
+        self.scratch.neighbours.sort_unstable_by_key(|neighbour| neighbour.frame);
+        divisions.min(MAX_DIVISIONS) as u32
+    }
+
+    #[inline]
+    fn leaves_out(&self, frame: FrameId) -> bool {
+        let frames = &self.scene.stage.frames;
+        self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped))
+            || (self.skips_loose && frames[frame].is_loose())
+            || frames.is_suspended(frame)
+    }
+
+    /// How the mover meets a frame. Bodies have already been solved against it: a lighter one was stopped, and one that
+    /// bounced did not take the straight way between its poses.
+    fn encounter(&self, frame: FrameId) -> Encounter {
+        let frames = &self.scene.stage.frames;
+        let base = frames.lineage(frame).find(|&id| frames[id].is_simulated());
+        let Some(body) = base.filter(|&id| frames[id].is_dynamic() && !frames.is_within(self.frame, id)) else {
+            return if frames[frame].is_tipping() { Encounter::Shifted } else { Encounter::Swept };
+        };
+        let Bearing { mass, trajectory } = frames[body].bearing;
+        match trajectory {
+            _ if mass < self.firmness => Encounter::AtEnd,
+            Trajectory::Erratic if mass < self.firmness * DECK_RATIO => Encounter::AtEnd,
+            Trajectory::Shoving if mass < self.firmness * DECK_RATIO => Encounter::Shifted,
+            _ => Encounter::Swept,
+        }
+    }
+
+    pub(super) fn closing_moment(&self) -> Moment {
+        match self.window {
+            Window::Still(moment) => moment,
+            Window::Moving(_, end) => Moment::Tick(end),
+        }
+    }
+
+    fn meet(&mut self, frame: FrameId, region: &Aabb) -> f64 {
+        let (frames, solids) = (&self.scene.stage.frames, &self.scene.stage.solids);
+        let mut pose = frames.pose_in(frame, self.frame, self.closing_moment());
+        let (mut reach, mut velocity, mut divisions) = (*region, DVec3::ZERO, 1.0);
+        let mut retreat = DVec3::ZERO;
+        if let Window::Moving(start, end) = self.window
+            && !frames.move_together(frame, self.frame)
+        {
+            let mut before = frames.pose_in(frame, self.frame, Moment::Tick(start));
+            let encounter = self.encounter(frame);
+            if encounter == Encounter::Shifted {
+                before.rotation = pose.rotation;
+            }
+            let (origin, own_travel) = (self.course.0, self.course.1.length() * (end - start));
+            let shift = pose.point(before.inverse_point(origin)) - origin;
+            let turn = 2.0 * (pose.rotation * before.rotation.conjugate()).xyz().length();
+            let bow = turn * (shift.length() + own_travel) / 4.0;
+            let swing = turn * self.body.reach();
+            if encounter == Encounter::AtEnd {
+                retreat = shift / (end - start);
+                pose = frames.pose_in(frame, self.frame, Moment::END);
+            } else {
+                (reach, velocity) = (region.swept(shift).padded(bow), shift / (end - start));
+                divisions = (bow / CHORD_ERROR).sqrt().max(swing / SWING_ERROR).max(shift.length() / STRIDE).ceil();
+            }
+        }
+        let reach = reach.placed(&pose.inverse());
+        let blocks = |id: SolidId| solids.nodes[id].solid.layers.meets(self.filter.mask);
+        if !solids.of(frame).is_some_and(|solids| solids.near(|bounds| bounds.overlaps(&reach)).any(blocks)) {
+            return 1.0;
+        }
+        self.scratch.neighbours.push(Neighbour { frame, pose, velocity, retreat, reach });
+        divisions
+    }
+
+    /// Whether a frame that moves against the mover's has solids near it.
+    pub fn is_approached(&mut self, position: DVec3) -> bool {
+        if self.scene.index.has_solids_only_on(self.frame) {
+            return false;
+        }
+        (self.window, self.course) = (Window::Moving(0.0, 1.0), (position, DVec3::ZERO));
+        self.survey(&self.body.bounds.moved(position).padded(MARGIN));
+        self.hold_at(Moment::END);
+        self.scratch.neighbours.iter().any(|other| !self.scene.stage.frames.move_together(other.frame, self.frame))
+    }
+
+    /// Makes the pieces those of `region` and of the neighbours last surveyed.
+    pub(super) fn collect(&mut self, region: Aabb) {
+        self.region = region;
+        let region = self.scratch.fixtures.widen(&region);
+        let (solids, mask, scratch) = (&*self.scene.stage.solids, self.filter.mask, &mut *self.scratch);
+        scratch.pieces.clear();
+        self.nearby.prepare(solids, self.frame, &region, self.course.1, self.up);
+        self.nearby.visit(
+            solids,
+            &region,
+            &mut scratch.slabs,
+            #[inline(always)]
+            |id, node, shape| {
+                // The cache's bounds are coarse, and what it happens to hold must not show.
+                if node.solid.layers.meets(mask) && shape.bounds().overlaps(&region) {
+                    scratch.pieces.push(piece(id, node, shape, None));
+                }
+            },
+        );
+        for neighbour in &scratch.neighbours {
+            scratch.parts.clear();
+            let near =
+                solids.of(neighbour.frame).into_iter().flat_map(|on| on.near(|it| it.overlaps(&neighbour.reach)));
+            for id in near.filter(|&id| solids.nodes[id].solid.layers.meets(mask)) {
+                solids.nodes[id].parts_in(&neighbour.reach, |part| scratch.parts.push((id, part)));
+            }
+            scratch.parts.sort_unstable();
+            let parts = scratch.parts.iter().map(|&(id, part)| (id, &solids.nodes[id], part));
+            scratch.pieces.extend(parts.map(|(id, node, part)| piece(id, node, node.primitive(part), Some(neighbour))));
+        }
+        self.copy_for_fixtures(0);
+        if self.filter.characters != Sees::Nobody && !self.crowd.is_empty() {
+            let first = self.scratch.pieces.len();
+            self.collect_characters(&region);
+            self.copy_for_fixtures(first);
+        }
+    }
+
+    #[inline]
+    fn copy_for_fixtures(&mut self, first: usize) {
+        let Scratch { fixtures, pieces, .. } = &mut *self.scratch;
+        if !fixtures.is_empty() {
+            fixtures.copy_pieces(pieces, first, &self.body, &self.region);
+        }
+    }
+}
+
+#[inline(always)]
+fn piece(id: SolidId, node: &SolidNode, mut shape: Primitive, neighbour: Option<&Neighbour>) -> Piece {
+    let (mut pose, mut velocity) = (&Pose::IDENTITY, DVec3::ZERO);
+    if let Some(neighbour) = neighbour {
+        (shape, pose, velocity) = (shape.placed(&neighbour.pose), &neighbour.pose, neighbour.velocity);
+    }
+    Piece {
+        bounds: shape.bounds(),
+        shape,
+        velocity,
+        bound: Piece::UNBOUNDED,
+        one_way: node.solid.one_way.then(|| pose.vector(node.pose.vector(DVec3::Y))),
+        source: Source::Solid(id),
+        frame: node.frame(),
+        fixture: None,
+    }
+}

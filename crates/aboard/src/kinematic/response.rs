@@ -1,0 +1,197 @@
+//! How each stance takes an impact: the planes that it adds, and what becomes of the aim and of the velocity.
+
+use glam::DVec3;
+
+use super::cast::Impact;
+use super::footing::STEP_TOLERANCE;
+use super::planes::Planes;
+use super::slide::{Landing, SHEER, Slide};
+use super::sweep::Source;
+use super::{Stance, Sweep, along_slope, level, onto_slope};
+use crate::space::collision::SLOP;
+
+/// A wall whose normal is more upward than this leans back. Two such, in a sharp corner, would lift whoever pressed in.
+const LEANING: f64 = 1e-9;
+
+/// The planes of what a mover touches at one place.
+#[derive(Default)]
+pub(super) struct Touched {
+    /// What its move obeys, and what the velocity that it keeps does.
+    pub planes: Planes,
+    walls: Planes,
+    /// The solids that are too steep to walk on.
+    sides: Planes,
+}
+
+impl Touched {
+    pub fn clear(&mut self) {
+        [&mut self.planes, &mut self.walls, &mut self.sides].into_iter().for_each(Planes::clear);
+    }
+}
+
+impl Impact {
+    fn is_with_a_solid(&self) -> bool {
+        matches!(self.source, Source::Solid(_))
+    }
+
+    /// The least speed along a `barrier` of its plane that keeps a mover out of it.
+    fn least_along(&self, barrier: DVec3) -> f64 {
+        barrier.dot(self.velocity).min(self.normal.dot(self.velocity) / barrier.dot(self.normal))
+    }
+}
+
+impl Sweep<'_> {
+    /// It came `left` ticks before the window ends, with `later` more to come in other windows.
+    pub(super) fn respond(&self, slide: &mut Slide, impact: &Impact, (left, later): (f64, f64), touched: &mut Touched) {
+        let (normal, least) = (impact.normal, impact.normal.dot(impact.velocity));
+        let is_ground = impact.is_with_a_solid() && self.is_walkable(normal);
+        touched.planes.add(normal, least);
+        match slide.stance {
+            Stance::Walking(_) | Stance::Pushing if is_ground => return self.walk_onto(slide, impact, touched),
+            Stance::Walking(_) | Stance::Pushing => self.walk_into(slide, impact, left, touched),
+            Stance::Falling => {
+                if self.come_down_on(slide, impact, left + later, &touched.planes) && is_ground {
+                    // The fall ends here, rather than turn into a skid down the slope.
+                    slide.aim -= self.up * (slide.aim - impact.velocity).dot(self.up).min(0.0);
+                    slide.kept -= self.up * (slide.kept - impact.velocity).dot(self.up).min(0.0);
+                    return;
+                }
+                self.fall_against(slide, impact, touched);
+            }
+            Stance::Free => touched.walls.add(normal, least),
+        }
+        // Wedged, it goes with what holds it. To stop in its own frame could be to stop in a cabin at full speed.
+        slide.kept = touched.walls.way_out(slide.kept, impact.velocity).unwrap_or(impact.velocity);
+    }
+
+    /// Follows walkable ground that rises in its way.
+    fn walk_onto(&self, slide: &mut Slide, impact: &Impact, touched: &mut Touched) {
+        let (up, normal) = (self.up, impact.normal);
+        let surface = if impact.surface.dot(up) > normal.dot(up) { impact.surface } else { normal };
+        let stride = match slide.stance {
+            Stance::Walking(stride) => {
+                touched.walls.solve(level(along_slope(stride, surface, up), up)).unwrap_or_default()
+            }
+            _ => slide.aim,
+        };
+        let raised = onto_slope(level(stride, up), normal, up);
+        if raised.dot(up) > slide.aim.dot(up) {
+            slide.aim = raised;
+        }
+        slide.floor = Some(normal);
+        touched.planes.drop_yielding();
+    }
+
+    /// Is turned aside or stopped by a wall, a steep side or a character.
+    fn walk_into(&self, slide: &mut Slide, impact: &Impact, left: f64, touched: &mut Touched) {
+        let (up, normal, rise) = (self.up, impact.normal, impact.normal.dot(self.up));
+        if impact.is_with_a_solid() {
+            slide.barred = true;
+            slide.curbed = slide.curbed || !self.towers(impact, slide.position + impact.velocity * left);
+            if let (Stance::Walking(stride), DVec3::ZERO) = (slide.stance, impact.velocity) {
+                touched.sides.add(normal, 0.0);
+                self.follow_crease(slide, stride, touched);
+            }
+        }
+        // Taking one wall after another would leave it rocking in a corner.
+        slide.kept = slide.brought;
+        let barrier = self.barrier(normal, slide.floor);
+        if rise > LEANING && barrier != DVec3::ZERO {
+            touched.planes.add_yielding(barrier, impact.least_along(barrier));
+        }
+        if rise.abs() < 0.99 {
+            // A wall that comes on pushes it, but does not throw it.
+            let neighbour = self.scratch.neighbours.iter().find(|other| other.frame == impact.frame);
+            let velocity = impact.velocity + neighbour.map_or(DVec3::ZERO, |it| it.retreat);
+            touched.walls.add(barrier, barrier.dot(velocity).min(0.0));
+        }
+        match (slide.stance, slide.floor) {
+            (Stance::Walking(stride), Some(floor)) if floor != up => {
+                // It is turned aside on the level, and then follows the floor the way that it now goes.
+                let turned = touched.walls.solve(level(along_slope(stride, floor, up), up)).unwrap_or_default();
+                slide.aim = onto_slope(turned, floor, up);
+            }
+            (Stance::Pushing, _) if slide.aim.dot(normal) < 0.0 => {
+                // It keeps up with what gives way before it, as a holder does with its crate.
+                slide.aim *= (impact.velocity.dot(normal) / slide.aim.dot(normal)).clamp(0.0, 1.0);
+            }
+            _ => {}
+        }
+    }
+
+    /// Notes a landing, on something walkable or not, with `left` of the tick to go. False if the impact is none.
+    fn come_down_on(&self, slide: &mut Slide, impact: &Impact, left: f64, planes: &Planes) -> bool {
+        let (up, relative) = (self.up, slide.aim - impact.velocity);
+        let is_sinking = relative.dot(up) <= 0.0;
+        let (normal, run) = if impact.normal.dot(up) > SHEER {
+            let is_on_a_face = impact.is_with_a_solid()
+                && self.is_walkable(impact.normal)
+                && impact.surface.dot(impact.normal) > 0.999;
+            if !is_sinking && !is_on_a_face {
+                return false;
+            }
+            (impact.normal, level(relative, up).length() * left)
+        } else if is_sinking && planes.len() > 1 && planes.bearing_normal(up).is_some_and(|it| self.is_walkable(it)) {
+            // It is wedged between sides that are all but sheer.
+            (up, 0.0)
+        } else {
+            return false;
+        };
+        slide.landing.get_or_insert(Landing {
+            approach: (impact.velocity - slide.kept).dot(normal),
+            normal,
+            left,
+            run,
+        });
+        true
+    }
+
+    /// A slope that is too steep to stand on does not lift it. The edge of a ledge does.
+    fn fall_against(&self, slide: &mut Slide, impact: &Impact, touched: &mut Touched) {
+        let (normal, rise) = (impact.normal, impact.normal.dot(self.up));
+        let is_steep = rise > LEANING && !self.is_walkable(normal) && !self.is_walkable(impact.surface);
+        if is_steep && impact.is_with_a_solid() {
+            if rise > SHEER {
+                slide.steep = Some(normal);
+            }
+            let barrier = self.barrier(normal, None);
+            touched.planes.add_yielding(barrier, impact.least_along(barrier));
+            touched.walls.add_yielding(barrier, impact.least_along(barrier));
+        }
+        touched.walls.add(normal, normal.dot(impact.velocity));
+    }
+
+    /// Whether what was hit would bar the way just the same a step higher up.
+    fn towers(&self, impact: &Impact, position: DVec3) -> bool {
+        let lifted = position + self.up * (self.footing.step_height + STEP_TOLERANCE);
+        let piece = &self.scratch.pieces[impact.piece];
+        let there = self.scratch.fixtures.or(piece, &self.body).separation(lifted, &piece.shape);
+        there.distance < SLOP && there.normal.dot(impact.normal) > 0.999
+    }
+
+    /// The level normal of the line where a steep side meets the floor. A walker does not cross that, so is not lifted.
+    fn barrier(&self, side: DVec3, floor: Option<DVec3>) -> DVec3 {
+        let floor = floor.unwrap_or(self.up);
+        level(side * floor.dot(self.up) - floor * side.dot(self.up), self.up).normalize_or_zero()
+    }
+
+    /// If the steep sides that a walker touches make a walkable crease, takes that for its floor.
+    fn follow_crease(&self, slide: &mut Slide, stride: DVec3, touched: &mut Touched) {
+        let crease = (touched.sides.len() > 1).then(|| touched.sides.bearing_normal(self.up)).flatten();
+        let Some(crease) = crease.filter(|&normal| self.is_walkable(normal)) else {
+            return;
+        };
+        let raised = along_slope(stride, crease, self.up);
+        if raised.dot(self.up) <= slide.aim.dot(self.up) + 1e-9 {
+            return;
+        }
+        slide.aim = raised;
+        slide.floor = Some(crease);
+        touched.planes.drop_yielding();
+        touched.walls.clear();
+        for barrier in touched.sides.normals().map(|side| self.barrier(side, slide.floor)) {
+            touched.planes.add_yielding(barrier, 0.0);
+            touched.walls.add(barrier, 0.0);
+        }
+    }
+}

@@ -1,0 +1,360 @@
+//! One rider's tick: on the ground or in the air, and then into whichever frame has it.
+
+use glam::DVec3;
+
+use super::footing::Bearer;
+use super::rider::Carry;
+use super::slide::Slide;
+use super::stairs::Stairs;
+use super::{Contacts, Filter, Footing, Form, Gait, Rider, Stance, Support, Sweep, Workspace, level};
+use crate::space::check;
+use crate::space::collision::SLOP;
+use crate::space::frame::Moment;
+use crate::space::scene::Scene;
+use crate::space::zone::{Pull, Spot};
+use crate::{Event, FrameId, Layers, Object};
+
+/// Metres above the ground within which a rider that is put down stands at once.
+pub(crate) const PLACING_GAP: f64 = 0.02;
+/// A body that outweighs a rider by this is a deck to it. A lighter one does not carry its jump: it would swing the
+/// jumper round as it tumbles, and feel nothing of that.
+pub(crate) const DECK_RATIO: f64 = 20.0;
+
+/// What movement needs to know of a character's or a crate's settings.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    pub who: Option<Object>,
+    pub form: Form,
+    /// Kilograms.
+    pub mass: f64,
+    /// A crate's own frame, whose other solids are part of it.
+    pub own_frame: Option<FrameId>,
+    pub footing: Footing,
+    pub filter: Filter,
+    pub layers: Layers,
+    pub carry_time: f64,
+    /// Metres below its take-off at which it leaves its frame sooner than that.
+    pub carry_drop: f64,
+    pub gravity_scale: f64,
+    /// Degrees a second.
+    pub upright_speed: f64,
+    /// Degrees.
+    pub landing_angle: f64,
+}
+
+pub(crate) struct Ride<'a> {
+    pub sweep: Sweep<'a>,
+    pub rider: &'a mut Rider,
+    pub traits: Traits,
+    pub pull: Pull,
+    pub dt: f64,
+    /// Whether it is near enough to upright to stand.
+    pub(super) may_stand: bool,
+    /// Degrees that it may still turn toward upright in this tick.
+    pub(super) turn_budget: f64,
+    /// What a jumper must move by to follow only its frame's turn about up.
+    pub(super) swing: DVec3,
+    /// The moving frame that it went with when it was crushed in this tick.
+    pub(super) caught_by: Option<FrameId>,
+}
+
+impl<'a> Ride<'a> {
+    #[inline(always)]
+    pub fn new(scene: Scene<'a>, workspace: Workspace<'a>, rider: &'a mut Rider, traits: Traits) -> Self {
+        let even = scene.outlook(rider.frame).and_then(|outlook| rider.uniform_gravity(outlook, traits.form.rise()));
+        let (pull, up) = even.unwrap_or_else(|| {
+            let pull = Self::pull_on(&scene, rider, &traits, Moment::START);
+            (pull, pull.up().unwrap_or(rider.now.up))
+        });
+        let shape = (traits.form.body(&rider.now), up, traits.footing);
+        let mut sweep = Sweep::new(scene, workspace, (rider.frame, traits.filter), shape);
+        sweep.mass = traits.mass;
+        if rider.ground.is_some() {
+            sweep.firmness = traits.mass;
+        }
+        if let Some(frame) = traits.own_frame {
+            sweep.hang_fixtures(frame);
+        }
+        let dt = 1.0 / scene.stage.tick_rate;
+        Self {
+            sweep,
+            rider,
+            traits,
+            pull,
+            dt,
+            may_stand: true,
+            turn_budget: traits.upright_speed * dt,
+            swing: DVec3::ZERO,
+            caught_by: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn pull_on(scene: &Scene, rider: &Rider, traits: &Traits, moment: Moment) -> Pull {
+        let rise = rider.now.up * traits.form.rise();
+        let spot = Spot { frame: rider.frame, point: rider.now.position + rise, moment, layers: traits.layers };
+        scene.pull_at(&spot, -rise, rider.held_field)
+    }
+
+    /// The spot that is `rise` metres along its up from its position.
+    #[inline]
+    pub fn spot(&self, rise: f64, moment: Moment) -> Spot {
+        let point = self.rider.now.position + self.rider.now.up * rise;
+        Spot { frame: self.rider.frame, point, moment, layers: self.traits.layers }
+    }
+
+    #[inline]
+    pub fn gravity(&self) -> DVec3 {
+        self.pull.acceleration * self.traits.gravity_scale
+    }
+
+    #[inline]
+    pub fn is_weightless(&self) -> bool {
+        self.pull.is_weightless()
+    }
+
+    /// What its interior lets through of the frame's own acceleration.
+    #[inline]
+    pub fn lurch(&self) -> DVec3 {
+        self.rider.interior.map_or(DVec3::ZERO, |id| self.sweep.scene.lurch_in(id, &self.spot(0.0, Moment::END)))
+    }
+
+    /// How well its ground lets it start and stop.
+    #[inline]
+    pub fn grip(&self) -> f64 {
+        let node = self.rider.ground.and_then(|ground| self.sweep.scene.stage.solids.nodes.get(ground.solid));
+        node.map_or(1.0, |node| node.solid.grip)
+    }
+
+    #[inline]
+    pub fn belt(&self) -> DVec3 {
+        self.rider
+            .ground
+            .as_ref()
+            .map_or(DVec3::ZERO, |ground| self.sweep.scene.stage.belt(ground.solid, self.rider.frame))
+    }
+
+    /// Whether a tick with no input would leave it exactly as it is.
+    #[inline]
+    pub fn stays_at_rest(&mut self) -> bool {
+        self.rider.resting
+            && !self.is_near_a_change()
+            && !self.is_weightless()
+            && self.is_upright()
+            && self.lurch() == DVec3::ZERO
+            && !self.sweep.is_approached(self.rider.now.position)
+    }
+
+    #[inline]
+    fn is_near_a_change(&self) -> bool {
+        let (scene, rider) = (self.sweep.scene, &self.rider);
+        let reach = || {
+            let bounds = self.sweep.scratch.fixtures.widen(&self.sweep.body.bounds);
+            bounds.mins.abs().max(bounds.maxs.abs()).length()
+        };
+        scene.stage.has_changes() && scene.has_changed_near(rider.frame, rider.now.position, reach())
+    }
+
+    /// Turns it toward upright and, if the game put it or a solid here, finds it room and ground. For that it may take
+    /// the form that `crouched` gives.
+    #[inline]
+    pub fn begin(&mut self, crouched: impl FnOnce() -> Option<Form>) {
+        self.rider.contacts.clear();
+        if self.rider.placed {
+            self.start_with_ground_gravity();
+            self.find_interior(Moment::START);
+        }
+        self.right_itself(Moment::START);
+        if self.rider.placed || (!self.rider.crushed && self.is_near_a_change()) {
+            self.find_room(crouched());
+        }
+        if self.rider.ground.is_some() && (!self.may_stand || self.is_weightless()) {
+            self.leave_ground();
+        }
+    }
+
+    /// Takes to the air with the velocity that it had on the ground.
+    pub fn leave_ground(&mut self) {
+        let belt = self.belt();
+        let rider = &mut *self.rider;
+        (rider.velocity, rider.drift) = (rider.relative_velocity() + belt, belt);
+        rider.ground = None;
+        rider.stairs = Stairs::default();
+        self.take_off();
+    }
+
+    /// Its frame goes on carrying it from here, for a while.
+    pub fn take_off(&mut self) {
+        self.rider.carry = Some(Carry { take_off: self.rider.now.position, seconds: self.traits.carry_time });
+    }
+
+    /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
+    pub fn walk(&mut self, stride: DVec3, gait: Gait) {
+        let Some(ground) = self.rider.ground else { return };
+        let stride = if gait == Gait::Free { stride * self.rider.stairs.pace() } else { stride };
+        let stride = stride + level(self.belt(), self.sweep.up) * self.dt;
+        let kept = self.rider.velocity * self.dt;
+        let mut slide = self.sweep.set_out(self.rider.now.position, &ground, gait, stride, kept);
+        let support = self.sweep.walk(&mut slide, &ground, gait, self.rider.crushed);
+        if !slide.jaws.is_empty() && self.stay_in_room(&slide) {
+            return;
+        }
+        self.accept(&mut slide, kept);
+        let Some(support) = support else { return self.leave_ground() };
+        self.rider.stairs.follow(&ground, &support, self.sweep.up);
+        self.rider.ground = Some(support);
+    }
+
+    /// Flies for a tick under `acceleration`, moved by `extra` metres besides. Returns the normal of a slope that it
+    /// is sliding down.
+    pub fn fly(&mut self, acceleration: DVec3, extra: DVec3, stance: Stance) -> Option<DVec3> {
+        let (dt, start) = (self.dt, self.rider.velocity);
+        let end = (start + acceleration * dt).clamp_length_max(check::MAX_SPEED);
+        let aim = (start + end) * (dt / 2.0) + extra + self.swing;
+        let stance = if stance == Stance::Falling && self.is_weightless() { Stance::Free } else { stance };
+        let mut slide = Slide::new(self.rider.now.position, aim, end * dt, stance);
+        self.sweep.advance(&mut slide, self.rider.crushed);
+        self.rider.velocity = end;
+        if !slide.jaws.is_empty() && self.stay_in_room(&slide) {
+            return None;
+        }
+        self.accept(&mut slide, end * dt);
+        if slide.bumped.is_some() {
+            self.rider.carry = None;
+        }
+        if let Some(landing) = slide.landing.filter(|_| self.may_stand)
+            && let Some((position, support)) =
+                self.sweep.settle(slide.position, PLACING_GAP + landing.run * self.traits.footing.tan)
+        {
+            self.rider.now.position = position;
+            self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
+            return None;
+        }
+        slide.steep.map(|side| self.sweep.underfoot(slide.position).crease.unwrap_or(side))
+    }
+
+    /// Moves it aside at the end of the tick, never into a solid. Returns what it met.
+    pub fn shove(&mut self, by: DVec3) -> Contacts {
+        let stance = if self.rider.ground.is_some() { Stance::Walking(by) } else { Stance::Free };
+        let mut slide = Slide::new(self.rider.now.position, by, DVec3::ZERO, stance);
+        self.sweep.glide(&mut slide);
+        (self.rider.now.position, self.rider.resting) = (slide.position, false);
+        // Other ground is left for the next tick to find, which also passes it to that ground's frame.
+        if self.rider.ground.is_some()
+            && let Some((position, support)) = self.sweep.settle(slide.position, by.length() * self.traits.footing.tan)
+            && support.frame == self.rider.frame
+        {
+            (self.rider.now.position, self.rider.ground) = (position, Some(support));
+        }
+        slide.contacts
+    }
+
+    /// Whether frames would crush it in this tick if it stood still, and which.
+    pub fn foresee_crush(&mut self) -> Option<(FrameId, FrameId)> {
+        let aim = if self.rider.ground.is_some() { DVec3::ZERO } else { self.rider.velocity * self.dt };
+        let mut slide = Slide::new(self.rider.now.position, aim, DVec3::ZERO, Stance::Free);
+        self.sweep.advance(&mut slide, self.rider.crushed);
+        // A crate that is pushed into a character may crush that one, who moves after it.
+        let mut presses = false;
+        self.sweep.characters_near(slide.position, -SLOP, |_, _, _| presses = true);
+        let pushed = slide.bumped.filter(|_| presses).map(|by| (by, self.rider.frame));
+        slide.crush.and_then(|crush| Some((crush.by, crush.against?))).or(pushed)
+    }
+
+    pub fn land(&mut self, support: Support, speed: f64) {
+        self.rider.ground = Some(support);
+        self.rider.velocity -= self.belt();
+        if let Some(who) = self.traits.who.filter(|_| !self.rider.placed) {
+            self.sweep.scratch.events.push(Event::Landed { who, solid: support.solid, speed: speed.max(0.0) });
+        }
+    }
+
+    #[inline]
+    pub(super) fn accept(&mut self, slide: &mut Slide, kept: DVec3) {
+        let rider = &mut *self.rider;
+        rider.now.position = slide.position;
+        if slide.kept != kept {
+            rider.velocity = slide.kept / self.dt;
+        }
+        if !slide.contacts.is_empty() {
+            rider.contacts = slide.contacts.take();
+        }
+        if let (Some(crush), Some(who), false) = (slide.crush, self.traits.who, rider.crushed) {
+            self.sweep.scratch.events.push(Event::Crushed { who, by: crush.by });
+        }
+        rider.crushed = slide.crush.is_some();
+    }
+
+    /// Ends the tick in the frame that has it: its ground's, else `holder` (a ladder's or water's), else the one that
+    /// still carries its jump, else its interior's, else the world.
+    #[inline]
+    pub fn finish(&mut self, holder: Option<FrameId>) {
+        if self.pull.curved {
+            self.pull = Self::pull_on(&self.sweep.scene, self.rider, &self.traits, Moment::END);
+            self.sweep.up = self.pull.up().unwrap_or(self.rider.now.up);
+            self.right_itself(Moment::END);
+        }
+        self.take_ground_gravity();
+        self.find_interior(Moment::END);
+        let ground = self.rider.ground.map(|on| on.frame);
+        let frame = ground.or(holder).or(self.caught_by).unwrap_or_else(|| self.frame_in_the_air());
+        if frame != self.rider.frame {
+            self.enter(frame);
+        }
+        if self.caught_by.is_some() {
+            self.take_off();
+        }
+        let belt = self.belt();
+        let rider = &mut *self.rider;
+        if ground.is_some() {
+            (rider.velocity, rider.drift, rider.carry) = (level(rider.velocity, self.sweep.up), DVec3::ZERO, None);
+        }
+        let still = rider.velocity == DVec3::ZERO && belt == DVec3::ZERO && rider.now == rider.before;
+        // Nothing would tell it when the character that it leans on walks away.
+        rider.resting = still && rider.ground.is_some_and(|ground| ground.bearer == Bearer::Solids) && !rider.crushed;
+        rider.placed = false;
+    }
+
+    #[inline]
+    fn find_interior(&mut self, moment: Moment) {
+        let scene = self.sweep.scene;
+        let (frames, ground, own) =
+            (&scene.stage.frames, self.rider.ground.map(|on| on.frame), self.traits.filter.skip_frame);
+        let may_capture = |frame| {
+            ground.is_none_or(|ground| frames.is_within(ground, frame))
+                && !own.is_some_and(|own| frames.is_within(frame, own))
+        };
+        self.rider.interior = scene.interior_at(&self.spot(self.traits.form.rise(), moment), may_capture);
+    }
+
+    fn frame_in_the_air(&mut self) -> FrameId {
+        let (stage, rider) = (self.sweep.scene.stage, &mut *self.rider);
+        let home = rider.interior.map_or(FrameId::WORLD, |id| stage.volumes[id].volume.placement.frame);
+        rider.carry = rider.carry.map(|carry| Carry { seconds: carry.seconds - self.dt, ..carry }).filter(|carry| {
+            let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.carry_drop;
+            let frame = &stage.frames[rider.frame];
+            let is_deck = !frame.is_dynamic() || frame.bearing.mass >= DECK_RATIO * self.traits.mass;
+            carry.seconds > 1e-9
+                && !dropped
+                && is_deck
+                && rider.frame != home
+                && stage.frames.is_within(rider.frame, home)
+        });
+        // Caught fast, it could not keep up with the walls around it by itself.
+        let caught = rider.crushed && stage.frames.is_within(rider.frame, home);
+        if rider.carry.is_some() || caught { rider.frame } else { home }
+    }
+
+    #[cold]
+    pub(super) fn enter(&mut self, to: FrameId) {
+        let (from, frames) = (self.rider.frame, &self.sweep.scene.stage.frames);
+        self.sweep.up = frames.pose_in(from, to, Moment::END).vector(self.sweep.up);
+        // A body that it leaves has already had the momentum that it brought there.
+        let paid = if frames.lineage(from).any(|id| frames[id].is_dynamic()) { self.rider.drift } else { DVec3::ZERO };
+        self.rider.change_frame(to, frames);
+        self.rider.arrival = self.rider.drift - frames.pose_in(from, to, Moment::END).vector(paid);
+        self.sweep.set_frame(to);
+        self.sweep.set_body(self.traits.form.body(&self.rider.now));
+        self.sweep.scratch.events.extend(self.traits.who.map(|who| Event::ChangedFrame { who, from, to }));
+    }
+}

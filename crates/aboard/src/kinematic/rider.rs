@@ -1,0 +1,328 @@
+//! The state of anything that frames carry, all in the coordinates of the frame that it is in.
+
+use aboard_math::Pose;
+use arrayvec::ArrayVec;
+use glam::{DMat3, DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::slide::MAX_CONTACTS;
+use super::stairs::Stairs;
+use super::{Support, along_slope, level};
+use crate::space::check;
+use crate::space::collision::{Body, Primitive};
+use crate::space::frame::{Frames, Moment};
+use crate::space::scene::{Outlook, Stage};
+use crate::space::zone::Pull;
+use crate::{Error, FieldId, FrameId, Object, SolidId, VolumeId};
+
+/// Something that was in the way in the last tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Contact {
+    /// A solid, a crate or a character.
+    pub object: Object,
+    /// The frame that carries that.
+    pub frame: FrameId,
+    /// Where they touched, in the world.
+    pub point: DVec3,
+    /// The unit normal there, away from the object, in the world.
+    pub normal: DVec3,
+}
+
+/// What something stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ground<'a> {
+    /// The solid.
+    pub solid: SolidId,
+    /// The frame that carries it.
+    pub frame: FrameId,
+    /// Where it is touched, in the world.
+    pub point: DVec3,
+    /// The unit normal of the surface, in the world; on the edge of a step, that of the tread.
+    pub normal: DVec3,
+    /// The solid's [tag](crate::Solid::tagged).
+    pub tag: Option<&'a str>,
+}
+
+/// A position and an upright orientation. Directions are stored and only projected when read, so a deck that tilts
+/// and comes back leaves them as they were.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    /// The centre of a capsule's lower sphere, or of a box.
+    pub position: DVec3,
+    pub up: DVec3,
+    pub heading: DVec3,
+    /// The heading of the eyes.
+    pub gaze: DVec3,
+}
+
+impl Place {
+    pub fn new(Pose { position, rotation }: Pose) -> Self {
+        let heading = rotation * DVec3::NEG_Z;
+        Self { position, up: rotation * DVec3::Y, heading, gaze: heading }
+    }
+
+    /// A stored direction as a unit vector across up.
+    #[inline]
+    pub fn levelled(&self, direction: DVec3) -> DVec3 {
+        level(direction, self.up).try_normalize().unwrap_or_else(|| self.up.any_orthonormal_vector())
+    }
+
+    #[inline]
+    pub fn forward(&self) -> DVec3 {
+        self.levelled(self.heading)
+    }
+
+    #[inline]
+    pub fn axes_facing(&self, direction: DVec3) -> DMat3 {
+        let forward = self.levelled(direction);
+        DMat3::from_cols(forward.cross(self.up), self.up, -forward)
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { position: self.position, rotation: DQuat::from_mat3(&self.axes_facing(self.heading)).normalize() }
+    }
+
+    pub fn turn(&mut self, by: DQuat) {
+        [self.up, self.heading, self.gaze] =
+            [self.up, self.heading, self.gaze].map(|direction| (by * direction).normalize());
+    }
+
+    fn moved(mut self, by: Pose) -> Self {
+        self.turn(by.rotation);
+        Self { position: by.point(self.position), ..self }
+    }
+}
+
+/// The shape of a rider, about its position.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Form {
+    /// `length` is between the centres of its spheres.
+    Capsule {
+        radius: f64,
+        length: f64,
+    },
+    Box {
+        half: DVec3,
+    },
+}
+
+impl Form {
+    #[inline(always)]
+    pub fn primitive(self, place: &Place) -> Primitive {
+        match self {
+            Self::Capsule { radius, length } => {
+                Primitive::Round { start: DVec3::ZERO, axis: place.up * length, radius }
+            }
+            Self::Box { half } => {
+                Primitive::Cuboid { centre: DVec3::ZERO, axes: place.axes_facing(place.heading), half }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn body(self, place: &Place) -> Body {
+        match self {
+            Self::Capsule { radius, length } => Body::capsule(DVec3::ZERO, place.up * length, radius),
+            Self::Box { .. } => Body::new(self.primitive(place)),
+        }
+    }
+
+    /// Metres along up from its position to its centre.
+    #[inline]
+    pub fn rise(self) -> f64 {
+        if let Self::Capsule { length, .. } = self { length / 2.0 } else { 0.0 }
+    }
+
+    pub fn half_height(self) -> f64 {
+        match self {
+            Self::Capsule { radius, length } => radius + length / 2.0,
+            Self::Box { half } => half.y,
+        }
+    }
+
+    /// Half of its least width.
+    pub fn thickness(self) -> f64 {
+        match self {
+            Self::Capsule { radius, .. } => radius,
+            Self::Box { half } => half.min_element(),
+        }
+    }
+
+    /// How far it extends from its position, at most.
+    pub fn reach(self) -> f64 {
+        match self {
+            Self::Capsule { radius, length } => radius + length,
+            Self::Box { half } => half.length(),
+        }
+    }
+}
+
+/// Metres, of the thinnest and of the tallest rider.
+pub(crate) const MIN_RADIUS: f64 = 0.01;
+pub(crate) const MAX_HEIGHT: f64 = 200.0;
+
+pub(crate) fn check_capsule(radius: f64, height: f64) -> Result<(), Error> {
+    check::range("radius", radius, MIN_RADIUS, MAX_HEIGHT / 2.0)?;
+    check::range("height", height, 2.0 * radius, MAX_HEIGHT).map(drop)
+}
+
+pub(crate) fn check_box(size: DVec3) -> Result<(), Error> {
+    size.to_array().into_iter().try_for_each(|side| check::range("size", side, 2.0 * MIN_RADIUS, MAX_HEIGHT).map(drop))
+}
+
+/// A jumper's hold on the frame that it left.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Carry {
+    pub take_off: DVec3,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rider {
+    pub frame: FrameId,
+    /// The last tick left it exactly as it was, so the next may be skipped unless something changes around it.
+    pub resting: bool,
+    pub crushed: bool,
+    /// The game has put it somewhere, and it has not been stepped since.
+    pub placed: bool,
+    /// It has been upright since it was placed.
+    pub righted: bool,
+    pub now: Place,
+    /// At the start of the last tick, in the same frame as it was then.
+    pub before: Place,
+    /// On the ground it is level, as long as the speed along the ground, and relative to a conveyor.
+    pub velocity: DVec3,
+    /// The part of the velocity in the air that came from the frame or conveyor that it left.
+    pub drift: DVec3,
+    pub ground: Option<Support>,
+    pub carry: Option<Carry>,
+    #[serde(default)]
+    pub stairs: Stairs,
+    pub interior: Option<VolumeId>,
+    /// The gravity of the last ground that had its own.
+    pub held_field: Option<FieldId>,
+    /// In the rider's frame.
+    pub contacts: ArrayVec<Contact, MAX_CONTACTS>,
+    /// Counts teleports, so that a peer knows not to blend.
+    pub teleports: u32,
+    /// Added to the drawn position at the start and the end of the tick, to hide a correction.
+    #[serde(skip)]
+    pub smoothing: [DVec3; 2],
+    /// If it has just changed frame: its velocity against the new one, less its own doing. A body takes the momentum of
+    /// that before the tick ends.
+    #[serde(skip)]
+    pub arrival: DVec3,
+}
+
+impl Rider {
+    pub fn new(frame: FrameId, place: Place) -> Self {
+        Self {
+            frame,
+            resting: false,
+            crushed: false,
+            placed: true,
+            righted: false,
+            now: place,
+            before: place,
+            velocity: DVec3::ZERO,
+            drift: DVec3::ZERO,
+            ground: None,
+            carry: None,
+            stairs: Stairs::default(),
+            interior: None,
+            held_field: None,
+            contacts: ArrayVec::new(),
+            teleports: 0,
+            smoothing: [DVec3::ZERO; 2],
+            arrival: DVec3::ZERO,
+        }
+    }
+
+    /// Its gravity and up, if no field can reach a centre that is within `reach` of its position.
+    #[inline]
+    pub fn uniform_gravity(&self, outlook: &Outlook, reach: f64) -> Option<(Pull, DVec3)> {
+        outlook.even_pull(self.now.position, reach, self.held_field)
+    }
+
+    pub fn teleport(&mut self, frame: FrameId, place: Place) {
+        *self = Self { teleports: self.teleports.wrapping_add(1), ..Self::new(frame, place) };
+    }
+
+    /// Passes to another frame, keeping its pose and velocity in the world.
+    pub fn change_frame(&mut self, to: FrameId, frames: &Frames) {
+        let [start, end] = [Moment::START, Moment::END].map(|moment| frames.pose_in(self.frame, to, moment));
+        let old_velocity = frames[self.frame].velocity_at(self.now.position);
+        (self.before, self.now) = (self.before.moved(start), self.now.moved(end));
+        let mut gained = DVec3::ZERO;
+        if !frames.move_together(self.frame, to) {
+            gained = frames[to].span.to.inverse_vector(old_velocity - frames[to].velocity_at(self.now.position));
+        }
+        (self.velocity, self.drift) = (end.vector(self.velocity) + gained, end.vector(self.drift) + gained);
+        if let Some(ground) = &mut self.ground {
+            (ground.point, ground.normal) = (end.point(ground.point), end.vector(ground.normal));
+            ground.surface = end.vector(ground.surface);
+        }
+        for contact in &mut self.contacts {
+            (contact.point, contact.normal) = (end.point(contact.point), end.vector(contact.normal));
+        }
+        self.smoothing = self.smoothing.map(|offset| end.vector(offset));
+        (self.frame, self.carry, self.resting) = (to, None, false);
+    }
+
+    /// Its velocity against what it stands on or is carried by, in its frame's axes.
+    pub fn relative_velocity(&self) -> DVec3 {
+        self.ground.map_or(self.velocity, |ground| along_slope(self.velocity, ground.surface, self.now.up))
+    }
+
+    pub fn world_velocity(&self, stage: &Stage) -> DVec3 {
+        let (frame, belt) =
+            (&stage.frames[self.frame], self.ground.map_or(DVec3::ZERO, |on| stage.belt(on.solid, self.frame)));
+        frame.velocity_at(self.now.position) + frame.pose.vector(self.relative_velocity() + belt)
+    }
+
+    /// Its pose in its frame at a moment, by way of `pose`.
+    pub fn local_pose_at(&self, moment: Moment, pose: impl Fn(&Place) -> Pose) -> Pose {
+        let Moment::Tick(fraction) = moment else { return pose(&self.now) };
+        let mut between = pose(&self.before).blend(pose(&self.now), fraction);
+        between.position += self.smoothing[0].lerp(self.smoothing[1], fraction);
+        between
+    }
+
+    pub fn public_ground<'a>(&self, stage: &'a Stage) -> Option<Ground<'a>> {
+        let (Support { solid, frame, point, surface, .. }, pose) = (self.ground?, stage.frames[self.frame].pose);
+        let tag = stage.solids.nodes.get(solid).and_then(|node| node.solid.tag.as_deref());
+        Some(Ground { solid, frame, point: pose.point(point), normal: pose.vector(surface), tag })
+    }
+
+    pub fn public_contacts(&self, stage: &Stage) -> impl Iterator<Item = Contact> + use<'_> {
+        let pose = stage.frames[self.frame].pose;
+        self.contacts.iter().map(move |&it| Contact {
+            point: pose.point(it.point),
+            normal: pose.vector(it.normal),
+            ..it
+        })
+    }
+
+    /// Whether what a snapshot brought makes sense among these frames.
+    pub fn check(&self, frames: &Frames) -> Result<(), Error> {
+        frames.nodes.find(self.frame)?;
+        for place in [self.before, self.now] {
+            check::stored("position", &[place.position])?;
+            check::stored_units("heading", &[place.up, place.heading, place.gaze])?;
+        }
+        let carry = self.carry.map_or([DVec3::ZERO; 2], |carry| [carry.take_off, DVec3::splat(carry.seconds)]);
+        check::stored("carry", &carry)?;
+        self.stairs.check()?;
+        for velocity in [self.velocity, self.drift] {
+            check::vector("velocity", velocity, 1e15)?;
+        }
+        if let Some(ground) = self.ground {
+            frames.nodes.find(ground.frame)?;
+            check::stored("ground", &[ground.point])
+                .and(check::stored_units("ground", &[ground.normal, ground.surface]))?;
+        }
+        self.contacts.iter().try_for_each(|contact| check::stored("contact", &[contact.point, contact.normal]))
+    }
+}

@@ -1,0 +1,246 @@
+//! A tick's motion along whatever is met, while other frames make theirs.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+use super::cast::Impact;
+use super::gather::{DIP, MARGIN};
+use super::recover::Stuck;
+use super::response::Touched;
+use super::sweep::{Source, Window};
+use super::{Contact, Sweep};
+use crate::FrameId;
+use crate::space::collision::Bounds;
+use crate::space::frame::Moment;
+
+const MAX_IMPACTS: usize = 12;
+/// Metres after which the planes met so far are left behind.
+const PROGRESS: f64 = 1e-3;
+/// A normal that is less upward than this belongs to a wall, not a slope.
+pub(super) const SHEER: f64 = 0.04;
+pub(crate) const MAX_CONTACTS: usize = 4;
+
+pub(crate) type Contacts = ArrayVec<Contact, MAX_CONTACTS>;
+
+/// How a mover takes what it meets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Stance {
+    /// Follows ramps for the length of this level stride, and is not lifted by anything steeper.
+    Walking(DVec3),
+    /// Follows ramps, and stops at anything else rather than slide.
+    Pushing,
+    /// Stops falling on walkable ground, and is not lifted by steep slopes.
+    Falling,
+    /// Slides along everything alike.
+    Free,
+}
+
+impl Stance {
+    pub fn is_flying(self) -> bool {
+        matches!(self, Self::Falling | Self::Free)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Landing {
+    /// Metres a tick into the ground, relative to it, were the tick to end there.
+    pub approach: f64,
+    pub normal: DVec3,
+    /// The part of the tick that was left.
+    pub left: f64,
+    /// Metres that it went on along the ground after that.
+    pub run: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slide {
+    pub position: DVec3,
+    /// Metres a tick that it is trying to go.
+    pub(super) aim: DVec3,
+    /// What is left of the velocity that it will keep, in metres a tick.
+    pub kept: DVec3,
+    /// All of that velocity.
+    pub(super) brought: DVec3,
+    pub(super) stance: Stance,
+    /// The normal of the ground that it walks along, if that may not be level.
+    pub floor: Option<DVec3>,
+    /// Whether a solid that cannot be walked up was in the way.
+    pub barred: bool,
+    /// Whether such a solid might be stepped over.
+    pub curbed: bool,
+    /// The first thing that it came down on, walkable or not.
+    pub landing: Option<Landing>,
+    /// The normal of a slope that is too steep to stand on.
+    pub steep: Option<DVec3>,
+    /// Set when pieces closed in on it during the move, or it was left inside one.
+    pub crush: Option<Crush>,
+    /// The frames that closed in on it, though they may have passed through it since.
+    pub jaws: ArrayVec<FrameId, 4>,
+    /// The first other frame that it touched.
+    pub bumped: Option<FrameId>,
+    pub contacts: Contacts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crush {
+    /// The frame that presses.
+    pub by: FrameId,
+    /// The frame that it presses against; none if the mover was already caught.
+    pub against: Option<FrameId>,
+}
+
+impl Slide {
+    #[inline]
+    pub fn new(position: DVec3, aim: DVec3, kept: DVec3, stance: Stance) -> Self {
+        let contacts = ArrayVec::new();
+        Self {
+            position,
+            aim,
+            kept,
+            brought: kept,
+            stance,
+            barred: false,
+            curbed: false,
+            landing: None,
+            steep: None,
+            crush: None,
+            floor: None,
+            jaws: ArrayVec::new(),
+            bumped: None,
+            contacts,
+        }
+    }
+
+    fn note_jaw(&mut self, frame: FrameId) {
+        if !self.jaws.contains(&frame) {
+            self.jaws.try_push(frame).ok();
+        }
+    }
+}
+
+impl Sweep<'_> {
+    /// Moves through the whole tick, and leaves the world held still at its end. A mover that is `caught` in a crush
+    /// comes free only by a small move, so that a press never squeezes it out on the far side.
+    pub fn advance(&mut self, slide: &mut Slide, caught: bool) {
+        let reach = |sweep: &Self, slide: &Slide, share: f64| {
+            sweep.body.bounds.moved(slide.position).swept(slide.aim * share).swept(sweep.up * -DIP).padded(MARGIN)
+        };
+        (self.window, self.course) = (Window::Moving(0.0, 1.0), (slide.position, slide.aim));
+        self.scratch.deflections.clear();
+        let divisions = self.survey(&reach(self, slide, 1.0));
+        let share = 1.0 / f64::from(divisions);
+        let mut disturbed = false;
+        for division in 1..=divisions {
+            let (region, end) = (reach(self, slide, share), f64::from(division) / f64::from(divisions));
+            if divisions > 1 {
+                let start = f64::from(division - 1) / f64::from(divisions);
+                (self.window, self.course) = (Window::Moving(start, end), (slide.position, slide.aim));
+                self.survey(&region);
+            }
+            self.collect(region);
+            let stuck = self.come_free(slide, share, caught);
+            if let Some(Stuck(by)) = stuck {
+                slide.note_jaw(by);
+                // What it is caught in would drag it along.
+                self.freeze();
+            }
+            disturbed = self.slide(slide, share, 1.0 - end) || stuck.is_some();
+            disturbed |= self.scratch.neighbours.iter().any(|other| other.velocity + other.retreat != DVec3::ZERO);
+        }
+        self.freeze();
+        debug_assert_eq!(self.window, Window::Still(Moment::END));
+        if disturbed {
+            let caught = caught || slide.crush.is_some();
+            let against = slide.crush.and_then(|crush| crush.against);
+            // Too long a way out names no culprit, but the slide knows who pressed.
+            let (own, presser) = (self.frame, slide.crush.map_or(self.frame, |crush| crush.by));
+            let crush = |Stuck(by)| Crush { by: if by == own { presser } else { by }, against };
+            slide.crush = self.come_free(slide, 0.0, caught).map(crush);
+        }
+        slide.crush.into_iter().for_each(|crush| slide.note_jaw(crush.by));
+        self.is_crushed = slide.crush.is_some();
+    }
+
+    fn come_free(&mut self, slide: &mut Slide, left: f64, caught: bool) -> Option<Stuck> {
+        let limit = if caught { self.body.bounds.half_extents().min_element() / 4.0 } else { f64::INFINITY };
+        match self.recover(slide.position, left) {
+            Ok(free) if free.distance_squared(slide.position) <= limit * limit => slide.position = free,
+            Ok(_) => return Some(Stuck(self.frame)),
+            Err(stuck) => return Some(stuck),
+        }
+        None
+    }
+
+    /// Slides by the aim in a world held still.
+    pub fn glide(&mut self, slide: &mut Slide) {
+        self.slide(slide, 1.0, 0.0);
+    }
+
+    /// Spends `left` ticks, with `later` more to come in other windows. True if it may have ended inside something.
+    fn slide(&mut self, slide: &mut Slide, mut left: f64, later: f64) -> bool {
+        let mut touched = Touched::default();
+        let (mut velocity, mut previous) = (slide.aim, self.frame);
+        for _ in 0..MAX_IMPACTS {
+            let Some(mut impact) = self.cast(slide.position, velocity, left) else {
+                slide.position += velocity * left;
+                return slide.crush.is_some();
+            };
+            let spent = left * impact.fraction;
+            slide.position += velocity * spent;
+            left -= spent;
+            if ((velocity - impact.velocity) * spent).length_squared() > PROGRESS * PROGRESS {
+                touched.clear();
+            }
+            if let Source::Character(id) = impact.source {
+                self.deflect_character(id, &mut impact, (velocity, slide.stance), left);
+            }
+            self.note(slide, &impact, left);
+            self.respond(slide, &impact, (left, later), &mut touched);
+            let planes = &mut touched.planes;
+            velocity = planes.way_out(slide.aim, impact.velocity).unwrap_or_else(|| {
+                if planes.greatest_demand() > 0.0 && self.pass_characters() {
+                    planes.clear();
+                    return slide.aim;
+                }
+                // No way out. The rest is spent as if all stood still, so the mover enters nothing by its own move.
+                if planes.greatest_demand() > 0.0 {
+                    let (by, against) =
+                        if impact.frame == self.frame { (previous, impact.frame) } else { (impact.frame, previous) };
+                    slide.crush = Some(Crush { by, against: Some(against) });
+                    [by, against].into_iter().for_each(|jaw| slide.note_jaw(jaw));
+                }
+                self.freeze();
+                planes.clear();
+                slide.aim
+            });
+            previous = impact.frame;
+        }
+        // The rest of the move is given up, which is safe only in the frame of the walls around it.
+        if slide.stance.is_flying() && !self.scene.stage.frames.move_together(previous, self.frame) {
+            slide.note_jaw(previous);
+        }
+        true
+    }
+
+    /// A frame that pushes the mover against a character pushes it on, and that one makes way. True if any was near.
+    #[cold]
+    fn pass_characters(&mut self) -> bool {
+        let mut found = false;
+        for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.solid().is_none()) {
+            found |= piece.one_way.replace(DVec3::ZERO).is_none();
+        }
+        found
+    }
+
+    fn note(&self, slide: &mut Slide, impact: &Impact, left: f64) {
+        let (object, normal) = (self.object(impact.source), impact.normal);
+        if !slide.contacts.iter().any(|known| known.object == object && known.normal.dot(normal) > 0.999) {
+            let point = impact.point - impact.velocity * left;
+            slide.contacts.try_push(Contact { object, frame: impact.frame, point, normal }).ok();
+        }
+        if matches!(impact.source, Source::Solid(_)) && !self.scene.stage.frames.move_together(impact.frame, self.frame)
+        {
+            slide.bumped.get_or_insert(impact.frame);
+        }
+    }
+}

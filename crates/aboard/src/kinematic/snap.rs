@@ -1,0 +1,66 @@
+//! Snapping to the ground.
+
+use glam::DVec3;
+
+use super::footing::TOUCH;
+use super::gather::DIP;
+use super::slide::SHEER;
+use super::{Support, Sweep};
+use crate::space::collision::SLOP;
+
+/// A gap smaller than this is left alone, so that standing still changes no bit.
+const SETTLED: f64 = 1e-8;
+/// Stretches in which a slide down to the ground is followed.
+const MAX_SLIDES: usize = 8;
+
+impl Sweep<'_> {
+    /// Lowers a mover by up to `depth` onto ground, in a world held still. None if there is nothing to stand on.
+    pub fn settle(&mut self, position: DVec3, depth: f64) -> Option<(DVec3, Support)> {
+        let (mut position, mut under) = (position, self.underfoot(position));
+        if !under.best.is_some_and(|best| self.is_walkable(best.normal) && under.gap < SETTLED) {
+            // The ground is mostly just below, among what is already gathered.
+            let mut lower = |depth: f64| Some(-self.up * depth * self.cast(position, -self.up * depth, 1.0)?.fraction);
+            let whole = depth + TOUCH;
+            position += if whole > DIP { lower(DIP).or_else(|| lower(whole)) } else { lower(whole) }?;
+            under = self.underfoot(position);
+        }
+        let mut support = under.best?;
+        if self.is_walkable(support.normal) && !under.is_on_a_head {
+            if under.gap < -SETTLED && under.gap > -4.0 * SLOP {
+                position -= self.up * under.gap;
+            }
+        } else {
+            let crease = under.crease.filter(|&normal| self.is_walkable(normal));
+            let is_sheer = support.normal.dot(self.up) <= SHEER;
+            let may_be_a_step =
+                (crease.is_none() || self.is_walkable(support.surface)) && !is_sheer && !under.is_on_a_head;
+            if !(may_be_a_step && self.is_on_a_step(position, &support)) {
+                support.surface = crease?;
+            }
+        }
+        if !self.is_walkable(support.surface) {
+            support.surface = self.up;
+        }
+        Some((position, support))
+    }
+
+    /// Where a mover that slid down steep sides, by up to `drop` metres, would first be held; and the point that bears it.
+    pub(super) fn slide_to_rest(&mut self, start: DVec3, drop: f64) -> Option<(DVec3, DVec3)> {
+        let (up, mut position, mut way) = (self.up, start, -self.up);
+        for _ in 0..MAX_SLIDES {
+            let left = drop - (start - position).dot(up);
+            // A round side falls away from its tangent.
+            let travel = way * (left / way.dot(-up)).min(self.body.radius().max(drop / 4.0) / way.length());
+            position = self.reach(position, travel);
+            let under = self.underfoot(position);
+            if let Some(best) = under.best.filter(|best| self.is_walkable(under.crease.unwrap_or(best.normal))) {
+                return Some((position, best.point));
+            }
+            way = under.crease.map_or(-up, |normal| (-up).reject_from_normalized(normal));
+            if (start - position).dot(up) >= drop - SLOP || way.dot(-up) < 1e-9 {
+                break;
+            }
+        }
+        None
+    }
+}

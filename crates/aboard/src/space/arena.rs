@@ -1,0 +1,215 @@
+//! Generational storage. Unlike a slot map it has a saved layout of our own, lends its slots to threads as a
+//! slice, and lets a peer put a value at the id that the host chose.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::check;
+use crate::Error;
+use crate::space::id::Id;
+
+/// The most things of one kind, at any one time, in a world that is serialised.
+const MAX_SAVED_SLOTS: usize = 1 << 18;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Slot<T> {
+    pub generation: u32,
+    pub value: Option<T>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Arena<I, T> {
+    slots: Vec<Slot<T>>,
+    /// The lowest is reused first, so the next id follows from the slots alone.
+    free: BTreeSet<u32>,
+    id: PhantomData<I>,
+}
+
+impl<I, T: Clone> Clone for Arena<I, T> {
+    fn clone(&self) -> Self {
+        Self { slots: self.slots.clone(), free: self.free.clone(), id: PhantomData }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.slots.clone_from(&source.slots);
+        self.free.clone_from(&source.free);
+    }
+}
+
+impl<I, T> Default for Arena<I, T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), free: BTreeSet::new(), id: PhantomData }
+    }
+}
+
+impl<I: Id, T> Arena<I, T> {
+    /// The id that the next insertion gets.
+    pub fn next_id(&self) -> I {
+        match self.free.first() {
+            Some(&index) => I::new(index, self.slots[index as usize].generation),
+            None => I::new(self.slots.len() as u32, 0),
+        }
+    }
+
+    pub fn insert(&mut self, value: T) -> I {
+        let id = self.next_id();
+        self.insert_at(id, value);
+        id
+    }
+
+    /// Replaces whatever the slot of `id` holds. The caller bounds the index.
+    pub fn insert_at(&mut self, id: I, value: T) {
+        while self.slots.len() <= id.index() as usize {
+            self.free.insert(self.slots.len() as u32);
+            self.slots.push(Slot { generation: 0, value: None });
+        }
+        self.free.remove(&id.index());
+        self.slots[id.index() as usize] = Slot { generation: id.generation(), value: Some(value) };
+    }
+
+    pub fn remove(&mut self, id: I) -> Result<T, Error> {
+        let slot = self.slots.get_mut(id.index() as usize).filter(|slot| slot.generation == id.generation());
+        let slot = slot.ok_or_else(|| Error::stale(id))?;
+        let value = slot.value.take().ok_or_else(|| Error::stale(id))?;
+        slot.generation = slot.generation.wrapping_add(1);
+        self.free.insert(id.index());
+        Ok(value)
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        let doomed: Vec<I> = self.iter().filter(|(_, value)| !keep(value)).map(|(id, _)| id).collect();
+        for id in doomed {
+            self.remove(id).ok();
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.slots.get(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_ref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
+        self.slots.get_mut(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_mut()
+    }
+
+    /// For handles that come from the user.
+    #[inline]
+    pub fn find(&self, id: I) -> Result<&T, Error> {
+        self.get(id).ok_or_else(|| Error::stale(id))
+    }
+
+    #[inline]
+    pub fn find_mut(&mut self, id: I) -> Result<&mut T, Error> {
+        self.get_mut(id).ok_or_else(|| Error::stale(id))
+    }
+
+    #[inline]
+    pub fn at_index(&self, index: u32) -> Option<(I, &T)> {
+        let slot = self.slots.get(index as usize)?;
+        Some((I::new(index, slot.generation), slot.value.as_ref()?))
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One more than the highest index ever used.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn slots_mut(&mut self) -> &mut [Slot<T>] {
+        &mut self.slots
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+        (0..).zip(&self.slots).filter_map(|(index, slot)| Some((I::new(index, slot.generation), slot.value.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
+        let slots = (0..).zip(&mut self.slots);
+        slots.filter_map(|(index, slot)| Some((I::new(index, slot.generation), slot.value.as_mut()?)))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = I> {
+        self.iter().map(|(id, _)| id)
+    }
+}
+
+/// For handles that the state itself holds. Removal mends those, and a snapshot is checked when it is read.
+impl<I: Id, T> Index<I> for Arena<I, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: I) -> &T {
+        self.get(id).unwrap_or_else(|| unreachable!("the state names {}, which is gone", id.into()))
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+    #[inline]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        self.get_mut(id).unwrap_or_else(|| unreachable!("the state names {}, which is gone", id.into()))
+    }
+}
+
+impl<I, T: Serialize> Serialize for Arena<I, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        check_slots(self.slots.len()).map_err(ser::Error::custom)?;
+        self.slots.serialize(serializer)
+    }
+}
+
+impl<'de, I, T: Deserialize<'de>> Deserialize<'de> for Arena<I, T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::read(deserializer, |_| Ok(()))
+    }
+}
+
+impl<'de, I, T: Deserialize<'de>> Arena<I, T> {
+    /// Stops at the first value that `admit` refuses, before the rest take any memory.
+    pub fn read<D: Deserializer<'de>>(
+        from: D,
+        mut admit: impl FnMut(&T) -> Result<(), Error>,
+    ) -> Result<Self, D::Error> {
+        let (boxed, mut slots) = (from.deserialize_seq(Reader(&mut admit))?, Vec::new());
+        slots.try_reserve_exact(boxed.len()).map_err(de::Error::custom)?;
+        slots.extend(boxed.into_iter().map(|it| Slot { generation: it.generation, value: it.value.map(|it| *it) }));
+        let free = (0..).zip(&slots).filter(|(_, slot)| slot.value.is_none()).map(|(index, _)| index).collect();
+        Ok(Self { slots, free, id: PhantomData })
+    }
+}
+
+fn check_slots(count: usize) -> Result<(), Error> {
+    check::count("a list of things", count, 0, MAX_SAVED_SLOTS)
+}
+
+/// Boxes the values, since an empty slot is two bytes in a message and may be a kilobyte in an arena.
+struct Reader<'a, T>(&'a mut dyn FnMut(&T) -> Result<(), Error>);
+
+impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Reader<'_, T> {
+    type Value = Vec<Slot<Box<T>>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of slots")
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut slots = Vec::new();
+        while let Some(slot) = list.next_element::<Slot<Box<T>>>()? {
+            let admitted = slot.value.as_deref().map_or(Ok(()), &mut *self.0);
+            admitted.and(check_slots(slots.len() + 1)).map_err(de::Error::custom)?;
+            slots.push(slot);
+        }
+        Ok(slots)
+    }
+}

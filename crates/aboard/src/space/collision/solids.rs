@@ -1,0 +1,226 @@
+//! All the solids of a world, with a tree for each frame that no motion of the frame ever touches.
+
+use std::sync::Arc;
+
+use aboard_math::Pose;
+use aboard_voxel::limits::MAX_GRID_BYTES;
+use aboard_voxel::{Block, Grid, VoxelError};
+use arrayvec::ArrayVec;
+use glam::{DVec3, IVec3};
+use parry3d_f64::partitioning::Bvh;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+
+use super::{Aabb, Bounds, Geometry, Solid, Substance};
+use crate::space::arena::Arena;
+use crate::space::check;
+use crate::space::frame::Frames;
+use crate::space::id::Id;
+use crate::{CrateId, Error, FrameId, Object, SolidId};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SolidNode {
+    pub solid: Solid,
+    pub owner: Option<CrateId>,
+    #[serde(skip)]
+    pub geometry: Geometry,
+    /// In the frame's rigid coordinates.
+    #[serde(skip)]
+    pub pose: Pose,
+    /// Its place in its frame's tree.
+    #[serde(skip)]
+    leaf: u32,
+}
+
+impl SolidNode {
+    pub fn frame(&self) -> FrameId {
+        self.solid.placement.frame
+    }
+
+    /// What users know it as.
+    pub fn object(&self, id: SolidId) -> Object {
+        self.owner.map_or(id.into(), Object::from)
+    }
+
+    fn bake(&mut self, frame_scale: DVec3) {
+        let transform = self.solid.placement.baked(frame_scale, self.solid.scale);
+        self.geometry = Geometry::bake(&self.solid.substance, transform);
+        self.pose = transform.pose;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FrameSolids {
+    pub members: Vec<SolidId>,
+    tree: Bvh,
+    pub bounds: Aabb,
+    /// Changes whenever anything here does.
+    pub revision: u64,
+    /// The last few edits, oldest first: the revision that each ended, and where it was.
+    edits: ArrayVec<(u64, Aabb), 8>,
+}
+
+impl FrameSolids {
+    /// Whether `region` is known to be as it was at an earlier revision.
+    pub fn is_unchanged_since(&self, revision: u64, region: &Aabb) -> bool {
+        let first = self.edits.iter().position(|edit| edit.0 == revision);
+        first.is_some_and(|first| self.edits[first..].iter().all(|edit| !edit.1.overlaps(region)))
+    }
+
+    pub fn near(&self, near: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = SolidId> {
+        self.tree.leaves(move |node| near(&node.aabb())).map(|leaf| self.members[leaf as usize])
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Solids {
+    #[serde(serialize_with = "write_nodes", deserialize_with = "read_nodes")]
+    pub nodes: Arena<SolidId, SolidNode>,
+    /// By the frame's index. Shared, so that an edit after a snapshot copies only its own frame's tree.
+    #[serde(skip)]
+    by_frame: Vec<Option<Arc<FrameSolids>>>,
+    #[serde(skip)]
+    revision: u64,
+}
+
+/// A few saved bytes can stand for a chunk of kilobytes, so all of a saved world's grids share the limit of one.
+fn voxel_budget() -> impl FnMut(&SolidNode) -> Result<(), Error> {
+    let mut bytes = 0;
+    move |node| {
+        bytes += node.solid.grid().map_or(0, Grid::cell_bytes);
+        check::range("MiB of voxels", (bytes >> 20) as f64, 0.0, (MAX_GRID_BYTES >> 20) as f64).map(drop)
+    }
+}
+
+fn write_nodes<S: Serializer>(nodes: &Arena<SolidId, SolidNode>, serializer: S) -> Result<S::Ok, S::Error> {
+    nodes.iter().map(|(_, node)| node).try_for_each(voxel_budget()).map_err(ser::Error::custom)?;
+    nodes.serialize(serializer)
+}
+
+fn read_nodes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arena<SolidId, SolidNode>, D::Error> {
+    Arena::read(deserializer, voxel_budget())
+}
+
+impl Solids {
+    #[inline]
+    pub fn of(&self, frame: FrameId) -> Option<&FrameSolids> {
+        self.by_frame.get(frame.index() as usize)?.as_deref()
+    }
+
+    pub fn members(&self, frame: FrameId) -> &[SolidId] {
+        self.of(frame).map_or(&[], |solids| &solids.members)
+    }
+
+    /// Whether the bounds of any part of a frame's solids are in a corridor of that frame.
+    #[cfg(feature = "bodies")]
+    pub fn has_parts_along(&self, frame: FrameId, corridor: &super::Corridor) -> bool {
+        self.of(frame).into_iter().flat_map(|own| own.near(|bounds| corridor.touches(bounds))).any(|id| {
+            let node = &self.nodes[id];
+            if let Some(((low, high), grid)) =
+                node.cells_around(&corridor.start.swept(corridor.travel)).zip(node.solid.grid())
+            {
+                return grid.any_solid(low, high);
+            }
+            let mut found = false;
+            node.parts_along(corridor, |part| {
+                found = found || corridor.touches(&node.primitive(part).bounds());
+                if found { -1.0 } else { 1.0 }
+            });
+            found
+        })
+    }
+
+    /// Puts a checked solid at a free id.
+    pub fn insert_at(&mut self, id: SolidId, solid: Solid, owner: Option<CrateId>, frame_scale: DVec3) {
+        self.nodes
+            .insert_at(id, SolidNode { solid, owner, geometry: Geometry::default(), pose: Pose::IDENTITY, leaf: 0 });
+        self.enlist(id, frame_scale);
+    }
+
+    pub fn remove(&mut self, id: SolidId) -> Result<SolidNode, Error> {
+        let node = self.nodes.remove(id)?;
+        self.revise(node.frame(), node.measure());
+        let solids = self.edit(node.frame());
+        solids.members.swap_remove(node.leaf as usize);
+        solids.tree.remove(solids.members.len() as u32);
+        solids.bounds = solids.tree.root_aabb();
+        if let Some(&moved) = solids.members.get(node.leaf as usize) {
+            self.nodes[moved].leaf = node.leaf;
+            self.refit(moved);
+        } else if solids.members.is_empty() {
+            self.by_frame[node.frame().index() as usize] = None;
+        }
+        Ok(node)
+    }
+
+    /// For when a frame's scale has changed.
+    pub fn rebake(&mut self, frame: FrameId, frame_scale: DVec3) {
+        for id in self.members(frame).to_vec() {
+            let old = self.nodes[id].measure();
+            self.nodes[id].bake(frame_scale);
+            self.refit(id);
+            self.revise(frame, old.union(&self.nodes[id].measure()));
+        }
+    }
+
+    pub fn set_block(&mut self, id: SolidId, cell: IVec3, block: Block) -> Result<(), VoxelError> {
+        if let Substance::Voxels { grid, .. } = &mut self.nodes[id].solid.substance {
+            Arc::make_mut(grid).set(cell, block)?;
+            self.refit(id);
+            self.revise(self.nodes[id].frame(), self.nodes[id].primitive(cell.to_array()).bounds());
+        }
+        Ok(())
+    }
+
+    /// Builds what a snapshot does not store.
+    pub fn rebuild(&mut self, frames: &Frames) {
+        self.by_frame.clear();
+        for id in self.nodes.ids().collect::<Vec<_>>() {
+            self.enlist(id, frames[self.nodes[id].frame()].scale);
+        }
+    }
+
+    fn enlist(&mut self, id: SolidId, frame_scale: DVec3) {
+        self.nodes[id].bake(frame_scale);
+        let members = &mut self.edit(self.nodes[id].frame()).members;
+        members.push(id);
+        self.nodes[id].leaf = members.len() as u32 - 1;
+        self.refit(id);
+        self.revise(self.nodes[id].frame(), self.nodes[id].measure());
+    }
+
+    fn revise(&mut self, frame: FrameId, region: Aabb) {
+        self.revision += 1;
+        let revision = self.revision;
+        let solids = self.edit(frame);
+        if solids.edits.is_full() {
+            solids.edits.remove(0);
+        }
+        let ended = std::mem::replace(&mut solids.revision, revision);
+        solids.edits.push((ended, region));
+    }
+
+    fn refit(&mut self, id: SolidId) {
+        let node = &self.nodes[id];
+        let (bounds, leaf) = (node.measure(), node.leaf);
+        let solids = self.edit(node.frame());
+        solids.tree.remove(leaf);
+        solids.tree.insert(bounds, leaf);
+        solids.bounds = solids.tree.root_aabb();
+    }
+
+    fn edit(&mut self, frame: FrameId) -> &mut FrameSolids {
+        let index = frame.index() as usize;
+        if self.by_frame.len() <= index {
+            self.by_frame.resize(index + 1, None);
+        }
+        let empty = || FrameSolids {
+            members: Vec::new(),
+            tree: Bvh::new(),
+            bounds: Aabb::new_invalid(),
+            revision: 0,
+            edits: ArrayVec::new(),
+        };
+        Arc::make_mut(self.by_frame[index].get_or_insert_with(|| Arc::new(empty())))
+    }
+}

@@ -1,0 +1,20 @@
+//! The tree of frames: definitions, scripted motion, attachment and the poses derived from them.
+
+mod collider;
+mod definition;
+mod keyframes;
+mod motion;
+mod node;
+mod script;
+mod span;
+mod transform;
+mod tree;
+
+pub use self::definition::{Absolute, Frame};
+pub use self::keyframes::Ends;
+pub use self::motion::Motion;
+pub(crate) use self::node::{Bearing, Drive, FrameNode, Moment, Span, Trajectory, Twist};
+pub(crate) use self::script::{MAX_PLAY_SPEED, Script};
+pub use self::script::{OnCrush, Playhead};
+pub(crate) use self::transform::Transform;
+pub(crate) use self::tree::Frames;

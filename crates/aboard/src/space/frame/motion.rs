@@ -1,0 +1,169 @@
+//! Scripted motion: a pose as a function of time.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use aboard_math::{IntoVector, Pose, rotation};
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::keyframes::{Ends, Keyframes, Path};
+use crate::Error;
+use crate::space::check;
+
+/// How a frame moves by itself. It is a function of its [`Playhead`](crate::Playhead)'s time, not a sum of steps, so
+/// it never drifts. The parts add up, in the parent's axes.
+///
+/// ```
+/// # use aboard::{Ends, Frame, Motion, World};
+/// let lift = Motion::new().path([[0.0, 0.0, 0.0], [0.0, 10.0, 0.0]], 2.0, Ends::Reverse);
+/// World::default().add_frame(Frame::new().moving(lift.spin([0.0, 15.0, 0.0])))?;
+/// # Ok::<(), aboard::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Motion {
+    spin: DVec3,
+    local_spin: DVec3,
+    velocity: DVec3,
+    path: Option<Arc<Path>>,
+    sway: Option<Sway>,
+    keyframes: Option<Arc<Keyframes>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Sway {
+    shift: DVec3,
+    turn: DVec3,
+    period: f64,
+}
+
+/// What a motion does to a frame's base pose at one time.
+struct Effect {
+    offset: DVec3,
+    outer: DQuat,
+    inner: DQuat,
+}
+
+impl Motion {
+    /// No motion yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Degrees a second about the parent's axes.
+    #[must_use]
+    pub fn spin(mut self, spin: impl IntoVector) -> Self {
+        self.spin = spin.into_vector();
+        self
+    }
+
+    /// Degrees a second about the frame's own axes.
+    #[must_use]
+    pub fn local_spin(mut self, spin: impl IntoVector) -> Self {
+        self.local_spin = spin.into_vector();
+        self
+    }
+
+    /// Metres a second.
+    #[must_use]
+    pub fn velocity(mut self, velocity: impl IntoVector) -> Self {
+        self.velocity = velocity.into_vector();
+        self
+    }
+
+    /// Offsets from the frame's position, visited from the first at `speed` metres a second. It does not turn the
+    /// frame: for a train round a bend, use [`keyframes`](Self::keyframes).
+    #[must_use]
+    pub fn path(mut self, points: impl IntoIterator<Item = impl IntoVector>, speed: f64, ends: Ends) -> Self {
+        self.path = Some(Arc::new(Path::new(points.into_iter().map(IntoVector::into_vector).collect(), speed, ends)));
+        self
+    }
+
+    /// Swings by up to `shift` metres and `turn` degrees each way, once in `period` seconds.
+    #[must_use]
+    pub fn sway(mut self, shift: impl IntoVector, turn: impl IntoVector, period: f64) -> Self {
+        self.sway = Some(Sway { shift: shift.into_vector(), turn: turn.into_vector(), period });
+        self
+    }
+
+    /// Poses at rising times in seconds, blended evenly between. Each adds its position to the frame's and turns it
+    /// about the parent's axes, so on an unplaced frame they are its poses in the parent. Two poses at one time
+    /// teleport it.
+    #[must_use]
+    pub fn keyframes(mut self, keys: impl IntoIterator<Item = (f64, Pose)>, ends: Ends) -> Self {
+        let unit = |(time, pose): (f64, Pose)| (time, check::pose(pose).unwrap_or(pose));
+        self.keyframes = Some(Arc::new(Keyframes { keys: keys.into_iter().map(unit).collect(), ends }));
+        self
+    }
+
+    /// Seconds until it comes to rest for good, if it does: when it has only parts with [`Ends::Stop`].
+    pub fn duration(&self) -> Option<f64> {
+        let endless = self.sway.is_some() || [self.spin, self.local_spin, self.velocity] != [DVec3::ZERO; 3];
+        let seconds =
+            |keys: &Keyframes, rate: f64| (keys.ends == Ends::Stop && rate > 0.0).then(|| keys.length() / rate);
+        let path = self.path.as_ref().map_or(Some(0.0), |path| seconds(&path.points, path.speed))?;
+        let keyframes = self.keyframes.as_ref().map_or(Some(0.0), |keys| seconds(keys, 1.0))?;
+        (!endless).then_some(path.max(keyframes))
+    }
+
+    pub(super) fn or_spin_of(self, other: &Self) -> Self {
+        if self.spin == DVec3::ZERO { self.spin(other.spin) } else { self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        for (name, value) in [("spin", self.spin), ("local_spin", self.local_spin), ("velocity", self.velocity)] {
+            check::vector(name, value, check::MAX_SPEED)?;
+        }
+        if let Some(sway) = self.sway {
+            check::position("shift", sway.shift).and(check::vector("turn", sway.turn, check::MAX_SPEED))?;
+            check::range("period", sway.period, 1e-3, check::MAX_SECONDS)?;
+        }
+        self.path.as_deref().map_or(Ok(()), Path::check)?;
+        self.keyframes.as_ref().map_or(Ok(()), |keys| keys.check("keyframes"))
+    }
+
+    /// The time at which it is as far along as `old` is at `time`, if both have the same route.
+    pub(crate) fn time_matching(&self, old: &Self, time: f64) -> Option<f64> {
+        match (&self.path, &old.path) {
+            _ if self.keyframes != old.keyframes => None,
+            (new, old) if new == old => Some(time),
+            (Some(new), Some(old)) if new.points == old.points && new.speed > 0.0 && self.keyframes.is_none() => {
+                Some(time * old.speed / new.speed).filter(|time| time.abs() <= check::MAX_SECONDS)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn keys(&self) -> Option<&Keyframes> {
+        self.keyframes.as_deref()
+    }
+
+    pub(super) fn pose(&self, base: Pose, time: f64) -> Pose {
+        let Effect { offset, outer, inner } = self.effect(time);
+        Pose { position: base.position + offset, rotation: outer * base.rotation * inner }
+    }
+
+    /// The base from which it is at `pose` at `time`.
+    pub(super) fn base_for(&self, pose: Pose, time: f64) -> Pose {
+        let Effect { offset, outer, inner } = self.effect(time);
+        let rotation = rotation::compose(outer.conjugate() * pose.rotation, inner.conjugate());
+        Pose { position: pose.position - offset, rotation }
+    }
+
+    fn effect(&self, time: f64) -> Effect {
+        let mut offset = self.velocity * time;
+        let mut outer = rotation::from_turn(self.spin * time);
+        if let Some(path) = &self.path {
+            offset += path.points.at(path.speed * time).position;
+        }
+        if let Some(keyframes) = &self.keyframes {
+            let key = keyframes.at(time);
+            (offset, outer) = (offset + key.position, outer * key.rotation);
+        }
+        if let Some(sway) = self.sway {
+            let phase = libm::sin(TAU * time / sway.period);
+            (offset, outer) = (offset + sway.shift * phase, rotation::from_turn(sway.turn * phase) * outer);
+        }
+        Effect { offset, outer, inner: rotation::from_turn(self.local_spin * time) }
+    }
+}

@@ -1,0 +1,109 @@
+//! A motion being played.
+
+use aboard_math::Pose;
+use serde::{Deserialize, Serialize};
+
+use super::Motion;
+use crate::Error;
+use crate::space::check;
+
+pub(crate) const MAX_PLAY_SPEED: f64 = 1e3;
+
+/// What a frame does when it would crush a character or a crate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum OnCrush {
+    /// Goes on, and [`Event::Crushed`](crate::Event::Crushed) tells the game.
+    #[default]
+    Continue,
+    /// Waits, and goes on when the way is clear.
+    Stop,
+    /// Plays its motion the other way. A frame that the game moves only waits.
+    Reverse,
+}
+
+/// Where a frame is in its [`Motion`], and how that changes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Playhead {
+    /// Seconds into the motion. It stays within the motion's [`duration`](Motion::duration), if it has one.
+    pub time: f64,
+    /// Seconds of motion in a second of play; negative is backward.
+    pub speed: f64,
+    /// False while paused, and once [`play_to`](crate::FrameMut::play_to) has arrived. At the end of a motion that
+    /// [stops](crate::Ends::Stop) it stays true, and only `time` stands still.
+    pub playing: bool,
+    /// The time at which it will stop, set by [`play_to`](crate::FrameMut::play_to).
+    pub until: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Script {
+    pub motion: Motion,
+    pub base: Pose,
+    /// The playhead as it was at `tick`. Later times are computed from it, so nothing changes while it plays.
+    pub mark: Playhead,
+    pub tick: u64,
+}
+
+impl Script {
+    pub fn new(motion: Motion, base: Pose, tick: u64) -> Self {
+        let mark = Playhead { time: 0.0, speed: 1.0, playing: true, until: None };
+        Self { motion, base, mark, tick }
+    }
+
+    pub fn playhead(&self, tick: u64, tick_rate: f64) -> Playhead {
+        let mut head = self.mark;
+        if head.playing {
+            head.time += tick.wrapping_sub(self.tick) as i64 as f64 / tick_rate * head.speed;
+        }
+        if let Some(until) = head.until.filter(|until| (head.time - until) * head.speed >= 0.0 && head.speed != 0.0) {
+            head = Playhead { time: until, playing: false, until: None, ..head };
+        }
+        if let Some(duration) = self.motion.duration() {
+            head.time = head.time.min(duration).max(0.0);
+        }
+        head
+    }
+
+    pub fn pose(&self, tick: u64, tick_rate: f64) -> Pose {
+        self.motion.pose(self.base, self.playhead(tick, tick_rate).time)
+    }
+
+    /// Whether the step to `tick` passes a jump in the keyframes.
+    pub fn cuts_at(&self, tick: u64, tick_rate: f64) -> bool {
+        let time = |tick| self.playhead(tick, tick_rate).time;
+        self.motion.keys().is_some_and(|keys| keys.jump_between(time(tick.wrapping_sub(1)), time(tick)))
+    }
+
+    /// The playhead at `tick`, to be changed from there on.
+    pub fn mark_at(&mut self, tick: u64, tick_rate: f64) -> &mut Playhead {
+        (self.mark, self.tick) = (self.playhead(tick, tick_rate), tick);
+        &mut self.mark
+    }
+
+    /// Carries on from `pose`.
+    pub fn rebase(&mut self, pose: Pose, tick: u64, tick_rate: f64) {
+        self.base = self.motion.base_for(pose, self.playhead(tick, tick_rate).time);
+    }
+
+    /// Takes back the step to `tick`, unless that was done already.
+    pub fn give_way(&mut self, tick: u64, tick_rate: f64, reverse: bool) {
+        if self.tick == tick {
+            return;
+        }
+        let head = self.mark_at(tick.wrapping_sub(1), tick_rate);
+        if reverse {
+            (head.speed, head.until) = (-head.speed, None);
+        }
+        self.tick = tick;
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        self.motion.check()?;
+        check::stored_poses("base", &[self.base])?;
+        check::range("speed", self.mark.speed, -MAX_PLAY_SPEED, MAX_PLAY_SPEED)?;
+        let times = [self.mark.time, self.mark.until.unwrap_or(0.0)];
+        times.into_iter().try_for_each(|time| check::range("time", time, -1e15, 1e15).map(drop))
+    }
+}

@@ -1,0 +1,138 @@
+//! What all the riders of one frame would each find out for themselves in a tick.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+use super::{Scene, Zone};
+use crate::space::collision::{Aabb, Bounds, swept_bounds};
+use crate::space::frame::Moment;
+use crate::space::zone::{Pull, Role};
+use crate::{FieldId, FrameId};
+
+/// Metres around a frame's solids that are searched for other frames: more than a usual rider's height.
+pub(crate) const SURROUNDINGS: f64 = 2.5;
+
+const EVERYWHERE: Aabb = Aabb { mins: DVec3::MIN, maxs: DVec3::MAX };
+
+/// A few boxes that cover all that was added.
+#[derive(Clone, Default)]
+struct Cover(ArrayVec<Aabb, 4>);
+
+impl Cover {
+    fn add(&mut self, bounds: Aabb) {
+        if self.0.try_push(bounds).is_ok() {
+            return;
+        }
+        let distance = |known: &Aabb| known.center().distance_squared(bounds.center());
+        if let Some(nearest) = self.0.iter_mut().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            *nearest = nearest.union(&bounds);
+        }
+    }
+
+    #[inline]
+    fn overlaps(&self, region: &Aabb) -> bool {
+        self.0.iter().any(|bounds| bounds.overlaps(region))
+    }
+}
+
+/// All is in the frame's coordinates.
+#[derive(Clone)]
+pub(crate) struct Outlook {
+    /// The world's gravity and its up, unless it has none.
+    world_pull: Option<(Pull, DVec3)>,
+    /// The region whose fields are known, if the world has any, and where they are.
+    surveyed: Option<Aabb>,
+    fields: Cover,
+    /// No other frame's solids come into this region.
+    pub vacant: Aabb,
+    /// Where a change, or solids or water that move against the frame, may wake a rider.
+    unsettled: Cover,
+}
+
+impl Outlook {
+    /// Gravity and up for a rider whose centre is within `reach` of its position, if no field can have a say.
+    #[inline]
+    pub fn even_pull(&self, position: DVec3, reach: f64, held_field: Option<FieldId>) -> Option<(Pull, DVec3)> {
+        let Some(surveyed) = &self.surveyed else { return self.world_pull };
+        let region = Aabb::new(position, position).padded(reach);
+        let clear = held_field.is_none() && surveyed.encloses(&region) && !self.fields.overlaps(&region);
+        self.world_pull.filter(|_| clear)
+    }
+
+    /// Whether nothing can wake a rider that stands at `position` and is less tall than the surroundings.
+    #[inline]
+    pub fn is_calm_at(&self, position: DVec3) -> bool {
+        !self.unsettled.overlaps(&Aabb::new(position, position))
+    }
+}
+
+impl Scene<'_> {
+    /// Only while the characters move, when nothing else does.
+    #[inline]
+    pub fn outlook(&self, frame: FrameId) -> Option<&Outlook> {
+        Some(self.index.outlook_slot(frame)?.get_or_init(|| self.look_out(frame)))
+    }
+
+    fn look_out(&self, frame: FrameId) -> Outlook {
+        let pull = self.world_pull(frame);
+        let mut outlook = Outlook {
+            world_pull: pull.up().map(|up| (pull, up)),
+            surveyed: (!self.stage.fields.is_empty()).then(Aabb::new_invalid),
+            fields: Cover::default(),
+            vacant: Aabb::new_invalid(),
+            unsettled: Cover::default(),
+        };
+        match self.stage.solids.of(frame) {
+            Some(own) => self.survey(frame, own.bounds.padded(SURROUNDINGS), &mut outlook),
+            None => outlook.unsettled.add(EVERYWHERE),
+        }
+        outlook
+    }
+
+    fn survey(&self, frame: FrameId, around: Aabb, outlook: &mut Outlook) {
+        let (stage, node) = (self.stage, &self.stage.frames[frame]);
+        let swept = swept_bounds(node, &around);
+        let from_world = node.span.from.inverse();
+        let near = |in_world: &Aabb| in_world.placed(&from_world).padded(SURROUNDINGS);
+        // If both move, a box of the world does not say where in this frame the other passes.
+        let passing = |other: FrameId, own: &Aabb| {
+            if node.moved() { EVERYWHERE } else { near(&swept_bounds(&stage.frames[other], own)) }
+        };
+
+        let mut alone = true;
+        self.index.visit_frames(
+            stage,
+            Moment::END,
+            |bounds| bounds.overlaps(&swept),
+            |other| {
+                alone &= other == frame;
+                if let Some(solids) = stage.solids.of(other).filter(|_| !stage.frames.move_together(other, frame)) {
+                    outlook.unsettled.add(passing(other, &solids.bounds));
+                }
+            },
+        );
+        if alone {
+            outlook.vacant = around;
+        }
+        if stage.all_changed {
+            outlook.unsettled.add(EVERYWHERE);
+        }
+        for change in self.index.changes_in(stage, swept) {
+            outlook.unsettled.add(near(&change.region()));
+        }
+        if outlook.surveyed.is_some() && self.index.boundless_fields().is_empty() {
+            outlook.surveyed = Some(around);
+        }
+        for (zone, owner, bounds) in self.index.placed_zones_in(swept) {
+            match zone {
+                Zone::Field(_) => {
+                    let pose = stage.frames.pose_in(owner, frame, Moment::START);
+                    outlook.fields.add(bounds.placed(&pose).padded(1e-3));
+                }
+                Zone::Volume(id) if stage.volumes[id].volume.role != Role::Water => {}
+                _ if stage.frames.move_together(owner, frame) => {}
+                _ => outlook.unsettled.add(passing(owner, &bounds)),
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The part of the state that movers read and do not change.
+
+use std::sync::Arc;
+
+use aboard_math::Pose;
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::Change;
+use crate::space::arena::Arena;
+use crate::space::check;
+use crate::space::collision::Solids;
+use crate::space::frame::{Frames, Moment};
+use crate::space::placement::Placement;
+use crate::space::zone::{FieldNode, VolumeNode};
+use crate::{Error, FieldId, FrameId, SolidId, VolumeId};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Stage {
+    pub tick_rate: f64,
+    pub gravity: DVec3,
+    pub frames: Frames,
+    /// Shared with snapshots until one of them is edited.
+    pub solids: Arc<Solids>,
+    pub fields: Arena<FieldId, FieldNode>,
+    pub volumes: Arena<VolumeId, VolumeNode>,
+    /// Since the last tick there has been a change that may be anywhere, so nobody rests through the next.
+    #[serde(rename = "disturbed")]
+    pub all_changed: bool,
+    /// Else, the changes since then.
+    #[serde(default)]
+    pub changes: Vec<Change>,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            tick_rate: 60.0,
+            gravity: DVec3::new(0.0, -9.81, 0.0),
+            frames: Frames::default(),
+            solids: Arc::default(),
+            fields: Arena::default(),
+            volumes: Arena::default(),
+            all_changed: false,
+            changes: Vec::new(),
+        }
+    }
+}
+
+pub(crate) fn check_tick_rate(tick_rate: f64) -> Result<f64, Error> {
+    check::range("tick_rate", tick_rate, 1.0, 2000.0)
+}
+
+impl Stage {
+    /// A placement checked, and in the rigid coordinates of its frame.
+    pub fn rigid_pose(&self, placement: Placement) -> Result<Pose, Error> {
+        let scale = self.frames.nodes.find(placement.frame)?.scale;
+        Ok(placement.checked()?.baked(scale, DVec3::ONE).pose)
+    }
+
+    /// Metres a second that a conveyor adds, in the axes of `frame`.
+    #[inline]
+    pub fn belt(&self, ground: SolidId, frame: FrameId) -> DVec3 {
+        match self.solids.nodes.get(ground) {
+            Some(node) if node.solid.surface_velocity != DVec3::ZERO => {
+                let signs = (self.frames[node.frame()].scale * node.solid.scale).signum();
+                let velocity = node.pose.vector(node.solid.surface_velocity * signs);
+                self.frames.pose_in(node.frame(), frame, Moment::END).vector(velocity)
+            }
+            _ => DVec3::ZERO,
+        }
+    }
+
+    /// Bakes the fields and volumes of the frames that `which` picks.
+    pub fn bake_zones(&mut self, which: impl Fn(FrameId) -> bool) {
+        for (_, node) in self.fields.iter_mut().filter(|(_, node)| which(node.field.placement.frame)) {
+            *node = FieldNode::new(node.field.clone(), self.frames[node.field.placement.frame].scale);
+        }
+        for (_, node) in self.volumes.iter_mut().filter(|(_, node)| which(node.volume.placement.frame)) {
+            *node = VolumeNode::new(node.volume.clone(), self.frames[node.volume.placement.frame].scale);
+        }
+    }
+
+    /// Checks what a snapshot brought, and builds what it does not store.
+    pub fn revive(&mut self) -> Result<(), Error> {
+        check_tick_rate(self.tick_rate).and(check::vector("gravity", self.gravity, check::MAX_SPEED))?;
+        self.frames.check()?;
+        self.changes.iter().try_for_each(Change::check)?;
+        let frames = &self.frames.nodes;
+        let solids = Arc::make_mut(&mut self.solids);
+        for (_, node) in solids.nodes.iter_mut() {
+            frames.find(node.frame())?;
+            node.solid = node.solid.clone().checked()?;
+        }
+        for (_, node) in self.fields.iter_mut() {
+            frames.find(node.field.placement.frame)?;
+            node.field = node.field.clone().checked()?;
+        }
+        for (_, node) in self.volumes.iter_mut() {
+            frames.find(node.volume.placement.frame)?;
+            node.volume = node.volume.clone().checked()?;
+        }
+        solids.rebuild(&self.frames);
+        self.bake_zones(|_| true);
+        Ok(())
+    }
+}

@@ -1,0 +1,16 @@
+//! Places that act on whoever is in them: gravity fields, interiors, water, ladders and triggers.
+
+mod field;
+mod gravity;
+mod lookup;
+mod region;
+mod trigger;
+mod volume;
+
+pub(crate) use self::field::FieldNode;
+pub use self::field::{Field, Law};
+pub(crate) use self::gravity::Pull;
+pub(crate) use self::lookup::Spot;
+pub(crate) use self::trigger::Detour;
+pub(crate) use self::volume::VolumeNode;
+pub use self::volume::{Role, Volume};

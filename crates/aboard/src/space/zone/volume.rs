@@ -1,0 +1,111 @@
+//! Volumes: shapes that block nobody, but mean something.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::region::Region;
+use crate::space::check;
+use crate::space::collision::HalfSpace;
+use crate::space::placement::{Placement, placement_methods};
+use crate::{Error, Layers, Shape};
+
+/// A trigger, an interior, water or a ladder, carried by a frame. A mesh stands for its hull.
+///
+/// ```
+/// # use aboard::{Frame, Shape, Volume, World};
+/// let mut world = World::default();
+/// let ship = world.add_frame(Frame::new())?;
+/// world.add_volume(Volume::interior(Shape::cuboid([6.0, 4.0, 20.0])).on(ship).at([0.0, 2.0, 0.0]))?;
+/// # Ok::<(), aboard::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Volume {
+    pub(crate) role: Role,
+    pub(crate) shape: Shape,
+    pub(crate) placement: Placement,
+    pub(crate) mask: Layers,
+    pub(crate) felt: f64,
+}
+
+/// What a [`Volume`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the variants are `Volume`'s constructors")]
+pub enum Role {
+    Trigger,
+    Interior,
+    Water,
+    Ladder,
+}
+
+impl Volume {
+    /// Reports characters, crates and rigid bodies that begin and cease to overlap it, however fast they pass.
+    pub fn trigger(shape: Shape) -> Self {
+        Self::of(Role::Trigger, shape)
+    }
+
+    /// Whoever has its centre inside belongs to the volume's frame, in the air too, unless it stands on a frame that
+    /// does not hang from that one. Where interiors overlap, the smallest wins. It keeps out the water of
+    /// other frames, as a hull does.
+    pub fn interior(shape: Shape) -> Self {
+        Self::of(Role::Interior, shape)
+    }
+
+    /// Characters swim in it, carried by its frame.
+    pub fn water(shape: Shape) -> Self {
+        Self::of(Role::Water, shape)
+    }
+
+    /// A character that overlaps it and walks along its forward (-Z) climbs along its +Y. Its rungs are on its -Z side.
+    /// Let it end level with the ledge that it leads to: walking out over it from there climbs down.
+    pub fn ladder(shape: Shape) -> Self {
+        Self::of(Role::Ladder, shape)
+    }
+
+    fn of(role: Role, shape: Shape) -> Self {
+        Self { role, shape, placement: Placement::default(), mask: Layers::ALL, felt: 0.0 }
+    }
+
+    placement_methods!();
+
+    /// The layers of those that it acts on; all by default.
+    #[must_use]
+    pub fn mask(mut self, mask: Layers) -> Self {
+        self.mask = mask;
+        self
+    }
+
+    /// For an interior, the share of its frame's acceleration that is felt inside: from 0, the default, to 1.
+    #[must_use]
+    pub fn felt_acceleration(mut self, share: f64) -> Self {
+        self.felt = share;
+        self
+    }
+
+    pub(crate) fn checked(mut self) -> Result<Self, Error> {
+        check::range("felt_acceleration", self.felt, 0.0, 1.0)?;
+        if self.felt != 0.0 && self.role != Role::Interior {
+            return Err(Error::invalid("felt_acceleration", self.felt, "left at 0 for a volume that is no interior"));
+        }
+        (self.placement, self.shape) = (self.placement.checked()?, self.shape.filled()?);
+        Ok(self)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct VolumeNode {
+    pub volume: Volume,
+    #[serde(skip)]
+    pub region: Region,
+    /// For an interior on a body near water: the convex hull of the body's solids. Each tick works it out.
+    #[serde(skip)]
+    pub hull: Option<Arc<[HalfSpace]>>,
+}
+
+impl VolumeNode {
+    pub fn new(volume: Volume, frame_scale: DVec3) -> Self {
+        Self { region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale), hull: None, volume }
+    }
+}

@@ -1,0 +1,201 @@
+//! Changing a character in play.
+
+use aboard_math::{IntoVector, Pose};
+use glam::DVec3;
+
+use crate::character::{CharacterNode, Mode};
+use crate::kinematic::{Footing, Ride, Sees, along_slope, level};
+use crate::space::check;
+use crate::space::collision::Body;
+use crate::space::frame::Moment;
+use crate::space::placement::Placement;
+use crate::{CharacterId, CharacterSettings, CustomState, Error, FrameId, Parameter, ParameterWrite, World};
+
+/// A character, for changing. From [`World::character_mut`].
+///
+/// # Errors
+/// A value that is not finite or in range is [`Error::Invalid`], which names it.
+#[derive(Debug)]
+pub struct CharacterMut<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) id: CharacterId,
+}
+
+impl World {
+    /// A character, for changing.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn character_mut(&mut self, id: CharacterId) -> Result<CharacterMut<'_>, Error> {
+        self.state.characters.find(id)?;
+        Ok(CharacterMut { world: self, id })
+    }
+}
+
+impl CharacterMut<'_> {
+    /// Changes its settings, and nothing of its state. A new size keeps its feet where they are.
+    ///
+    /// # Errors
+    /// Also [`Error::NoRoom`] if it grows and does not fit. A wider one may first step aside by what it gained.
+    pub fn tune(&mut self, change: impl FnOnce(&mut CharacterSettings)) -> Result<(), Error> {
+        let (id, mut node) = (self.id, self.node().clone());
+        let (old, mut new) = (*node.own.settings, *node.own.settings);
+        change(&mut new);
+        new.check()?;
+        if new == old {
+            return Ok(());
+        }
+        (node.own.settings, node.own.footing) = (new.into(), Footing::new(new.step_height, new.slope_limit));
+        let (widened, start) = (new.radius - old.radius, node.rider.now.position);
+        node.rider.now.position += node.rider.now.up * widened;
+        if node.own.enabled && (widened > 0.0 || node.own.form().reach() > self.node().own.form().reach()) {
+            let wanted = node.rider.now.position;
+            let room = self.with_ride(&mut node, |ride| {
+                let room = ride.sweep.room_near(wanted)?;
+                // Room on the far side of a wall or a roof is none.
+                ride.sweep.set_body(Body::ball(old.radius.min(new.radius) / 2.0));
+                (ride.sweep.reach(start, room - start).distance(room) < 1e-4).then_some(room)
+            });
+            let near = |room: &DVec3| room.distance(wanted) <= 2.0 * widened.max(0.0) + 1e-4;
+            node.rider.now.position = room.filter(near).ok_or(Error::NoRoom(id.into()))?;
+        }
+        node.rider.before.position += node.rider.now.position - start;
+        node.rider.resting = false;
+        *self.node() = node;
+        Ok(())
+    }
+
+    /// Puts its feet at a pose in a frame, at rest there. Nothing between is hit, and drawing does not blend.
+    ///
+    /// # Errors
+    /// Also [`Error::Stale`] for the frame.
+    pub fn teleport(&mut self, frame: FrameId, feet: Pose) -> Result<(), Error> {
+        let feet = self.world.state.stage.rigid_pose(Placement { frame, pose: feet, user_id: 0 })?;
+        self.world.props_between_ticks().interrupt(self.id);
+        let node = self.node();
+        node.rider.teleport(frame, CharacterNode::place_for(feet, node.own.settings.radius));
+        (node.own.mode, node.own.timers) = (Mode::Idle, Default::default());
+        Ok(())
+    }
+
+    /// A disabled character stops where it is in its frame. It takes no input, blocks nobody, and neither queries nor
+    /// triggers notice it.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        if enabled != self.node().own.enabled {
+            self.world.props_between_ticks().interrupt(self.id);
+            let node = self.node();
+            (node.own.enabled, node.rider.resting, node.rider.placed) = (enabled, false, enabled);
+            if !enabled {
+                (node.rider.velocity, node.rider.drift, node.own.mode) = (DVec3::ZERO, DVec3::ZERO, node.plain_mode());
+            }
+        }
+    }
+
+    /// Adds an impulse, in newton seconds and the world's axes. One that points up and away from the ground lifts it.
+    pub fn add_impulse(&mut self, impulse: impl IntoVector) -> Result<(), Error> {
+        let mass = self.node().own.settings.mass;
+        let change = check::vector("impulse", impulse.into_vector(), check::MAX_SPEED * mass)? / mass;
+        self.change_velocity(change);
+        Ok(())
+    }
+
+    /// Sets its [`velocity`](crate::CharacterRef::velocity): metres a second relative to its ground or its frame, along
+    /// the world's axes.
+    pub fn set_velocity(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
+        let velocity = check::vector("velocity", velocity.into_vector(), check::MAX_SPEED)?;
+        self.node().rider.velocity = DVec3::ZERO;
+        self.change_velocity(velocity);
+        Ok(())
+    }
+
+    /// Turns its body and its eyes at once, to look along a direction in the world. Nothing else changes, so it does
+    /// not stop. Straight up or down, it keeps its heading.
+    pub fn look_along(&mut self, direction: impl IntoVector) -> Result<(), Error> {
+        let direction = check::direction("direction", direction.into_vector())?;
+        let frame = self.node().rider.frame;
+        let direction = self.world.state.stage.frames[frame].pose.inverse_vector(direction);
+        let CharacterNode { rider, own } = self.node();
+        let (flat, limit) = (level(direction, rider.now.up), own.settings.pitch_limit);
+        own.pitch = [libm::atan2(direction.dot(rider.now.up), flat.length()).to_degrees().clamp(-limit, limit); 2];
+        if flat.length() > 1e-9 {
+            for place in [&mut rider.before, &mut rider.now] {
+                (place.heading, place.gaze) = (flat.normalize(), flat.normalize());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a force for the next tick, in newtons and the world's axes. On the ground it leans into a steady force,
+    /// and drifts at the speed that the force gives it in its [`start_time`](CharacterSettings::start_time).
+    pub fn add_force(&mut self, force: impl IntoVector) -> Result<(), Error> {
+        let own = &mut self.node().own;
+        let (mass, so_far) = (own.settings.mass, own.controls.push);
+        let total = check::vector("force", force.into_vector() + so_far * mass, check::MAX_SPEED * mass)? / mass;
+        own.controls.push = total.clamp_length_max(check::MAX_SPEED / 2.0);
+        Ok(())
+    }
+
+    /// Writes an animation parameter. The write is logged among the next tick's
+    /// [`parameter_writes`](World::parameter_writes), even if it changes nothing.
+    pub fn set_parameter(&mut self, name: &str, value: impl Into<Parameter>) -> Result<(), Error> {
+        let (character, value) = (self.id, value.into());
+        let name = self.node().own.parameters.write(name, value)?;
+        self.world.state.pending_writes.push(ParameterWrite { character, name, value });
+        Ok(())
+    }
+
+    /// Puts it in a state of the game's own, which ends a grip or a seat.
+    pub fn enter(&mut self, state: CustomState) -> Result<(), Error> {
+        state.check()?;
+        self.world.props_between_ticks().interrupt(self.id);
+        let node = self.node();
+        (node.own.mode, node.rider.resting) = (Mode::Custom(Box::new(state)), false);
+        Ok(())
+    }
+
+    /// Ends a custom state, a grip, a climb or a seat.
+    pub fn leave(&mut self) {
+        self.world.props_between_ticks().interrupt(self.id);
+    }
+
+    pub(crate) fn node(&mut self) -> &mut CharacterNode {
+        &mut self.world.state.characters[self.id]
+    }
+
+    fn change_velocity(&mut self, change: DVec3) {
+        let mut node = self.node().clone();
+        if matches!(node.own.mode, Mode::Pilot(_)) {
+            return;
+        }
+        let change = self.world.state.stage.frames[node.rider.frame].pose.inverse_vector(change);
+        self.with_ride(&mut node, |ride| {
+            let (up, graze) = (ride.sweep.up, 1e-6 * change.length());
+            if ride.rider.ground.is_some_and(|ground| change.dot(up).min(change.dot(ground.surface)) > graze) {
+                ride.leave_ground();
+            }
+            // On the ground a velocity is kept level, and as long as the speed along the slope.
+            let change = ride.rider.ground.map_or(change, |ground| {
+                let way = level(change, up).normalize_or_zero();
+                way * change.dot(along_slope(way, ground.surface, up)).max(0.0)
+            });
+            ride.rider.velocity = (ride.rider.velocity + change).clamp_length_max(check::MAX_SPEED);
+        });
+        node.rider.resting = false;
+        if matches!(node.own.mode, Mode::Jump { .. } | Mode::Climb(_)) {
+            node.own.mode = Mode::Fall;
+        }
+        *self.node() = node;
+    }
+
+    /// Lends movement to a copy of the character, in the world as it is now.
+    fn with_ride<T>(&mut self, node: &mut CharacterNode, act: impl FnOnce(&mut Ride) -> T) -> T {
+        self.world.refresh_index();
+        let (scene, buffers) = self.world.spare_workspace();
+        let mut traits = node.own.traits(self.id);
+        // The crowd is as the last tick saw it, and may name frames that are gone.
+        traits.filter.characters = Sees::Nobody;
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
+        ride.sweep.hold_at(Moment::Now);
+        act(&mut ride)
+    }
+}

@@ -1,0 +1,39 @@
+//! Adding, reading, changing and removing characters.
+
+mod edit;
+mod rollback;
+mod view;
+
+pub use self::edit::CharacterMut;
+pub use self::rollback::CharacterSnapshot;
+pub use self::view::CharacterRef;
+use super::World;
+use crate::{Character, CharacterId, Error, Input};
+
+impl World {
+    /// Adds a character. One that is put inside a solid finds the nearest room in its first tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    pub fn add_character(&mut self, character: Character) -> Result<CharacterId, Error> {
+        self.state.characters.add(&self.state.stage, character)
+    }
+
+    /// Removes a character, which frees its crate and its seat.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn remove_character(&mut self, id: CharacterId) -> Result<(), Error> {
+        self.state.characters.find(id)?;
+        self.props_between_ticks().interrupt(id);
+        self.state.characters.remove(id).map(drop)
+    }
+
+    /// Sets what a character is asked to do from now on.
+    ///
+    /// # Errors
+    /// [`Error::Stale`], or [`Error::Invalid`] naming the value.
+    pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<(), Error> {
+        self.state.characters.find_mut(id)?.own.controls.set(input)
+    }
+}

@@ -1,0 +1,101 @@
+//! One character by itself, for other people's netcode.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CharacterMut, CharacterRef};
+use crate::character::{CharacterNode, Mode};
+use crate::kinematic::Rider;
+use crate::{CharacterId, Error, World};
+
+/// The whole state of one character, and of the crate that it holds. From [`CharacterRef::snapshot`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CharacterSnapshot {
+    pub(crate) node: CharacterNode,
+    pub(crate) held: Option<Rider>,
+}
+
+impl CharacterRef<'_> {
+    /// Its whole state: place, velocity, input, timers, settings and parameters.
+    pub fn snapshot(self) -> CharacterSnapshot {
+        let held = self.held_crate().and_then(|id| self.world.state.crates.get(id)).map(|held| held.rider.clone());
+        let mut node = self.node.clone();
+        // Neither who steps it nor a shortcut that it took may make two peers' snapshots differ.
+        (node.own.puppet, node.rider.resting) = (false, false);
+        CharacterSnapshot { node, held }
+    }
+}
+
+impl CharacterMut<'_> {
+    /// Returns it to a snapshot, with the crate that it held. Another who has that crate or its seat loses it. The
+    /// snapshot may be another character's: this one keeps its own handle and user id.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] if the snapshot's frame, crate or seat is gone; [`Error::Invalid`] if it was damaged.
+    pub fn restore(&mut self, snapshot: &CharacterSnapshot) -> Result<(), Error> {
+        let id = self.id;
+        let mut props = self.world.props_between_ticks();
+        let frames = &props.scene.stage.frames;
+        snapshot.node.check(frames)?;
+        let rival = match (&snapshot.node.own.mode, &snapshot.held) {
+            (Mode::Grab(grip), Some(rider)) => {
+                let held = props.crates.find(grip.held)?;
+                rider.check(frames)?;
+                if frames.is_within(rider.frame, held.frame) {
+                    return Err(Error::Cycle { frame: held.frame, parent: rider.frame });
+                }
+                held.holder
+            }
+            (Mode::Grab(_), None) => return Err(Error::invalid("snapshot", "a grip without its crate", "whole")),
+            (Mode::Pilot(seat), _) => props.seats.find(*seat)?.occupant,
+            _ => None,
+        };
+        if let Some(rival) = rival.filter(|&rival| rival != id) {
+            props.interrupt(rival);
+        }
+        props.vacate(id);
+        let node = &mut props.characters[id];
+        let own = (node.own.puppet, node.own.user_id);
+        node.clone_from(&snapshot.node);
+        ((node.own.puppet, node.own.user_id), node.rider.resting) = (own, false);
+        match (&snapshot.node.own.mode, &snapshot.held) {
+            (Mode::Grab(grip), Some(rider)) => {
+                (props.crates[grip.held].holder, props.crates[grip.held].rider) = (Some(id), rider.clone());
+                props.place_crate(grip.held);
+            }
+            (Mode::Pilot(seat), _) => props.seats[*seat].occupant = Some(id),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// While this is on, [`World::step`] leaves it and the crate that it holds alone, for
+    /// [`World::step_character`] to move. Others still meet it.
+    pub fn set_manual(&mut self, manual: bool) {
+        self.node().own.puppet = manual;
+    }
+}
+
+impl World {
+    /// Moves one character, and the crate that it holds, through the last tick: frames make the motion that they made
+    /// then, and nothing else moves. Its events join [`events`](Self::events).
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn step_character(&mut self, id: CharacterId) -> Result<(), Error> {
+        // The tick that took its floor away has passed without it.
+        self.state.characters.find_mut(id)?.rider.resting = false;
+        self.refresh_index();
+        let first_event = self.events.len();
+        self.props().update_seat(id);
+        self.props().update_grip(id);
+        self.gather_crowd_where(|_| true);
+        if let Some(held) = self.state.characters[id].own.grip().map(|grip| grip.held) {
+            self.props().step_crate(held);
+        }
+        self.character_system().move_one(id);
+        self.character_system().part(Some(id));
+        self.props().check_grip(id);
+        self.dynamics().press_on_bodies(Some(id), first_event);
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Adding, reading, changing and removing volumes.
+
+use super::World;
+use crate::space::zone::VolumeNode;
+use crate::{Error, FrameId, Layers, Object, Pose, Role, Shape, Volume, VolumeId};
+
+/// A volume, for reading and drawing. From [`World::volume`].
+#[derive(Clone, Copy)]
+pub struct VolumeRef<'a> {
+    id: VolumeId,
+    node: &'a VolumeNode,
+}
+
+impl World {
+    /// Adds a volume.
+    ///
+    /// # Errors
+    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId, Error> {
+        let stage = &mut self.state.stage;
+        let scale = stage.frames.nodes.find(volume.placement.frame)?.scale;
+        let node = VolumeNode::new(volume.checked()?, scale);
+        let (frame, bounds) = (node.volume.placement.frame, node.region.bounds());
+        let id = stage.volumes.insert(node);
+        self.scene_mut().note_zone_changed(id.into(), frame, bounds);
+        Ok(id)
+    }
+
+    /// Removes a volume. Those in a trigger exit it in the next tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn remove_volume(&mut self, id: VolumeId) -> Result<(), Error> {
+        let node = self.state.stage.volumes.remove(id)?;
+        self.scene_mut().note_zone_changed(id.into(), node.volume.placement.frame, node.region.bounds());
+        Ok(())
+    }
+
+    /// The characters, crates and rigid bodies that overlapped a trigger at the end of the last tick.
+    ///
+    /// # Errors
+    /// [`Error::Stale`], or [`Error::Invalid`] for a volume that is no trigger.
+    pub fn occupants(&self, trigger: VolumeId) -> Result<impl Iterator<Item = Object>, Error> {
+        let role = self.state.stage.volumes.find(trigger)?.volume.role;
+        if role != Role::Trigger {
+            return Err(Error::invalid("trigger", format!("of role {role:?}"), "made with Volume::trigger"));
+        }
+        let overlaps = &self.state.overlaps;
+        let from_first = &overlaps[overlaps.partition_point(|overlap| overlap.0 < trigger)..];
+        Ok(from_first.iter().take_while(move |overlap| overlap.0 == trigger).map(|overlap| overlap.1))
+    }
+
+    /// A volume, for reading and drawing.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn volume(&self, id: VolumeId) -> Result<VolumeRef<'_>, Error> {
+        Ok(VolumeRef { id, node: self.state.stage.volumes.find(id)? })
+    }
+
+    /// Every volume, in order of id.
+    pub fn volumes(&self) -> impl Iterator<Item = VolumeRef<'_>> {
+        self.state.stage.volumes.iter().map(|(id, node)| VolumeRef { id, node })
+    }
+}
+
+impl<'a> VolumeRef<'a> {
+    /// Its handle.
+    pub fn id(self) -> VolumeId {
+        self.id
+    }
+
+    /// The frame that it is on.
+    pub fn frame(self) -> FrameId {
+        self.node.volume.placement.frame
+    }
+
+    /// Its pose in that frame, in metres whatever the frame's scale.
+    pub fn local_pose(self) -> Pose {
+        self.node.region.pose
+    }
+
+    /// What it does.
+    pub fn role(self) -> Role {
+        self.node.volume.role
+    }
+
+    /// Its shape, before its frame's scale.
+    pub fn shape(self) -> &'a Shape {
+        &self.node.volume.shape
+    }
+
+    /// The layers of those that it acts on.
+    pub fn mask(self) -> Layers {
+        self.node.volume.mask
+    }
+
+    /// The share of its frame's acceleration that is [felt](crate::Volume::felt_acceleration) inside.
+    pub fn felt_acceleration(self) -> f64 {
+        self.node.volume.felt
+    }
+}
