@@ -37,7 +37,9 @@
 //!
 //! Nothing here but the QUIC transport has a socket or a clock: time is counted in ticks.
 
+mod check;
 mod client;
+mod command;
 mod error;
 mod fault;
 mod host;
@@ -47,6 +49,7 @@ mod protocol;
 mod quic;
 mod sample;
 mod settings;
+mod smoothing;
 mod stream;
 mod transport;
 

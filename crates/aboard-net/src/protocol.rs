@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use aboard::glam::DVec3;
-use aboard::replica::{Change, Check, Command, Correction, Edit, Nudge, Press, Taken, Thing};
-use aboard::{CharacterId, CustomState, Event, Object, Parameter, ParameterWrite, Snapshot};
+use aboard::glam::{DVec3, IVec3};
+use aboard::replica::{Change, Correction, Press, ShipEdit, Taken, Thing};
+use aboard::voxel::Block;
+use aboard::{CharacterId, CustomState, Event, Object, Parameter, ParameterWrite, Snapshot, SolidId};
 use serde::{Deserialize, Serialize};
 
+use crate::check::Check;
+use crate::command::Command;
 use crate::fault::{decode, encode};
 use crate::{Authority, Disconnect, Fault, NetError};
 
@@ -65,6 +68,24 @@ pub(crate) struct Welcome {
     pub world: Snapshot,
 }
 
+/// One block that a client asks to set.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Edit {
+    pub grid: SolidId,
+    pub cell: IVec3,
+    pub block: Block,
+}
+
+/// A box of blocks that the host has set.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fill {
+    pub grid: SolidId,
+    pub min: IVec3,
+    /// Cells beyond the first along each axis, which for one block take a byte each.
+    pub reach: IVec3,
+    pub block: Block,
+}
+
 /// A note from a client, about its own character.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Up {
@@ -86,7 +107,7 @@ pub(crate) enum Up {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Down {
     Changes(Vec<Change>),
-    Edits(Vec<Edit>),
+    Edits(Vec<Fill>),
     /// The answer to the oldest edit that has had none.
     Edited {
         accepted: bool,
@@ -102,7 +123,7 @@ pub(crate) enum Down {
     Denied(Taken),
     /// Metres a second to add to the client's character, in the world's axes.
     Shove(DVec3),
-    Nudge(Box<Nudge>),
+    ShipEdit(Box<ShipEdit>),
 }
 
 pub(crate) fn check_length(message: &[u8]) -> Result<(), NetError> {
@@ -133,12 +154,12 @@ pub(crate) fn mover(event: &Event) -> Option<Thing> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Own {
     pub character: CharacterId,
-    pub belonging: Option<Thing>,
+    pub controlled: Option<Thing>,
 }
 
 impl Own {
     pub fn things(self) -> impl Iterator<Item = Thing> {
-        [Thing::Character(self.character)].into_iter().chain(self.belonging)
+        [Thing::Character(self.character)].into_iter().chain(self.controlled)
     }
 
     pub fn includes(self, thing: Option<Thing>) -> bool {

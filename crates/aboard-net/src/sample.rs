@@ -1,9 +1,9 @@
-//! Sightings as whole numbers, and back.
+//! Pose updates as whole numbers, and back.
 
 use std::array;
 
 use aboard::glam::DVec3;
-use aboard::replica::{self, Bearing, Sighting, Thing};
+use aboard::replica::{self, Orientation, PoseUpdate, Thing};
 use aboard::{FrameId, Rotator, SolidId, State, World, rotation};
 
 use crate::Fault;
@@ -81,11 +81,11 @@ fn direction(values: &Values, channels: [usize; 2]) -> DVec3 {
     DVec3::new(-around.0 * above.1, above.0, -around.1 * above.1)
 }
 
-/// Adds the world's sighting of `thing` to its track.
+/// Adds the world's pose update of `thing` to its track.
 pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
-    let Some(seen) = replica::sight(world, thing) else { return };
-    let askew = matches!(seen.bearing, Bearing::Upright { up: Some(_), .. });
-    let landed = matches!(seen.bearing, Bearing::Free { landed: true, .. });
+    let Some(seen) = replica::pose_update(world, thing) else { return };
+    let askew = matches!(seen.orientation, Orientation::Upright { up: Some(_), .. });
+    let landed = matches!(seen.orientation, Orientation::Free { landed: true, .. });
     let state = STATES.iter().position(|&state| state == seen.state).unwrap_or(0) as u64;
     let tag = Tag {
         generation: generation(thing),
@@ -101,15 +101,15 @@ pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
     tracks.record(key(thing), world.tick(), tag, millimetres(seen.velocity / world.tick_rate()), |previous| {
         let mut values = *previous;
         values[..3].copy_from_slice(&millimetres(seen.position)[..3]);
-        match seen.bearing {
-            Bearing::Free { rotation, .. } => {
+        match seen.orientation {
+            Orientation::Free { rotation, .. } => {
                 values[VELOCITY..][..3].copy_from_slice(&millimetres(seen.velocity)[..3]);
                 let Rotator { yaw, pitch, roll } = Rotator::from_rotation(rotation);
                 for (value, degrees) in values[3..CHANNELS].iter_mut().zip([yaw, pitch, roll]) {
                     *value = angle(degrees, PER_FRAME_DEGREE, *value);
                 }
             }
-            Bearing::Upright { heading, gaze, pitch, up } => {
+            Orientation::Upright { heading, gaze, pitch, up } => {
                 put_direction(&mut values, HEADING, heading);
                 put_direction(&mut values, GAZE, gaze);
                 values[PITCH] = angle(pitch, PER_DEGREE, 0);
@@ -120,8 +120,8 @@ pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
     });
 }
 
-/// The sighting of `thing` that is being played, and the tick of the sample that it starts from.
-pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Option<(u64, Sighting)>, Fault> {
+/// The pose update of `thing` that is being played, and the tick of the sample that it starts from.
+pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Option<(u64, PoseUpdate)>, Fault> {
     let is_overdue = from.is_starved();
     let found = from.tracks.at(key(thing), from.time()).filter(|moment| moment.tag.generation == generation(thing));
     let Some(Moment { tick, tag, from, to, fraction, steps }) = found else { return Ok(None) };
@@ -129,14 +129,14 @@ pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Op
     let state = STATES.get((tag.state & STATE_MASK) as usize).filter(|_| position.abs().max_element() <= MAX_METRES);
     let &state = state.ok_or_else(|| Fault::malformed("a pose is out of range"))?;
     let mut velocity = metres(&steps) * tick_rate;
-    let bearing = if let Thing::Frame(_) = thing {
+    let orientation = if let Thing::Frame(_) = thing {
         let rotation = |values: Values| {
             let [yaw, pitch, roll] = [3, 4, 5].map(|i| values[i] as f64 / PER_FRAME_DEGREE);
             Rotator::new(yaw, pitch, roll).to_quat()
         };
         velocity = metres(&from[VELOCITY..]).lerp(metres(&to[VELOCITY..]), fraction);
         let earlier = rotation(array::from_fn(|i| from[i] - steps[i]));
-        Bearing::Free {
+        Orientation::Free {
             rotation: rotation::slerp(rotation(from), rotation(to), fraction),
             spin: rotation::to_turn(rotation(from) * earlier.conjugate()) * tick_rate.to_radians(),
             landed: tag.state & LANDED != 0,
@@ -147,19 +147,19 @@ pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Op
             start => start.lerp(direction(&to, channels), fraction).normalize_or(start),
         };
         let pitch = (from[PITCH] as f64 + (to[PITCH] - from[PITCH]) as f64 * fraction) / PER_DEGREE;
-        Bearing::Upright {
+        Orientation::Upright {
             heading: blend(HEADING),
             gaze: blend(GAZE),
             pitch,
             up: (tag.state & ASKEW != 0).then(|| blend(UP)),
         }
     };
-    let seen = Sighting {
+    let seen = PoseUpdate {
         frame: FrameId::from_bits(tag.frame),
         teleports: tag.cut as u32,
         position,
         velocity: velocity.clamp_length_max(MAX_SPEED),
-        bearing,
+        orientation,
         state,
         crouched: tag.state & CROUCHED != 0,
         ground: tag.ground.checked_sub(1).map(SolidId::from_bits),

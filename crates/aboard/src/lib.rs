@@ -44,7 +44,7 @@ pub use aboard_math::{Engine, IntoRotation, IntoVector, Pose, Rotator, rotation}
 pub use aboard_voxel as voxel;
 pub use glam;
 
-pub use self::agents::{Chaser, Spawner};
+pub use self::agents::{Chaser, Spawner, SpawnerRef};
 pub use self::character::{
     Character, CharacterSettings, CustomState, Facing, Input, Parameter, ParameterWrite, Space, State,
 };
@@ -59,13 +59,14 @@ pub use self::space::frame::{Absolute, Ends, Frame, Motion, OnCrush, Playhead};
 pub use self::space::id::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
 pub use self::space::layers::Layers;
 pub use self::space::query::{BlockHit, Hit, Query};
+pub use self::space::scene::{BlockChange, ChangeReader, Changes};
 pub use self::space::shape::{Outline, Shape};
 pub use self::space::zone::{Field, Law, Role, Volume};
 #[cfg(feature = "bodies")]
 pub use self::world::{BodyMut, BodyRef};
 pub use self::world::{
-    CharacterMut, CharacterRef, CharacterSnapshot, CrateRef, FieldRef, FrameMut, FrameRef, Keep, SeatRef, Snapshot,
-    SolidRef, VolumeRef, World,
+    CharacterMut, CharacterRef, CharacterSnapshot, CrateMut, CrateRef, FieldMut, FieldRef, FrameMut, FrameRef, Keep,
+    SeatRef, Snapshot, SolidMut, SolidRef, VolumeMut, VolumeRef, World,
 };
 
 /// The manual's code runs as tests.

@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use aboard::replica::{self, BlockWatcher, Edit};
+use aboard::glam::IVec3;
 use aboard::voxel::Block;
-use aboard::{SolidId, World};
+use aboard::{BlockChange, ChangeReader, SolidId, World, replica};
 
+use crate::protocol::{Edit, Fill};
 use crate::{ClientEvent, Fault};
 
 type Cell = (SolidId, [i32; 3]);
 
 #[derive(Default)]
 pub(super) struct Edits {
-    watcher: BlockWatcher,
+    reader: ChangeReader,
     unanswered: VecDeque<Cell>,
     /// For each cell that shows a prediction: the host's block, and how many answers are still to come.
     hidden: BTreeMap<Cell, (Block, usize)>,
@@ -20,25 +21,42 @@ pub(super) struct Edits {
 
 impl Edits {
     /// The edits that the game has made since [`accept_world`](Self::accept_world).
-    pub fn predicted(&mut self, world: &World) -> impl Iterator<Item = Edit> {
-        self.watcher.edits(world).into_iter().map(|(edit, old)| {
-            let cell = (edit.grid, edit.cell.to_array());
-            self.unanswered.push_back(cell);
-            self.hidden.entry(cell).or_insert((old, 0)).1 += 1;
-            edit
-        })
-    }
-
-    pub fn accept_world(&mut self, world: &World) {
-        self.watcher.reset(world);
-    }
-
-    pub fn hear(&mut self, world: &mut World, edit: Edit) -> Result<(), Fault> {
-        match self.hidden.get_mut(&(edit.grid, edit.cell.to_array())) {
-            Some((block, _)) => *block = edit.block,
-            None => replica::force_block(world, edit).map_err(Fault::malformed)?,
+    pub fn predicted(&mut self, world: &mut World) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for change in world.changes(&mut self.reader).blocks() {
+            let BlockChange { grid, min, max, block, .. } = *change;
+            let cells = (min.x..=max.x)
+                .flat_map(|x| (min.y..=max.y).flat_map(move |y| (min.z..=max.z).map(move |z| IVec3::new(x, y, z))));
+            for cell in cells.filter(|&cell| change.before(cell) != block) {
+                let key = (grid, cell.to_array());
+                self.unanswered.push_back(key);
+                self.hidden.entry(key).or_insert((change.before(cell), 0)).1 += 1;
+                edits.push(Edit { grid, cell, block });
+            }
         }
-        Ok(())
+        edits
+    }
+
+    pub fn accept_world(&mut self, world: &mut World) {
+        world.changes(&mut self.reader);
+    }
+
+    /// A cell that shows a prediction goes on showing it.
+    pub fn hear(&mut self, world: &mut World, Fill { grid, min, reach, block }: Fill) -> Result<(), Fault> {
+        let max = min.saturating_add(reach.max(IVec3::ZERO));
+        let mut shown = Vec::new();
+        for (&(_, cell), (hosts, _)) in self.hidden.range_mut((grid, min.to_array())..=(grid, max.to_array())) {
+            let cell = IVec3::from(cell);
+            if cell.clamp(min, max) == cell {
+                *hosts = block;
+                shown.extend(world.solid(grid).ok().and_then(|it| it.grid()).map(|blocks| (cell, blocks.get(cell))));
+            }
+        }
+        replica::force_blocks(world, grid, min, max, block).map_err(Fault::malformed)?;
+        shown
+            .into_iter()
+            .try_for_each(|(cell, block)| replica::force_blocks(world, grid, cell, cell, block))
+            .map_err(Fault::malformed)
     }
 
     pub fn answer(&mut self, world: &mut World, accepted: bool) -> Result<Option<ClientEvent>, Fault> {
@@ -46,7 +64,7 @@ impl Edits {
         let (grid, cell) = (key.0, key.1.into());
         match self.hidden.remove(&key) {
             // It fails only if the grid has been removed meanwhile.
-            Some((block, 1)) => drop(replica::force_block(world, Edit { grid, cell, block })),
+            Some((block, 1)) => drop(replica::force_blocks(world, grid, cell, cell, block)),
             Some((block, answers)) => drop(self.hidden.insert(key, (block, answers - 1))),
             None => {}
         }

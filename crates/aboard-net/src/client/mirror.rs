@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aboard::replica::{self, Phase, Puppets, Thing};
+use aboard::replica::{self, Phase, Thing};
 use aboard::{CharacterId, World};
 
+use crate::smoothing::HandoverSmoother;
 use crate::stream::Connection;
 use crate::{Authority, Fault, sample};
 
@@ -13,9 +14,9 @@ const MAX_FALL_SECONDS: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Mirror {
-    puppets: Puppets,
+    handovers: HandoverSmoother,
     /// The crate or ship that the client simulates besides its character.
-    belonging: Option<Thing>,
+    controlled: Option<Thing>,
     lingering: BTreeMap<Thing, Lingering>,
 }
 
@@ -41,12 +42,12 @@ impl Lingering {
 }
 
 impl Mirror {
-    pub fn belonging(&self) -> Option<Thing> {
-        self.belonging
+    pub fn controlled(&self) -> Option<Thing> {
+        self.controlled
     }
 
     pub fn stop_smoothing(&mut self) {
-        self.puppets = Puppets::default();
+        self.handovers = HandoverSmoother::default();
     }
 
     pub fn place(
@@ -59,34 +60,34 @@ impl Mirror {
         self.lingering.retain(|&thing, lingering| lingering.goes_on(world, thing));
         let is_remote = |thing: &Thing| {
             thing.phase() == phase
-                && ![Some(Thing::Character(own)), self.belonging].contains(&Some(*thing))
+                && ![Some(Thing::Character(own)), self.controlled].contains(&Some(*thing))
                 && !self.lingering.contains_key(thing)
         };
         for thing in replica::moving_things(world).filter(is_remote).collect::<Vec<_>>() {
             let played = sample::play(connection, thing, world.tick_rate())?;
-            self.puppets.place(world, thing, played.as_ref().map(|it| &it.1));
+            self.handovers.place(world, thing, played.as_ref().map(|it| &it.1));
         }
         Ok(())
     }
 
     /// The host never saw it as the client's, so its samples are right already.
     pub fn disown(&mut self) {
-        self.belonging = None;
+        self.controlled = None;
     }
 
     /// Takes over what the character has taken, and gives up what it has left.
     pub fn update(&mut self, world: &mut World, own: CharacterId, authority: Authority, connection: &mut Connection) {
         let is_simulated = |thing: &Thing| authority == Authority::Owner || matches!(thing, Thing::Crate(_));
-        let belonging = replica::belonging(world, own).filter(is_simulated);
-        let old = std::mem::replace(&mut self.belonging, belonging);
-        if old != belonging {
+        let controlled = replica::controlled(world, own).filter(is_simulated);
+        let old = std::mem::replace(&mut self.controlled, controlled);
+        if old != controlled {
             let delay = (world.tick() as f64 - connection.time()).max(0.0);
             let (lag, now) = ((2.0 * delay + 0.25 * world.tick_rate()) as u64, world.tick());
             self.lingering.extend(old.map(|old| (old, Lingering { lag, let_go_at: now, moved_at: now })));
-            belonging.into_iter().for_each(|thing| replica::hand_back(world, thing));
+            controlled.into_iter().for_each(|thing| replica::hand_back(world, thing));
         }
         if world.tick().is_multiple_of(64) {
-            self.puppets.prune(world);
+            self.handovers.prune(world);
             let keys: BTreeSet<_> = replica::moving_things(world).map(sample::key).collect();
             connection.tracks.forget_stale(connection.time() as u64, |key| keys.contains(&key));
         }

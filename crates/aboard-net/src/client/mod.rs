@@ -1,5 +1,6 @@
 //! A peer that plays one character in a host's world.
 
+mod catch_up;
 mod clock;
 mod edits;
 mod mirror;

@@ -2,11 +2,14 @@
 
 use std::collections::VecDeque;
 
-use aboard::replica::{self, Check, Command, Correction, History, Smoother};
+use aboard::replica::{self, Correction, History};
 use aboard::{CharacterId, Error, Input, World};
 
+use crate::check::Check;
+use crate::command::Command;
 use crate::fault::append;
 use crate::protocol::{CHECK_TICKS, Up};
+use crate::smoothing::CorrectionSmoother;
 
 /// The host runs input up to a second late, and its correction is played up to a second after it arrives.
 const KEPT_SECONDS: usize = 4;
@@ -46,13 +49,13 @@ impl Prediction {
         let kept = KEPT_SECONDS * world.tick_rate().ceil() as usize;
         self.history.record(world, kept);
         self.commands.drain(..self.commands.len().saturating_sub(kept));
-        Smoother::melt(world);
+        CorrectionSmoother::decay(world);
     }
 
     /// Returns to the host's state at the end of `tick`, and makes every later move again.
     pub fn replay(&mut self, world: &mut World, own: CharacterId, tick: u64, state: Correction) -> Result<(), Error> {
         self.last_check = None;
-        let (smoother, mut events_seen) = (Smoother::of(world, own), 0..world.events().len());
+        let (smoother, mut events_seen) = (CorrectionSmoother::of(world, own), 0..world.events().len());
         state.apply(world, own)?;
         for &(tick, command) in self.commands.iter().filter(|command| command.0 > tick) {
             self.history.rewind(world, tick);
@@ -67,7 +70,7 @@ impl Prediction {
     }
 
     pub fn end_tick(&mut self, world: &mut World, own: CharacterId, notes: &mut Vec<u8>) {
-        Command::take_back(world, own, self.asked);
+        replica::take_back_input(world, own, self.asked);
         if world.tick().is_multiple_of(CHECK_TICKS)
             && let Some(check) = Check::of(world, own).filter(|&check| Some(check) != self.last_check)
         {

@@ -1,8 +1,9 @@
 //! A client that has joined.
 
-use aboard::replica::{self, CatchUp, Correction, Phase, Press};
+use aboard::replica::{self, Correction, Phase, Press};
 use aboard::{CharacterId, CustomState, Error, Event, World};
 
+use super::catch_up::CatchUp;
 use super::clock::{Beat, Clock};
 use super::edits::Edits;
 use super::mirror::Mirror;
@@ -77,7 +78,7 @@ impl Session {
     }
 
     fn own(&self) -> Own {
-        Own { character: self.character, belonging: self.mirror.belonging().filter(|_| self.prediction.is_none()) }
+        Own { character: self.character, controlled: self.mirror.controlled().filter(|_| self.prediction.is_none()) }
     }
 
     pub fn tell(&mut self, note: &Up) {
@@ -169,8 +170,8 @@ impl Session {
     }
 
     /// Tells of what the game has done since the last tick.
-    fn tell_of_game(&mut self, world: &World, settings: &ClientSettings) {
-        self.edits.predicted(world).for_each(|edit| append(&mut self.notes, &Up::Edit(edit)));
+    fn tell_of_game(&mut self, world: &mut World, settings: &ClientSettings) {
+        self.edits.predicted(world).into_iter().for_each(|edit| append(&mut self.notes, &Up::Edit(edit)));
         for (_, write) in settings.latest_only.thin(replica::pending_writes(world)) {
             if write.character == self.character {
                 self.tell(&Up::Write(write.name.clone(), write.value));
@@ -185,9 +186,9 @@ impl Session {
             for note in notes {
                 match note {
                     Down::Changes(changes) => {
-                        replica::apply(world, changes, &mut self.catch_up).map_err(Fault::malformed)?
+                        replica::apply(world, changes, &mut self.catch_up.playheads).map_err(Fault::malformed)?
                     }
-                    Down::Edits(edits) => edits.into_iter().try_for_each(|edit| self.edits.hear(world, edit))?,
+                    Down::Edits(edits) => edits.into_iter().try_for_each(|fill| self.edits.hear(world, fill))?,
                     Down::Edited { accepted } => events.extend(self.edits.answer(world, accepted)?),
                     // A write can outlive its character by a tick.
                     Down::Write(it) => {
@@ -202,11 +203,11 @@ impl Session {
                         events.push(ClientEvent::Corrected);
                     }
                     Down::Denied(_) => {}
-                    Down::Nudge(nudge) => {
-                        if nudge.is_teleport() {
+                    Down::ShipEdit(ship_edit) => {
+                        if ship_edit.is_teleport() {
                             self.tell(&Up::Corrected);
                         }
-                        nudge.apply(world).map_err(Fault::malformed)?;
+                        ship_edit.apply(world).map_err(Fault::malformed)?;
                     }
                     Down::Shove(change) => {
                         let velocity = world.character(own).map(|it| it.velocity() + change);
@@ -241,7 +242,7 @@ impl Session {
         world.events().iter().filter(|event| !is_local(event)).for_each(|event| self.tell(&Up::Event(*event)));
         Press::of(world, own).into_iter().for_each(|press| self.tell(&Up::Press(press.into())));
         let own = self.own();
-        let taken = own.belonging.filter(|_| own.belonging != simulated.belonging);
+        let taken = own.controlled.filter(|_| own.controlled != simulated.controlled);
         // The last samples of what it has left may need sending again, but are no past for what it takes anew.
         self.tracks.retain(|key| Some(key) != taken.map(sample::key));
         self.tracks.forget_stale(world.tick(), |key| own.things().any(|thing| sample::key(thing) == key));

@@ -2,13 +2,16 @@
 
 use std::collections::VecDeque;
 
-use aboard::replica::{Check, Command, Correction, History, Lateness};
+use aboard::replica::{Correction, History};
 use aboard::{CharacterId, World};
 
 use crate::Fault;
+use crate::check::Check;
+use crate::command::Command;
 use crate::fault::append;
 use crate::protocol::{CHECK_TICKS, Down, Up};
 use crate::settings::Ticks;
+use crate::smoothing::LateMoveSmoother;
 use crate::stream::Connection;
 
 /// A character makes each tick's move once and never ahead of the host, so no input makes it faster for long. This
@@ -23,13 +26,13 @@ pub(super) struct Driven {
     command: Command,
     prediction: Option<Check>,
     is_being_corrected: bool,
-    lateness: Lateness,
+    smoother: LateMoveSmoother,
 }
 
 impl Driven {
     pub fn new(character: CharacterId) -> Self {
-        let ((waiting, command, prediction), lateness) = (Default::default(), Lateness::new(character));
-        Self { character, moved_to: 0, waiting, command, prediction, is_being_corrected: false, lateness }
+        let ((waiting, command, prediction), smoother) = (Default::default(), LateMoveSmoother::new(character));
+        Self { character, moved_to: 0, waiting, command, prediction, is_being_corrected: false, smoother }
     }
 
     pub fn start_after(&mut self, tick: u64) {
@@ -45,7 +48,7 @@ impl Driven {
 
     pub fn hear(&mut self, tick: u64, note: Up) -> Result<(), Fault> {
         match &note {
-            Up::Command(command) => drop(command.input().map_err(Fault::malformed)?),
+            Up::Command(command) => command.intent().check().map_err(Fault::malformed)?,
             Up::Check(check) if !check.is_finite() => return Err(Fault::malformed("a prediction is not finite")),
             Up::Check(_) | Up::Corrected => {}
             _ => return Err(Fault::malformed("a note is for owner authority")),
@@ -82,7 +85,7 @@ impl Driver<'_> {
         // It fails only if the game has removed the character.
         drop(world.step_character(driven.character));
         driven.moved_to = tick;
-        driven.lateness.note_move(world);
+        driven.smoother.note_move(world);
         if tick.is_multiple_of(CHECK_TICKS)
             && !driven.is_being_corrected
             && driven
@@ -103,7 +106,7 @@ pub(super) fn run<'a>(world: &mut World, history: &mut History, drivers: impl It
     let mut moves = Vec::new();
     for (place, (from, driver)) in drivers.iter_mut().enumerate() {
         let from = *from;
-        driver.driven.lateness.begin(world);
+        driver.driven.smoother.begin(world);
         let due = (driver.connection.time().ceil() as u64).min(from + MAX_MOVES_PER_TICK);
         moves.extend((from + 1..=due).map(|tick| (tick, place)));
     }
@@ -115,6 +118,6 @@ pub(super) fn run<'a>(world: &mut World, history: &mut History, drivers: impl It
     history.restore(world);
     for (from, Driver { driven, connection, .. }) in drivers {
         let lead = (driven.moved_to as f64 - connection.time()).clamp(0.0, 1.0);
-        driven.lateness.hide(world, driven.moved_to > from, lead);
+        driven.smoother.hide(world, driven.moved_to > from, lead);
     }
 }

@@ -1,7 +1,8 @@
 //! Whether a client may change a block.
 
-use aboard::replica::Edit;
 use aboard::{CharacterId, World};
+
+use crate::protocol::Edit;
 
 /// An edit can make a chunk, so its few bytes could otherwise buy kilobytes of memory at the rate of the link.
 const EDITS_PER_SECOND: f64 = 128.0;

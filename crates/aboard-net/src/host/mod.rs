@@ -1,23 +1,25 @@
 //! The peer whose world is the true one.
 
+mod broadcaster;
 mod driven;
 mod edits;
-mod news;
 mod owned;
-mod parcel;
 mod player;
+mod transfer;
+mod watcher;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use aboard::replica::{self, History, Phase, Puppets, Smoother};
+use aboard::replica::{self, History, Phase};
 use aboard::{CharacterId, World};
 use serde::{Deserialize, Serialize};
 
-use self::news::Newsroom;
+use self::broadcaster::Broadcaster;
 use self::player::Player;
 use crate::protocol::{Down, Hello, check_length};
 use crate::settings::Ticks;
+use crate::smoothing::{CorrectionSmoother, HandoverSmoother};
 use crate::stream::{Channel, Limits};
 use crate::{
     Authority, Delivery, Disconnect, Fault, HostSettings, NetError, PeerId, Traffic, Transport, TransportEvent,
@@ -96,8 +98,8 @@ pub struct Host {
     leaving: BTreeMap<PlayerId, Disconnect>,
     events: Vec<HostEvent>,
     /// None while nobody plays, which then costs nothing.
-    news: Option<Newsroom>,
-    puppets: Puppets,
+    broadcaster: Option<Broadcaster>,
+    handovers: HandoverSmoother,
     history: History,
 }
 
@@ -113,8 +115,18 @@ impl fmt::Debug for Host {
 impl Host {
     /// A host with no players yet.
     pub fn new(transport: impl Transport + Send + Sync + 'static, settings: HostSettings) -> Self {
-        let (guests, players, leaving, events, news, puppets, history) = Default::default();
-        Self { transport: Box::new(transport), settings, guests, players, leaving, events, news, puppets, history }
+        let (guests, players, leaving, events, broadcaster, handovers, history) = Default::default();
+        Self {
+            transport: Box::new(transport),
+            settings,
+            guests,
+            players,
+            leaving,
+            events,
+            broadcaster,
+            handovers,
+            history,
+        }
     }
 
     /// Advances the world by one tick, in place of [`World::step`]: plays what the clients sent, steps, and tells them.
@@ -126,19 +138,19 @@ impl Host {
         self.history.begin_tick(world);
         replica::step(world, |world, phase| {
             // Ships and crates first, since characters stand on them.
-            let (players, leaving, puppets) = (&mut self.players, &mut self.leaving, &mut self.puppets);
-            for_each(players, leaving, |_, player| player.place_belonging(world, phase, puppets));
+            let (players, leaving, handovers) = (&mut self.players, &mut self.leaving, &mut self.handovers);
+            for_each(players, leaving, |_, player| player.place_controlled(world, phase, handovers));
             if phase == Phase::Riders {
-                for_each(players, leaving, |_, player| player.place_character(world, puppets));
+                for_each(players, leaving, |_, player| player.place_character(world, handovers));
             }
         });
         if self.settings.authority == Authority::Server {
-            Smoother::melt(world);
+            CorrectionSmoother::decay(world);
             self.history.record(world, Ticks::of(world, self.settings.timeout).second as usize + 2);
             driven::run(world, &mut self.history, self.players.values_mut().filter_map(Player::driven));
         }
         self.players.values_mut().for_each(|player| player.end_tick(world));
-        self.puppets.prune(world);
+        self.handovers.prune(world);
         self.publish(world, true);
     }
 
@@ -208,8 +220,8 @@ impl Host {
         self.players().find(|player| player.1 == character).map(|player| player.0)
     }
 
-    /// A copy of the world as it would be if every client had just left. Save this: in the world itself their
-    /// characters, crates and ships wait for their owners to move them.
+    /// A copy of the world as it would be if every client had just left. A plain snapshot leaves their
+    /// characters in their seats, and holding their crates.
     pub fn world_to_save(&self, world: &World) -> World {
         let mut copy = World::from(world.snapshot());
         self.players.values().for_each(|player| player.hand_back(&mut copy));
@@ -223,10 +235,10 @@ impl Host {
 
     fn receive(&mut self, world: &mut World) {
         self.events.clear();
-        if self.news.as_ref().is_some_and(|news| !news.is_about(world)) {
+        if self.broadcaster.as_ref().is_some_and(|broadcaster| !broadcaster.is_about(world)) {
             let reason = Disconnect::Closed("the host has replaced its world, or stepped it by itself".into());
             self.leaving.extend(self.players.keys().map(|&id| (id, reason.clone())));
-            (self.news, self.puppets, self.history) = Default::default();
+            (self.broadcaster, self.handovers, self.history) = Default::default();
         }
         self.drop_leavers(world);
         while let Some(event) = self.transport.poll() {
@@ -281,13 +293,13 @@ impl Host {
             }
         }
         if self.players.is_empty() {
-            self.news = None;
+            self.broadcaster = None;
         } else {
-            let news = self.news.get_or_insert_with(|| Newsroom::new(world, ticks));
-            let edition = news.gather(world, stepped, &self.settings.latest_only);
-            let (transport, tracks) = (&mut *self.transport, news.tracks());
+            let broadcaster = self.broadcaster.get_or_insert_with(|| Broadcaster::new(world, ticks));
+            let update = broadcaster.gather(world, stepped, &self.settings.latest_only);
+            let (transport, tracks) = (&mut *self.transport, broadcaster.tracks());
             for_each(&mut self.players, &mut self.leaving, |_, player| {
-                player.publish(transport, world, &edition, tracks)
+                player.publish(transport, world, &update, tracks)
             });
         }
         self.drop_leavers(world);

@@ -1,10 +1,11 @@
 //! Owner authority: the client says where its character is, and the host confirms what it takes.
 
-use aboard::replica::{self, Correction, Meddling, Phase, Press, Puppets, ShipStamp, Sighting, Stamp, Taken, Thing};
+use aboard::replica::{self, Baseline, Correction, HostEdit, Phase, PoseUpdate, Press, ShipBaseline, Taken, Thing};
 use aboard::{CharacterId, Event, State, World};
 
 use crate::fault::append;
 use crate::protocol::{Down, Own, Up, mover};
+use crate::smoothing::HandoverSmoother;
 use crate::stream::Connection;
 use crate::{Fault, sample};
 
@@ -18,13 +19,13 @@ const MAX_CLOSING_SPEED: f64 = 1e3 * sample::MAX_SPEED;
 pub(super) struct Owned {
     character: CharacterId,
     /// The crate or ship that the client simulates besides.
-    belonging: Option<Thing>,
+    controlled: Option<Thing>,
     /// What it had as the tick began.
     had: Option<Taken>,
     /// The claim last denied, and the tick at which to look at it again.
     denied: Option<(Taken, u64)>,
-    stamp: Option<Stamp>,
-    ship_stamp: Option<ShipStamp>,
+    baseline: Option<Baseline>,
+    ship_baseline: Option<ShipBaseline>,
     press: Option<Press>,
     /// Its samples say nothing while a correction is on its way, nor if they are from before it arrived.
     corrections_unanswered: u32,
@@ -34,14 +35,14 @@ pub(super) struct Owned {
 
 impl Owned {
     pub fn new(character: CharacterId) -> Self {
-        let (belonging, had, denied, stamp, ship_stamp, press, events) = Default::default();
+        let (controlled, had, denied, baseline, ship_baseline, press, events) = Default::default();
         Self {
             character,
-            belonging,
+            controlled,
             had,
             denied,
-            stamp,
-            ship_stamp,
+            baseline,
+            ship_baseline,
             press,
             corrections_unanswered: 0,
             trusted_from: 0,
@@ -50,19 +51,20 @@ impl Owned {
     }
 
     pub fn own(&self) -> Own {
-        Own { character: self.character, belonging: self.belonging }
+        Own { character: self.character, controlled: self.controlled }
     }
 
-    pub fn stamp(&mut self, world: &World) {
-        self.ship_stamp = if let Some(Thing::Frame(ship)) = self.belonging { ShipStamp::of(world, ship) } else { None };
-        self.stamp = Stamp::of(world, self.character);
+    pub fn baseline(&mut self, world: &World) {
+        self.ship_baseline =
+            if let Some(Thing::Frame(ship)) = self.controlled { ShipBaseline::of(world, ship) } else { None };
+        self.baseline = Baseline::of(world, self.character);
     }
 
     /// Passes on what the host's game did to the character and its ship. Returns the tick up to which notes are due.
     pub fn begin_tick(&mut self, world: &mut World, connection: &mut Connection, notes: &mut Vec<u8>) -> u64 {
-        match self.stamp.and_then(|stamp| stamp.meddling(world, self.character)) {
-            Some(Meddling::Shoved(change)) => append(notes, &Down::Shove(change)),
-            Some(Meddling::Replaced) => {
+        match self.baseline.and_then(|baseline| baseline.host_edit(world, self.character)) {
+            Some(HostEdit::Shoved(change)) => append(notes, &Down::Shove(change)),
+            Some(HostEdit::Replaced) => {
                 if let Some(state) = Correction::of(world, self.character) {
                     append(notes, &Down::Correction { tick: world.tick(), state: state.into() });
                     self.corrections_unanswered += 1;
@@ -70,12 +72,12 @@ impl Owned {
             }
             None => {}
         }
-        if let Some(nudge) = self.ship_stamp.and_then(|stamp| stamp.nudge(world)) {
-            self.corrections_unanswered += u32::from(nudge.is_teleport());
-            append(notes, &Down::Nudge(nudge.into()));
+        if let Some(ship_edit) = self.ship_baseline.and_then(|baseline| baseline.ship_edit(world)) {
+            self.corrections_unanswered += u32::from(ship_edit.is_teleport());
+            append(notes, &Down::ShipEdit(ship_edit.into()));
         }
         self.had = replica::taken_by(world, self.character);
-        self.update_belonging(world);
+        self.update_controlled(world);
         connection.advance(u64::MAX, 0);
         connection.time() as u64
     }
@@ -107,25 +109,25 @@ impl Owned {
         Ok(())
     }
 
-    fn sighting(&self, world: &World, connection: &Connection, thing: Thing) -> Result<Option<Sighting>, Fault> {
+    fn pose_update(&self, world: &World, connection: &Connection, thing: Thing) -> Result<Option<PoseUpdate>, Fault> {
         let played = sample::play(connection, thing, world.tick_rate())?;
         Ok(played.filter(|(tick, _)| self.corrections_unanswered == 0 && *tick >= self.trusted_from).map(|it| it.1))
     }
 
-    pub fn place_belonging(
+    pub fn place_controlled(
         &self,
         world: &mut World,
         phase: Phase,
-        puppets: &mut Puppets,
+        handovers: &mut HandoverSmoother,
         connection: &Connection,
     ) -> Result<(), Fault> {
-        let Some(thing) = self.belonging.filter(|thing| thing.phase() == phase) else { return Ok(()) };
-        let owner = self.sighting(world, connection, Thing::Character(self.character))?;
+        let Some(thing) = self.controlled.filter(|thing| thing.phase() == phase) else { return Ok(()) };
+        let owner = self.pose_update(world, connection, Thing::Character(self.character))?;
         // A ship whose pilot stands up in this tick must not miss the tick's flight.
         if phase == Phase::Frames && owner.is_some_and(|owner| owner.taken() != self.had) {
             replica::hand_back(world, thing);
         } else {
-            puppets.place(world, thing, self.sighting(world, connection, thing)?.as_ref());
+            handovers.place(world, thing, self.pose_update(world, connection, thing)?.as_ref());
         }
         Ok(())
     }
@@ -133,21 +135,23 @@ impl Owned {
     pub fn place_character(
         &mut self,
         world: &mut World,
-        puppets: &mut Puppets,
+        handovers: &mut HandoverSmoother,
         connection: &Connection,
         notes: &mut Vec<u8>,
     ) -> Result<(), Fault> {
         let thing = Thing::Character(self.character);
-        let seen = self.sighting(world, connection, thing)?;
-        let confirmed = seen
-            .map(|seen| if self.confirm(world, &seen, notes) { seen } else { Sighting { state: State::Idle, ..seen } });
-        puppets.place(world, thing, confirmed.as_ref());
-        self.update_belonging(world);
+        let seen = self.pose_update(world, connection, thing)?;
+        let confirmed =
+            seen.map(
+                |seen| if self.confirm(world, &seen, notes) { seen } else { PoseUpdate { state: State::Idle, ..seen } },
+            );
+        handovers.place(world, thing, confirmed.as_ref());
+        self.update_controlled(world);
         Ok(())
     }
 
     /// Whether it may have the crate or seat that it claims. Players are asked in order, which settles a tie.
-    fn confirm(&mut self, world: &World, seen: &Sighting, notes: &mut Vec<u8>) -> bool {
+    fn confirm(&mut self, world: &World, seen: &PoseUpdate, notes: &mut Vec<u8>) -> bool {
         let claim = seen.taken().filter(|&claim| Some(claim) != replica::taken_by(world, self.character));
         self.denied = self.denied.filter(|&(denied, until)| Some(denied) == claim && world.tick() < until);
         let Some(claim) = claim else { return true };
@@ -158,9 +162,9 @@ impl Owned {
         self.denied.is_none()
     }
 
-    fn update_belonging(&mut self, world: &mut World) {
-        let belonging = replica::belonging(world, self.character);
-        if let Some(old) = std::mem::replace(&mut self.belonging, belonging).filter(|&old| Some(old) != belonging) {
+    fn update_controlled(&mut self, world: &mut World) {
+        let controlled = replica::controlled(world, self.character);
+        if let Some(old) = std::mem::replace(&mut self.controlled, controlled).filter(|&old| Some(old) != controlled) {
             replica::hand_back(world, old);
         }
     }
@@ -178,13 +182,13 @@ impl Owned {
         let first_event = world.events().len();
         replica::publish_events(world, confirmed);
         replica::press_on_bodies(world, self.character, self.press.take(), first_event);
-        self.stamp(world);
+        self.baseline(world);
         connection
             .tracks
             .forget_stale(connection.time() as u64, |key| self.own().things().any(|it| sample::key(it) == key));
     }
 
     pub fn hand_back(&self, world: &mut World) {
-        self.belonging.into_iter().for_each(|thing| replica::hand_back(world, thing));
+        self.controlled.into_iter().for_each(|thing| replica::hand_back(world, thing));
     }
 }

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use aboard::replica::{self, Phase, Puppets, Thing};
+use aboard::replica::{self, Phase, Thing};
 use aboard::{CharacterId, Parameter, World};
 
+use super::broadcaster::TickUpdate;
 use super::driven::{Driven, Driver};
 use super::edits::EditAllowance;
-use super::news::Edition;
 use super::owned::Owned;
-use super::parcel::Parcel;
+use super::transfer::WorldTransfer;
 use super::{HostEvent, PlayerId};
 use crate::fault::append;
 use crate::protocol::{Down, Own, Up, Welcome, check_length};
 use crate::settings::Ticks;
+use crate::smoothing::HandoverSmoother;
 use crate::stream::{Channel, Connection, Limits, Tracks};
 use crate::{Authority, Delivery, Fault, HostSettings, MAX_MESSAGE_BYTES, Transport, sample};
 
@@ -32,7 +33,7 @@ pub(super) struct Player {
     ticks: Ticks,
     /// Its timeline has begun, though the world may still be on its way.
     has_world: bool,
-    parcel: Option<Parcel>,
+    transfer: Option<WorldTransfer>,
     /// Encoded notes for this player alone.
     notes: Vec<u8>,
     /// Which of the tick's parameter writes came from it.
@@ -43,7 +44,7 @@ pub(super) struct Player {
 impl Player {
     pub fn new(channel: Channel, character: CharacterId, world: &mut World, settings: &HostSettings) -> Self {
         let ticks = Ticks::of(world, settings.timeout);
-        world.character_mut(character).into_iter().for_each(|mut it| it.set_manual(true));
+        replica::hand_over(world, character);
         let role = match settings.authority {
             Authority::Owner => Role::Owned(Owned::new(character)),
             Authority::Server => Role::Driven(Driven::new(character)),
@@ -55,7 +56,7 @@ impl Player {
             role,
             ticks,
             has_world: false,
-            parcel: None,
+            transfer: None,
             notes: Vec::new(),
             own_writes: 0..0,
             edits,
@@ -86,6 +87,8 @@ impl Player {
         settings: &HostSettings,
         events: &mut Vec<HostEvent>,
     ) -> Result<(), Fault> {
+        // The game may have restored a snapshot, which does not say whose the character is.
+        replica::hand_over(world, self.character);
         if !self.has_world {
             return Ok(());
         }
@@ -122,14 +125,19 @@ impl Player {
         })
     }
 
-    pub fn place_belonging(&self, world: &mut World, phase: Phase, puppets: &mut Puppets) -> Result<(), Fault> {
+    pub fn place_controlled(
+        &self,
+        world: &mut World,
+        phase: Phase,
+        handovers: &mut HandoverSmoother,
+    ) -> Result<(), Fault> {
         let Role::Owned(owned) = &self.role else { return Ok(()) };
-        owned.place_belonging(world, phase, puppets, &self.connection)
+        owned.place_controlled(world, phase, handovers, &self.connection)
     }
 
-    pub fn place_character(&mut self, world: &mut World, puppets: &mut Puppets) -> Result<(), Fault> {
+    pub fn place_character(&mut self, world: &mut World, handovers: &mut HandoverSmoother) -> Result<(), Fault> {
         let Role::Owned(owned) = &mut self.role else { return Ok(()) };
-        owned.place_character(world, puppets, &self.connection, &mut self.notes)
+        owned.place_character(world, handovers, &self.connection, &mut self.notes)
     }
 
     pub fn driven(&mut self) -> Option<Driver<'_>> {
@@ -147,20 +155,20 @@ impl Player {
         &mut self,
         transport: &mut dyn Transport,
         world: &World,
-        news: &Edition,
+        update: &TickUpdate,
         tracks: &Tracks,
     ) -> Result<(), Fault> {
         let mut notes = Vec::new();
         if self.has_world {
             let own = match &self.role {
                 Role::Owned(owned) => owned.own(),
-                Role::Driven(_) => Own { character: self.character, belonging: None },
+                Role::Driven(_) => Own { character: self.character, controlled: None },
             };
-            notes = news.notes_for(own, std::mem::take(&mut self.own_writes));
+            notes = update.notes_for(own, std::mem::take(&mut self.own_writes));
         } else {
             self.welcome(world);
         }
-        self.send_parcel()?;
+        self.send_world()?;
         notes.append(&mut self.notes);
         self.connection.write_notes(world.tick(), notes);
         let own = sample::key(Thing::Character(self.character));
@@ -171,7 +179,7 @@ impl Player {
     fn welcome(&mut self, world: &World) {
         let authority = match &mut self.role {
             Role::Owned(owned) => {
-                owned.stamp(world);
+                owned.baseline(world);
                 Authority::Owner
             }
             Role::Driven(driven) => {
@@ -182,16 +190,16 @@ impl Player {
         let welcome = Welcome { authority, character: self.character, world: world.snapshot() };
         self.connection.start_at(world.tick());
         self.connection.channel.hold();
-        (self.has_world, self.parcel) = (true, Some(Parcel::pack(world, welcome)));
+        (self.has_world, self.transfer) = (true, Some(WorldTransfer::pack(world, welcome)));
     }
 
-    fn send_parcel(&mut self) -> Result<(), Fault> {
+    fn send_world(&mut self) -> Result<(), Fault> {
         let limit = Limits::FROM_HOST.message_bytes;
-        match self.parcel.take().map(Parcel::collect) {
+        match self.transfer.take().map(WorldTransfer::collect) {
             // There are no bytes for a world past the limits of a snapshot.
             Some(Ok(bytes)) if bytes.is_empty() || bytes.len() > limit => return Err(Fault::Oversized(limit)),
             Some(Ok(bytes)) => self.connection.channel.release(bytes),
-            Some(Err(parcel)) => self.parcel = Some(parcel),
+            Some(Err(transfer)) => self.transfer = Some(transfer),
             None => {}
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-/// The delay covers the worst lateness of this many seconds.
+/// The delay covers the worst smoother of this many seconds.
 const MEMORY_SECONDS: u64 = 4;
-/// An outage is not jitter: the delay exceeds the best lateness by no more than this many seconds.
+/// An outage is not jitter: the delay exceeds the best smoother by no more than this many seconds.
 const MAX_CUSHION_SECONDS: f64 = 0.25;
 /// Play runs this much faster or slower to change its delay, which the eye does not notice.
 const SLEW: f64 = 0.1;

@@ -5,13 +5,13 @@ use aboard_voxel::{CHUNK_EDGE, Grid};
 use glam::{DQuat, DVec3, IVec3};
 
 use super::Agents;
-use super::hunt::Hunt;
 use super::lattice::{CLIMB, SIDES};
+use super::pursuit::Pursuit;
 use crate::character::CharacterNode;
 use crate::kinematic::Rider;
 use crate::space::frame::Moment;
 use crate::space::placement::Placement;
-use crate::space::zone::Spot;
+use crate::space::zone::Location;
 use crate::{Character, CharacterId, Event, Layers, Shape, SpawnerId};
 
 /// Columns that one birth tries.
@@ -21,17 +21,17 @@ const DEPTH: i32 = 256;
 /// Metres by which a jump clears a block.
 const CLEARANCE: f64 = 0.25;
 
-impl Hunt<'_> {
-    pub(super) fn give_birth(&mut self, agents: &mut Agents, spawner: SpawnerId) -> Option<CharacterId> {
+impl Pursuit<'_> {
+    pub(super) fn spawn_chaser(&mut self, agents: &mut Agents, spawner: SpawnerId) -> Option<CharacterId> {
         let feet = self.free_place(agents)?;
         let mut character = self.spawner.character.clone().unwrap_or_else(|| {
-            let spot = Spot {
+            let spot = Location {
                 frame: self.lattice.frame,
                 point: feet.point(DVec3::Y),
                 moment: Moment::END,
                 layers: Layers::FIRST,
             };
-            let gravity = agents.scene.pull_at(&spot, DVec3::ZERO, None).acceleration.length();
+            let gravity = agents.scene.gravity_at(&spot, DVec3::ZERO, None).acceleration.length();
             let needed = (2.0 * gravity * (self.lattice.cell.y.max(CLIMB) + CLEARANCE)).sqrt();
             Character::new().tuned(|settings| settings.jump_speed = needed.clamp(settings.jump_speed, 1e3))
         });

@@ -6,8 +6,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::leeway::Leeway;
+use super::neighbours::Claim;
 use super::route::Course;
-use super::throng::Claim;
 use crate::Error;
 use crate::space::check;
 

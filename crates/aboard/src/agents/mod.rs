@@ -3,24 +3,26 @@
 mod birth;
 mod chaser;
 mod graph;
-mod hunt;
 mod jostle;
 mod lattice;
 mod leeway;
+mod neighbours;
+mod pursuit;
 mod route;
 mod search;
 mod spawner;
-mod throng;
+mod view;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 pub use self::chaser::Chaser;
 use self::chaser::ChaserNode;
-use self::hunt::Hunt;
+use self::neighbours::Neighbours;
+use self::pursuit::Pursuit;
 use self::search::Searches;
 pub use self::spawner::Spawner;
-use self::throng::Throng;
+pub use self::view::SpawnerRef;
 use crate::character::Characters;
 use crate::kinematic::Crowd;
 use crate::space::arena::Arena;
@@ -36,7 +38,7 @@ pub(crate) struct Chase {
 #[derive(Default)]
 pub(crate) struct ChaseCache {
     searches: Searches,
-    throng: Throng,
+    neighbours: Neighbours,
 }
 
 /// Its grid, its target and its chasers may all be removed under it, so it looks each up before use.
@@ -75,8 +77,12 @@ impl Chase {
         self.spawners.is_empty()
     }
 
-    pub fn user_id(&self, id: SpawnerId) -> Result<u64, Error> {
-        Ok(self.spawners.find(id)?.spawner.user_id)
+    pub fn ids(&self) -> impl Iterator<Item = SpawnerId> {
+        self.spawners.ids()
+    }
+
+    pub fn set_user_id(&mut self, id: SpawnerId, user_id: u64) {
+        self.spawners[id].spawner.user_id = user_id;
     }
 
     /// Whether what a snapshot brought makes sense.
@@ -107,11 +113,11 @@ impl Agents<'_> {
 
     /// Makes the chasers that are due, and gives each its input for this tick.
     pub fn steer(&mut self, chase: &mut Chase, cache: &mut ChaseCache) {
-        cache.throng.muster(self.characters, chase);
+        cache.neighbours.collect(self.characters, chase);
         for (id, node) in chase.spawners.iter_mut() {
             node.chasers.retain(|chaser| self.characters.get(chaser.id).is_some());
             let mut random = Rng::with_seed(node.random);
-            let Some(mut hunt) = Hunt::begin(self, &node.spawner, cache, &mut random) else {
+            let Some(mut pursuit) = Pursuit::begin(self, &node.spawner, cache, &mut random) else {
                 halt(&mut node.chasers, self.characters);
                 continue;
             };
@@ -119,12 +125,12 @@ impl Agents<'_> {
                 if node.chasers.len() >= node.spawner.limit as usize {
                     break;
                 }
-                let Some(character) = hunt.give_birth(self, id) else { break };
+                let Some(character) = pursuit.spawn_chaser(self, id) else { break };
                 node.born = node.born.wrapping_add(1);
                 let place = node.chasers.partition_point(|chaser| chaser.id < character);
                 node.chasers.insert(place, ChaserNode::new(character, node.born));
             }
-            node.chasers.iter_mut().for_each(|chaser| hunt.steer(self, chaser));
+            node.chasers.iter_mut().for_each(|chaser| pursuit.steer(self, chaser));
             node.random = random.get_seed();
         }
         cache.searches.forget_unused();

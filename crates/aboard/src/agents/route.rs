@@ -2,9 +2,9 @@
 
 use glam::{DVec3, IVec3};
 
-use super::hunt::{Figure, Hunt};
 use super::lattice::SIDES;
 use super::leeway::Leeway;
+use super::pursuit::{Figure, Pursuit};
 use crate::character::{CharacterNode, Mode};
 
 /// The share of its speed at which it walks off a ledge. At full speed it would skip over a hole.
@@ -24,7 +24,7 @@ pub(super) struct Course {
     pub step: IVec3,
 }
 
-impl Hunt<'_> {
+impl Pursuit<'_> {
     pub(super) fn course(&mut self, figure: &Figure, spot: Option<IVec3>, node: &CharacterNode) -> Course {
         let Some(spot) = spot else {
             return self.course_off_the_grid(figure);

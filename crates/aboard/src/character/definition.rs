@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::node::Own;
+use super::node::CharacterData;
 use super::{CharacterNode, CharacterSettings, Characters, Mode};
 use crate::kinematic::{Footing, Rider};
 use crate::space::id::Id;
@@ -56,9 +56,10 @@ impl Characters {
         let feet = stage.rigid_pose(placement)?;
         let previous = self.at_index(self.next_id().index().wrapping_sub(1)).map(|(_, node)| node);
         let alike = previous.filter(|node| *node.own.settings == settings);
-        let own = Own {
+        let own = CharacterData {
             enabled: true,
-            puppet: false,
+            manual: false,
+            remote: false,
             crouched: false,
             mode: Mode::Idle,
             controls: Default::default(),

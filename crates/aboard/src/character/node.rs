@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::controls::Controls;
 use super::parameters::Parameters;
 use super::{CharacterSettings, CustomState};
-use crate::kinematic::{Filter, Footing, Form, Member, Place, Rider, Sees, Traits};
+use crate::kinematic::{CharacterFilter, Filter, Footing, Form, Member, MoverConfig, Place, Rider};
 use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::collision::Primitive;
@@ -128,15 +128,19 @@ pub(crate) type Characters = Arena<CharacterId, CharacterNode>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct CharacterNode {
     pub rider: Rider,
-    pub own: Own,
+    pub own: CharacterData,
 }
 
 /// All of a character but its place in the world, which movement borrows apart from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Own {
+pub(crate) struct CharacterData {
     pub enabled: bool,
-    /// The world's step leaves it alone: the game steps it, or a peer says where it is.
-    pub puppet: bool,
+    /// The game steps it by itself.
+    #[serde(rename = "puppet")]
+    pub manual: bool,
+    /// Another peer says where it is, or what its input is. That belongs to a connection, so it is never saved.
+    #[serde(skip)]
+    pub remote: bool,
     pub crouched: bool,
     pub mode: Mode,
     pub controls: Controls,
@@ -150,7 +154,13 @@ pub(crate) struct Own {
     pub user_id: u64,
 }
 
-impl Own {
+impl CharacterData {
+    /// Whether the world's own step moves it.
+    #[inline]
+    pub fn is_stepped(&self) -> bool {
+        !(self.manual || self.remote)
+    }
+
     #[inline]
     pub fn form_when(&self, crouched: bool) -> Form {
         let CharacterSettings { radius, height, crouch_height, .. } = *self.settings;
@@ -164,10 +174,10 @@ impl Own {
     }
 
     #[inline]
-    pub fn traits(&self, id: CharacterId) -> Traits {
+    pub fn mover_config(&self, id: CharacterId) -> MoverConfig {
         let settings = &self.settings;
-        let characters = if settings.crowd { Sees::Crowd } else { Sees::Nobody };
-        Traits {
+        let characters = if settings.crowd { CharacterFilter::Crowd } else { CharacterFilter::Nobody };
+        MoverConfig {
             who: Some(id.into()),
             own_frame: None,
             mass: self.settings.mass,
@@ -196,6 +206,14 @@ impl CharacterNode {
 
     pub fn feet(&self, place: &Place) -> Pose {
         Pose { position: place.position - place.up * self.own.settings.radius, ..place.pose() }
+    }
+
+    /// The most metres that it can go in a tick of `dt` seconds.
+    pub fn longest_move(&self, dt: f64) -> f64 {
+        let (settings, controls) = (&self.own.settings, &self.own.controls);
+        let launch =
+            settings.jump_speed + settings.walk_speed * settings.sprint_factor.max(1.0) + controls.push.length() * dt;
+        (self.rider.velocity.length() + launch) * dt + controls.input.root_motion.length() + 2.0 * settings.step_height
     }
 
     /// The plain state for where it is.

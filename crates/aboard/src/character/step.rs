@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::states::Turn;
+use super::states::Controller;
 use super::{CharacterNode, Mode};
 use crate::CharacterId;
 use crate::kinematic::{Ride, Workspace};
@@ -19,25 +19,26 @@ pub(crate) fn step(id: CharacterId, node: &mut CharacterNode, scene: Scene, work
         && own.controls.is_quiet()
         && own.crouched == own.controls.input.crouch;
     if own.enabled && !(idle && is_plainly_left_alone(node, &scene)) {
-        take_turn(id, node, scene, workspace, idle);
+        run_controller(id, node, scene, workspace, idle);
     }
     node.own.controls.spend();
 }
 
-/// What [`Ride::stays_at_rest`] would say, where its frame's outlook is enough to tell.
+/// What [`Ride::stays_at_rest`] would say, where its frame's summary is enough to tell.
 #[inline]
 fn is_plainly_left_alone(CharacterNode { rider, own }: &CharacterNode, scene: &Scene) -> bool {
-    let calm = scene.outlook(rider.frame).filter(|outlook| outlook.is_calm_at(rider.now.position));
-    calm.and_then(|outlook| rider.uniform_gravity(outlook, own.settings.height))
+    let calm = scene.summary(rider.frame).filter(|summary| summary.is_calm_at(rider.now.position));
+    calm.and_then(|summary| rider.uniform_gravity(summary, own.settings.height))
         .is_some_and(|(_, up)| rider.now.stands_along(up))
         && rider.interior.is_none()
         && own.settings.height < 0.9 * SURROUNDINGS
 }
 
 #[inline(never)]
-fn take_turn(id: CharacterId, node: &mut CharacterNode, scene: Scene, workspace: Workspace, idle: bool) {
+fn run_controller(id: CharacterId, node: &mut CharacterNode, scene: Scene, workspace: Workspace, idle: bool) {
     let CharacterNode { rider, own } = node;
-    let mut turn = Turn { id, ride: Ride::new(scene, workspace, rider, own.traits(id)), own, wish: DVec3::ZERO };
+    let mut turn =
+        Controller { id, ride: Ride::new(scene, workspace, rider, own.mover_config(id)), own, wish: DVec3::ZERO };
     if !(idle && turn.ride.stays_at_rest() && !turn.is_deep_in_water()) {
         turn.play();
     }

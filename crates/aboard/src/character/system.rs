@@ -46,16 +46,16 @@ impl CharacterSystem<'_> {
         let slots = self.characters.slots_mut();
         nearby.resize_with(slots.len(), Nearby::default);
         batches.resize_with(slots.len().div_ceil(BATCH), Scratch::default);
-        self.scene.index.reset_outlooks(self.scene.stage.frames.nodes.slot_count());
+        self.scene.index.reset_summaries(self.scene.stage.frames.nodes.slot_count());
         let scene = self.scene.view();
         for_each_batch(slots, nearby, batches, |(batch, ((slots, nearby), scratch))| {
             for (index, (slot, nearby)) in ((batch * BATCH) as u32..).zip(slots.iter_mut().zip(nearby)) {
-                if let Some(node) = slot.value.as_mut().filter(|node| !node.own.puppet) {
+                if let Some(node) = slot.value.as_mut().filter(|node| node.own.is_stepped()) {
                     step(CharacterId::new(index, slot.generation), node, scene, Workspace { crowd, scratch, nearby });
                 }
             }
         });
-        self.scene.index.reset_outlooks(0);
+        self.scene.index.reset_summaries(0);
         for scratch in batches {
             self.events.append(&mut scratch.events);
             pairs.append(&mut scratch.pairs);

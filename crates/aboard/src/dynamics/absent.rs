@@ -28,13 +28,13 @@ pub(crate) type BodySettings = [u8; 0];
 pub(crate) type Loads = [u8; 0];
 
 impl Bodies {
-    pub fn settings(&self) -> impl Iterator<Item = (FrameId, BodySettings)> {
-        std::iter::empty()
+    pub fn settings(&self, _id: FrameId) -> Option<BodySettings> {
+        None
     }
 
     pub fn define(&mut self, _id: FrameId, _settings: BodySettings) {}
 
-    pub fn set_puppet(&mut self, _id: FrameId, _puppet: bool) -> bool {
+    pub fn set_remote(&mut self, _id: FrameId, _remote: bool) -> bool {
         false
     }
 

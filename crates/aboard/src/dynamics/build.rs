@@ -9,16 +9,16 @@ use glam::{DAffine3, DVec3};
 use super::Reader;
 use super::convex::{Convex, Touching};
 use super::mass::Mass;
-use super::tolerances::SUNK;
 use crate::space::collision::{Aabb, Bounds, Geometry, Primitive, Slab, SolidNode, Solids};
 use crate::space::frame::{Moment, Twist};
 use crate::space::id::Id;
+use crate::space::tolerances::bodies::SUNK;
 use crate::{FrameId, Layers, Object, SolidId};
 
 const TRIANGLES_IN_A_CLUSTER: usize = 64;
 
 /// What contacts need to know of a solid or a character.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Surface {
     pub object: Object,
     pub layers: Layers,
@@ -34,7 +34,7 @@ impl Surface {
         let (solid, moving) = (&node.solid, node.solid.surface_velocity != DVec3::ZERO);
         Self {
             object: node.object(id),
-            layers: solid.layers,
+            layers: solid.blocking_layers(),
             grip: solid.grip,
             belt: if moving { node.pose.vector(solid.surface_velocity) } else { DVec3::ZERO },
             one_way: solid.one_way.then(|| node.pose.vector(DVec3::Y)),
@@ -153,6 +153,7 @@ fn add_shape(id: SolidId, node: &SolidNode, clusters: &mut Vec<Arc<Cluster>>) {
 fn add_grid(id: SolidId, node: &SolidNode, old: Option<&Build>, clusters: &mut Vec<Arc<Cluster>>) {
     let (Geometry::Cells { to_frame, .. }, Some(grid)) = (&node.geometry, node.solid.grid()) else { return };
     let before = old.and_then(|old| Some((old, old.grids.iter().find(|it| it.0 == id && it.1 == *to_frame)?)));
+    let before = before.filter(|(old, _)| old.clusters_of(id).iter().all(|it| it.surface == Surface::of(id, node)));
     let (known, changed) = match before {
         Some((old, (.., before))) => (old.clusters_of(id), grid.changed_chunks(before)),
         None => (&[][..], grid.chunks()),

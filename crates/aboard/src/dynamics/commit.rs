@@ -11,8 +11,8 @@ use super::riders::velocity_of;
 use super::roster::Roster;
 use super::space::Claim;
 use super::tick::Work;
-use super::tolerances::IMPACT_SPEED;
-use crate::space::frame::{Bearing, Moment, Trajectory, Twist};
+use crate::space::frame::{DynamicState, Moment, Trajectory, Twist};
+use crate::space::tolerances::bodies::IMPACT_SPEED;
 use crate::space::zone::Detour;
 use crate::{Event, FrameId};
 
@@ -32,7 +32,7 @@ impl Dynamics<'_> {
         self.tell_strikes(results);
         self.note_detours(roster, results);
         for &id in &results.shovers {
-            let trajectory = &mut self.scene.stage.frames[id].bearing.trajectory;
+            let trajectory = &mut self.scene.stage.frames[id].dynamic.trajectory;
             if *trajectory == Trajectory::Erratic {
                 *trajectory = Trajectory::Shoving;
             }
@@ -40,7 +40,7 @@ impl Dynamics<'_> {
         for &index in bodies.iter() {
             let member = &roster.members[index];
             if let Some(id) = member.body().filter(|_| !member.outcome.rest.is_asleep()) {
-                // A crate that is about to be shoved away would take it along for nothing.
+                // Do not adopt a crate that is about to be shoved away, or the body would be carried along with no force.
                 let claim = results.claims[index];
                 let is_void =
                     claim.support().is_some_and(|frame| frame != member.home && self.is_shoved(roster, frame));
@@ -66,39 +66,41 @@ impl Dynamics<'_> {
         let mut bodies = bodies.iter().copied().peekable();
         let (mut contacts, mut crushes) = (&results.contacts[..], &results.crushes[..]);
         for (&id, node) in &mut self.bodies.nodes {
-            self.scene.stage.frames[id].bearing = Bearing { mass: roster.own_mass(id), trajectory: Trajectory::Steady };
-            if node.puppet || !roster.is_simulated(id) {
+            self.scene.stage.frames[id].dynamic =
+                DynamicState { mass: roster.own_mass(id), trajectory: Trajectory::Steady };
+            if node.remote || !roster.is_simulated(id) {
                 node.clear_loads();
             }
             let Some(index) = bodies.next_if(|&index| roster.members[index].body() == Some(id)) else { continue };
-            let (member, own, jaws);
+            let (member, own, crushers);
             member = &roster.members[index];
             (own, contacts) = contacts.split_at(contacts.iter().take_while(|it| it.0 == index).count());
-            (jaws, crushes) = crushes.split_at(crushes.iter().take_while(|it| it.member == index).count());
+            (crushers, crushes) = crushes.split_at(crushes.iter().take_while(|it| it.member == index).count());
             node.clear_loads();
             node.velocity = member.outcome.velocity.shifted(-member.outcome.pose.vector(member.mass.centre));
             let has_slept_on = node.rest.is_asleep() && member.outcome.rest.is_asleep();
             node.rest = member.outcome.rest;
             let turn = member.outcome.velocity.angular.length() / self.scene.stage.tick_rate;
             if turn > 2.0 * member.outline.max_turn && !member.outline.is_ball() {
-                self.scene.stage.frames[id].bearing.trajectory = Trajectory::Erratic;
+                self.scene.stage.frames[id].dynamic.trajectory = Trajectory::Erratic;
             }
-            // A tick that was tried in vain leaves no trace, since when that happens depends on the world's axes.
+            // A sleeper that was simulated and stayed asleep keeps its old contacts. When it is simulated depends on the
+            // world's axes, which must not change the result.
             let borne = || own.iter().map(|&(_, contact)| contact);
             if !(has_slept_on && CachedContact::bear_alike(node.contacts.iter().copied(), borne())) {
                 node.contacts.clear();
                 node.contacts.extend(borne());
             }
-            let closing = jaws.iter().find(|crush| crush.closing);
+            let closing = crushers.iter().find(|crush| crush.closing);
             if let Some(crush) = closing.filter(|_| node.crusher.is_none()) {
-                let by = if self.scene.stage.frames.move_together(crush.jaws[0], member.home) {
-                    crush.jaws[1]
+                let by = if self.scene.stage.frames.move_together(crush.crushers[0], member.home) {
+                    crush.crushers[1]
                 } else {
-                    crush.jaws[0]
+                    crush.crushers[0]
                 };
                 self.events.push(Event::Crushed { who: id.into(), by });
             }
-            node.crusher = closing.map(|crush| crush.jaws[0]).or(node.crusher.filter(|_| !jaws.is_empty()));
+            node.crusher = closing.map(|crush| crush.crushers[0]).or(node.crusher.filter(|_| !crushers.is_empty()));
         }
     }
 
@@ -130,7 +132,7 @@ impl Dynamics<'_> {
             })
         }));
         detours.sort_by_key(|detour| detour.body);
-        detours.iter().for_each(|detour| self.scene.stage.frames[detour.body].bearing.trajectory = Trajectory::Erratic);
+        detours.iter().for_each(|detour| self.scene.stage.frames[detour.body].dynamic.trajectory = Trajectory::Erratic);
     }
 
     fn tell_strikes(&mut self, results: &mut Results) {

@@ -6,13 +6,13 @@ use super::member::{Member, within_limits};
 use super::node::{BodyNode, Wrench};
 use super::roster::Context;
 use super::ship::Flight;
-use super::tolerances::MARGIN;
 use super::water::Hulls;
 use crate::FrameId;
 use crate::space::check;
 use crate::space::frame::{Moment, Twist};
 use crate::space::scene::Scene;
-use crate::space::zone::Spot;
+use crate::space::tolerances::bodies::MARGIN;
+use crate::space::zone::Location;
 
 /// So many frames on a body cost more to move than its forces do to work out.
 const MUCH_CARGO: usize = 16;
@@ -88,9 +88,9 @@ impl Forces {
 
 /// What a body feels at a spot of its space: gravity with the frame of its field, and the lurch of its interior. The
 /// field is read `ahead` of the spot.
-pub(super) fn weight_at(scene: &Scene, body: FrameId, spot: &Spot, ahead: DVec3) -> (DVec3, FrameId, DVec3) {
+pub(super) fn weight_at(scene: &Scene, body: FrameId, spot: &Location, ahead: DVec3) -> (DVec3, FrameId, DVec3) {
     let frames = &scene.stage.frames;
-    let pull = scene.pull_among(spot, ahead, None, |frame| !frames.is_within(frame, body));
+    let pull = scene.gravity_among(spot, ahead, None, |frame| !frames.is_within(frame, body));
     let carries = |frame| frames.is_within(spot.frame, frame);
     let interior = scene.index.has_felt_interior().then(|| scene.interior_at(spot, carries)).flatten();
     (pull.acceleration, pull.source, interior.map_or(DVec3::ZERO, |id| scene.lurch_in(id, spot)))
@@ -98,9 +98,9 @@ pub(super) fn weight_at(scene: &Scene, body: FrameId, spot: &Spot, ahead: DVec3)
 
 impl Member {
     /// The spot of its centre in its home, as the tick starts.
-    pub fn spot(&self) -> Spot {
+    pub fn spot(&self) -> Location {
         let point = self.start.point(self.mass.centre);
-        Spot { frame: self.home, point, moment: Moment::START, layers: self.outline.build.layers() }
+        Location { frame: self.home, point, moment: Moment::START, layers: self.outline.build.layers() }
     }
 
     fn load_of(&self, wrench: &Wrench) -> Load {

@@ -10,10 +10,10 @@ use super::forces::Forces;
 use super::mass::Mass;
 use super::riders::Footing;
 use super::sleep::Rest;
-use super::tolerances::{MARGIN, UPWARD};
 use crate::space::check;
 use crate::space::collision::{Aabb, Bounds, Primitive};
 use crate::space::frame::Twist;
+use crate::space::tolerances::bodies::{MARGIN, UPWARD};
 use crate::{CharacterId, CrateId, FrameId, Layers};
 
 /// The order is that in which two lead their contact.

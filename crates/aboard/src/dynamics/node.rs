@@ -24,7 +24,8 @@ pub(crate) struct Bodies {
 pub(crate) struct BodyNode {
     pub settings: Body,
     /// The world's step leaves it alone, and to other bodies it is scenery: a peer says where it is.
-    pub puppet: bool,
+    #[serde(skip)]
+    pub remote: bool,
     /// Within its parent and in the parent's axes. It is that of the origin, which an edit does not move.
     pub velocity: Twist,
     /// For the next tick.
@@ -86,7 +87,7 @@ impl BodyNode {
     pub fn new(settings: Body, velocity: Twist) -> Self {
         Self {
             settings,
-            puppet: false,
+            remote: false,
             velocity,
             force: Wrench::default(),
             impulse: Wrench::default(),

@@ -10,7 +10,7 @@ use super::space::pose_within;
 use crate::character::{CharacterNode, Mode};
 use crate::kinematic::{DECK_RATIO, Place, Rider, level};
 use crate::space::frame::{Moment, Twist};
-use crate::space::zone::Spot;
+use crate::space::zone::Location;
 use crate::{CharacterId, Event, FrameId, Object};
 
 /// Metres a second. Against a body that comes on faster than this, a character braces and cannot push besides.
@@ -18,7 +18,7 @@ const ADVANCING: f64 = 0.02;
 
 /// A blow from a body to a character or a crate.
 #[derive(Clone, Copy)]
-pub(super) struct Knock {
+pub(super) struct Knockback {
     pub who: Who,
     /// In the world: the unit vector along the blow, and the metres a second along it that it leaves.
     pub direction: DVec3,
@@ -56,22 +56,22 @@ impl Dynamics<'_> {
             return self.push_bodies(id);
         }
         while let Some(knock) = self.cache.knocks.pop() {
-            self.take_knock(knock);
+            self.apply_knockback(knock);
         }
         for index in 0..self.characters.slot_count() as u32 {
             let slot = self.characters.at_index(index);
             let may_push = |it: &CharacterNode| !it.rider.contacts.is_empty() || matches!(it.own.mode, Mode::Grab(_));
-            if let Some((id, _)) = slot.filter(|(_, it)| may_push(it) && it.own.enabled && !it.own.puppet) {
+            if let Some((id, _)) = slot.filter(|(_, it)| may_push(it) && it.own.enabled && it.own.is_stepped()) {
                 self.push_bodies(id);
             }
         }
     }
 
     /// Gives a rider what is left of a blow after its own move, in which the body may already have pushed it.
-    fn take_knock(&mut self, Knock { who, direction, speed, was_grounded }: Knock) -> Option<()> {
+    fn apply_knockback(&mut self, Knockback { who, direction, speed, was_grounded }: Knockback) -> Option<()> {
         let rider = match who {
-            Who::Character(id) => &mut self.characters.get_mut(id).filter(|node| !node.own.puppet)?.rider,
-            Who::Crate(id) => &mut self.crates.get_mut(id).filter(|node| !node.puppet)?.rider,
+            Who::Character(id) => &mut self.characters.get_mut(id).filter(|node| node.own.is_stepped())?.rider,
+            Who::Crate(id) => &mut self.crates.get_mut(id).filter(|node| !node.remote)?.rider,
             Who::Body(_) => return None,
         };
         let shortfall = speed - rider.world_velocity(self.scene.stage).dot(direction);
@@ -117,7 +117,7 @@ impl Dynamics<'_> {
 
         // One that hardly notices takes it in its next tick, when all else that it carries is weighed too.
         let (axes, node) = (frames[body].relative, self.bodies.of(body));
-        if node.puppet || node.rest.is_asleep() || own.amount > DECK_RATIO * mass {
+        if node.remote || node.rest.is_asleep() || own.amount > DECK_RATIO * mass {
             node.impulse.add_at(impulse, point);
             node.impulse.moment += moment;
             return Some(());
@@ -141,9 +141,9 @@ impl Dynamics<'_> {
         };
         let (frames, ground) = (&state.stage.frames, rider.ground?);
         let body = state.bodies.carriers(frames, rider.frame).next()?;
-        // Nothing pushed back when it jumped or while the body's own field pulled it, so landing would drive a ship.
-        let spot = Spot { frame: rider.frame, point: rider.now.position, moment: Moment::END, layers };
-        let source = self.scene.view().pull_at(&spot, DVec3::ZERO, rider.held_field).source;
+        // Its jump and the body's own gravity had no reaction on the body, so an impulse on landing would propel a ship.
+        let spot = Location { frame: rider.frame, point: rider.now.position, moment: Moment::END, layers };
+        let source = self.scene.view().gravity_at(&spot, DVec3::ZERO, rider.held_field).source;
         let interior = rider.interior.and_then(|id| state.stage.volumes.get(id)).map(|it| it.volume.placement.frame);
         if interior.into_iter().chain([source]).any(|frame| frames.is_within(frame, body)) {
             return None;

@@ -16,7 +16,7 @@ use crate::kinematic::Rider;
 use crate::props::{self, CrateNode};
 use crate::space::collision::{Aabb, Bounds, Primitive, swept_bounds};
 use crate::space::frame::Moment;
-use crate::space::zone::Spot;
+use crate::space::zone::Location;
 use crate::{CharacterId, FrameId};
 
 /// Metres: the radius of gyration of a load. As a mere point, a heavy one would leave a light body spinning freely.
@@ -98,8 +98,8 @@ pub(super) fn velocity_of(rider: &Rider, dt: f64) -> DVec3 {
 impl Roster {
     pub fn rider(&mut self, cx: &Context, who: Who) -> Option<Member> {
         let rider = who.rider(&cx.state)?;
-        let spot = |layers| Spot { frame: rider.frame, point: rider.now.position, moment: Moment::START, layers };
-        let pull = |layers| cx.scene.pull_at(&spot(layers), DVec3::ZERO, rider.held_field);
+        let spot = |layers| Location { frame: rider.frame, point: rider.now.position, moment: Moment::START, layers };
+        let pull = |layers| cx.scene.gravity_at(&spot(layers), DVec3::ZERO, rider.held_field);
         let (frame, start, outline, mass, pull, friction, mask) = match who {
             Who::Body(_) => return None,
             Who::Crate(id) => {

@@ -84,8 +84,8 @@ impl Roster {
         for (&id, node) in &cx.state.bodies.nodes {
             let Some(build) = self.builds.current(solids, id) else { continue };
             let own_mass = build.volume.amount * node.settings.density;
-            self.slots[id.index() as usize] = Slot { simulated: !node.puppet, own_mass, ..Slot::default() };
-            if !node.puppet && cx.frames[id].parent != FrameId::WORLD {
+            self.slots[id.index() as usize] = Slot { simulated: !node.remote, own_mass, ..Slot::default() };
+            if !node.remote && cx.frames[id].parent != FrameId::WORLD {
                 self.cargo.push((0, id, own_mass, node.settings.centre_of_mass.unwrap_or(build.volume.centre)));
             }
         }

@@ -10,10 +10,10 @@ use super::contact::Manifold;
 use super::island::Sets;
 use super::member::Member;
 use super::roster::Context;
-use super::tolerances::{TOUCHING, UPWARD};
 use crate::Error;
 use crate::space::check;
 use crate::space::frame::Twist;
+use crate::space::tolerances::bodies::{TOUCHING, UPWARD};
 
 /// Metres a second below which a body's every point counts as still. With less, a barrel that creeps out from under a
 /// heap keeps all of it awake for many seconds.

@@ -7,10 +7,10 @@ use super::contact::Manifold;
 use super::member::Member;
 use super::node::Wrench;
 use super::roster::{Context, Roster};
-use super::tolerances::{SUNK, UPWARD};
 use super::{Dynamics, Reader};
 use crate::space::frame::{Drive, Frames, Moment, Span, Twist};
-use crate::space::zone::Spot;
+use crate::space::tolerances::bodies::{SUNK, UPWARD};
+use crate::space::zone::Location;
 use crate::{Event, FrameId};
 
 /// Seconds that a body stays in a frame that no longer holds it up, so that a bounce changes nothing.
@@ -48,7 +48,7 @@ impl Reader<'_> {
     fn own_motion(&self, id: FrameId) -> Option<Twist> {
         let frame = &self.stage.frames[id];
         match frame.drive {
-            Drive::Body => self.bodies.nodes.get(&id).filter(|node| !node.puppet).map(|node| node.velocity),
+            Drive::Body => self.bodies.nodes.get(&id).filter(|node| !node.remote).map(|node| node.velocity),
             Drive::Crate(owner) if frame.anchor != id => {
                 let rider = &self.crates.get(owner)?.rider;
                 Some(Twist {
@@ -200,7 +200,7 @@ impl Dynamics<'_> {
         };
         let to = support.unwrap_or_else(|| {
             let point = member.outcome.pose.point(member.mass.centre);
-            let spot = Spot { point, moment: Moment::END, ..member.spot() };
+            let spot = Location { point, moment: Moment::END, ..member.spot() };
             // What floats beside a ship is not aboard.
             let has_the_water = |id| member.forces.water.is_none_or(|water| frames.is_within(water, id));
             let interior =
@@ -220,8 +220,8 @@ impl Dynamics<'_> {
         }
     }
 
-    /// A carrier takes no recoil from what its lifts and crates take along. So it is given that momentum as a body
-    /// comes onto one, and loses it as the body leaves. Else a lift that throws things off would drive it.
+    /// Keeps momentum when a body enters or leaves a lift or a crate on a carrier. The carrier feels no reaction while
+    /// those move the body, so without this a lift that throws things off would propel it.
     fn answer_for_space(&mut self, roster: &Roster, member: &Member, id: FrameId, sign: f64) {
         let frames = &self.scene.stage.frames;
         let (space, centre) = (frames[id].parent, frames[id].relative.point(member.mass.centre));

@@ -5,7 +5,7 @@ use super::build::Builds;
 use super::contact::Scratch;
 use super::island::{Islands, Runner};
 use super::member::Member;
-use super::push::Knock;
+use super::push::Knockback;
 use super::roster::Roster;
 use super::wake::{Waker, Waking};
 use super::water::Hulls;
@@ -14,7 +14,7 @@ use crate::space::zone::Detour;
 use crate::{Event, FrameId};
 
 /// How often a tick is worked out again because frames gave way to bodies: two leaves of a door, one after the other.
-const MAX_REHEARSALS: usize = 3;
+const MAX_RETRIES: usize = 3;
 /// With more than one in so many of the frames moved, the index is refitted as a whole.
 const FEW_MOVED: usize = 8;
 
@@ -22,7 +22,7 @@ const FEW_MOVED: usize = 8;
 pub(crate) struct BodyCache {
     pub(super) work: Box<Work>,
     /// For the riders, after their own moves.
-    pub(super) knocks: Vec<Knock>,
+    pub(super) knocks: Vec<Knockback>,
     /// For the triggers, in order of body and of time.
     pub(super) detours: Vec<Detour>,
 }
@@ -62,8 +62,8 @@ impl Dynamics<'_> {
         self.with_work(|dynamics, work| {
             dynamics.fit_interiors_to_hulls(&mut work.roster.builds, &mut work.hulls);
             dynamics.simulate(work);
-            for _ in 0..MAX_REHEARSALS {
-                if !dynamics.spare_bodies_from_crush(work) {
+            for _ in 0..MAX_RETRIES {
+                if !dynamics.prevent_crushed_bodies(work) {
                     break;
                 }
                 dynamics.place(&work.roster.members, &work.islands.queue, |member| member.start);
@@ -131,11 +131,13 @@ impl Dynamics<'_> {
     }
 
     /// Holds back the frames that would rather stop than crush a body. True if there was any.
-    fn spare_bodies_from_crush(&mut self, work: &Work) -> bool {
+    fn prevent_crushed_bodies(&mut self, work: &Work) -> bool {
         let first_event = self.events.len();
         for crush in work.runner.results.crushes.iter().filter(|crush| crush.closing) {
             let body = work.roster.members[crush.member].body();
-            if let Some((body, frame)) = body.zip(self.scene.stage.frames.closing_frame(crush.jaws[0], crush.jaws[1])) {
+            if let Some((body, frame)) =
+                body.zip(self.scene.stage.frames.closing_frame(crush.crushers[0], crush.crushers[1]))
+            {
                 self.scene.take_back_move(frame, self.tick);
                 self.events.push(Event::Blocked { frame, by: body.into() });
             }

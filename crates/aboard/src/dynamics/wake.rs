@@ -12,13 +12,13 @@ use super::member::{Progress, Who};
 use super::node::BodyNode;
 use super::roster::{Context, Roster};
 use super::sleep::Rest;
-use super::tolerances::MARGIN;
 use super::water::{Hulls, is_sheltered, is_water};
 use crate::FrameId;
 use crate::space::collision::{Aabb, Bounds, Corridor, swept_bounds};
 use crate::space::frame::Moment;
 use crate::space::id::Id;
-use crate::space::zone::Spot;
+use crate::space::tolerances::bodies::MARGIN;
+use crate::space::zone::Location;
 
 /// Metres a second squared, and metres, that are put down to rounding.
 const ROUNDING: f64 = 1e-6;
@@ -27,7 +27,7 @@ struct Sleeper {
     id: FrameId,
     level: usize,
     /// In its space.
-    spot: Spot,
+    spot: Location,
     /// Metres from there to its farthest point.
     reach: f64,
     gravity_scale: f64,
@@ -282,7 +282,7 @@ fn sleeper(waking: &Waking, id: FrameId, node: &BodyNode, level: usize) -> Optio
         reach = reach.max((bounds.maxs - centre).max(centre - bounds.mins).length());
     }
     let point = frame.relative_span.from.point(centre);
-    let spot = Spot { frame: frame.parent, point, moment: Moment::START, layers: build.layers() };
+    let spot = Location { frame: frame.parent, point, moment: Moment::START, layers: build.layers() };
     let tolerance = (leeway * leeway * gravity.length_squared()).max(ROUNDING * ROUNDING);
     Some(Sleeper { id, level, spot, reach, gravity_scale: node.settings.gravity_scale, gravity, tolerance })
 }

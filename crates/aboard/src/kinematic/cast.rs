@@ -5,12 +5,8 @@ use glam::DVec3;
 use super::Sweep;
 use super::sweep::{Piece, Source};
 use crate::FrameId;
-use crate::space::collision::{Bounds, SLOP, Separation};
-
-/// Deeper than this in a one-way solid, a mover is passing through it.
-const PASSING: f64 = 1e-3;
-/// Metres within which two hits are at one point.
-const TWINS: f64 = 1e-6;
+use crate::space::collision::{Bounds, Separation};
+use crate::space::tolerances::{NEGLIGIBLE, ONE_WAY_DEPTH, SLOP};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Impact {
@@ -31,7 +27,7 @@ impl Piece {
     /// Whether a contact counts, given how the mover stood to the piece beforehand.
     #[inline]
     pub(super) fn blocks(&self, before: &Separation, normal: DVec3) -> bool {
-        self.one_way.is_none_or(|side| before.distance > -PASSING && normal.dot(side) > 0.5)
+        self.one_way.is_none_or(|side| before.distance > -ONE_WAY_DEPTH && normal.dot(side) > 0.5)
     }
 }
 
@@ -58,7 +54,8 @@ impl Sweep<'_> {
                 continue;
             }
             let is_first = first.is_none_or(|first| fraction < first.0);
-            let is_a_twin = first.is_some_and(|first| first.1.point.distance_squared(contact.point) < TWINS * TWINS);
+            let is_a_twin =
+                first.is_some_and(|first| first.1.point.distance_squared(contact.point) < NEGLIGIBLE * NEGLIGIBLE);
             twin = match first {
                 Some(first) if is_a_twin => Some(if is_first { first.2 } else { index }),
                 _ => twin.filter(|_| !is_first),

@@ -7,12 +7,13 @@ use glam::DVec3;
 
 use super::cast::Impact;
 use super::sweep::{Piece, Source, Window};
-use super::{Member, Scratch, Sees, Stance, Sweep, level};
-use crate::space::collision::{Aabb, Bounds, Primitive, SLOP};
+use super::{CharacterFilter, Member, Scratch, SlideMode, Sweep, level};
+use crate::space::collision::{Aabb, Bounds, Primitive};
 use crate::space::frame::Moment;
+use crate::space::tolerances::SLOP;
 use crate::{CharacterId, FrameId};
 
-/// Of the characters that a mover is deep inside, it heeds no more than this. Thousands that are put on
+/// Of the characters that a mover is deep inside, it collides with no more than this. Thousands that are put on
 /// one spot would otherwise each be tried against all the others.
 const MAX_OVERLAPS: usize = 16;
 
@@ -60,9 +61,9 @@ impl Sweep<'_> {
         for place in 0..self.scratch.members.len() {
             let member = crowd.member(self.scratch.members[place]);
             let carried = filter.skip_frame.is_some_and(|skipped| frames.is_within(member.frame, skipped));
-            let seen =
-                member.layers.meets(filter.mask) && (member.blocks_characters || filter.characters == Sees::Everyone);
-            let is_passing = member.is_walking && filter.characters == Sees::Standing;
+            let seen = member.layers.meets(filter.mask)
+                && (member.blocks_characters || filter.characters == CharacterFilter::Everyone);
+            let is_passing = member.is_walking && filter.characters == CharacterFilter::Standing;
             if !seen || carried || is_passing || Some(member.id) == filter.skip_character {
                 continue;
             }
@@ -75,7 +76,7 @@ impl Sweep<'_> {
                     shape,
                     velocity,
                     bound: Piece::UNBOUNDED,
-                    one_way: (filter.characters == Sees::Overlaps).then_some(DVec3::ZERO),
+                    one_way: (filter.characters == CharacterFilter::Overlaps).then_some(DVec3::ZERO),
                     source: Source::Character(member.id),
                     frame: member.frame,
                     fixture: None,
@@ -120,17 +121,17 @@ impl Sweep<'_> {
         &mut self,
         id: CharacterId,
         impact: &mut Impact,
-        (velocity, stance): (DVec3, Stance),
+        (velocity, mode): (DVec3, SlideMode),
         left: f64,
     ) {
         let (Window::Moving(_, end), Some(member)) = (self.window, self.crowd.get(id)) else { return };
-        if stance.is_flying() && self.scratch.deflections.iter().any(|deflection| deflection.id == id) {
-            // The mover's aim is still that of before they met.
+        if mode.is_flying() && self.scratch.deflections.iter().any(|deflection| deflection.id == id) {
+            // Deflect once only: the mover's displacement is still the one from before the first hit.
             return;
         }
         let (own, theirs) = (velocity.dot(impact.normal), impact.velocity.dot(impact.normal));
         let their_ground = || self.carried_velocity(member, member.start).dot(impact.normal);
-        let shared = match (!stance.is_flying(), member.ground.is_some()) {
+        let shared = match (!mode.is_flying(), member.ground.is_some()) {
             (true, true) => their_ground() / 2.0,
             (true, false) => 0.0,
             (false, true) => their_ground(),

@@ -1,4 +1,4 @@
-//! Solids that hang on a mover, as a crate's handle or legs do. Each piece near it is met once by the mover's own shape
+//! Solids that hang on a mover, such as a handle or legs. Each piece near it is met once by the mover's own shape
 //! and once by each of these, so that they slide, stand and are pushed just as it is.
 
 use aboard_math::Pose;
@@ -9,6 +9,7 @@ use super::sweep::Piece;
 use crate::FrameId;
 use crate::space::collision::{Aabb, Body, Bounds, Primitive, SolidNode};
 use crate::space::frame::Moment;
+use crate::space::tolerances::BOUNDS_MARGIN;
 
 /// A mesh or a grid with more parts than this is met as the box around it.
 const MAX_PARTS: usize = 64;
@@ -79,7 +80,7 @@ fn parts(node: &SolidNode) -> Vec<Primitive> {
         node.slabs_in(&bounds, &mut Vec::new(), |slab| found.push(slab));
     } else {
         let mut parts = Vec::new();
-        node.parts_in(&bounds.padded(1e-3), |part| parts.push(part));
+        node.parts_in(&bounds.padded(BOUNDS_MARGIN), |part| parts.push(part));
         parts.sort_unstable();
         found.extend(parts.into_iter().take(MAX_PARTS + 1).map(|part| node.primitive(part)));
     }
@@ -94,7 +95,7 @@ fn parts(node: &SolidNode) -> Vec<Primitive> {
 }
 
 impl Sweep<'_> {
-    /// Hangs on a crate the other solids of its `frame`, and those of the frames that are fixed to that.
+    /// Hangs on the mover the other solids of its `frame`, and those of the frames that are fixed to that.
     pub(super) fn hang_fixtures(&mut self, frame: FrameId) {
         let (frames, solids) = (&self.scene.stage.frames, &self.scene.stage.solids);
         if solids.members(frame).len() < 2 && frames[frame].children.iter().all(|&child| frames[child].is_simulated()) {

@@ -1,21 +1,16 @@
-//! What counts as ground, and finding it underfoot.
+//! What counts as ground, and finding it probe_ground.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::planes::Planes;
-use super::slide::SHEER;
 use super::sweep::Source;
-use super::{Sees, Sweep};
+use super::{CharacterFilter, Sweep};
 use crate::space::check;
 use crate::space::collision::{Bounds, Separation};
 use crate::space::frame::Trajectory;
+use crate::space::tolerances::{NEGLIGIBLE, SHEER, SLOPE_ROUNDING, TOUCH};
 use crate::{Error, FrameId, SolidId};
-
-/// Metres within which a piece may be stood on.
-pub(super) const TOUCH: f64 = 1e-4;
-/// Metres by which a step may be too high through rounding.
-pub(super) const STEP_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Footing {
@@ -29,7 +24,7 @@ impl Footing {
     pub fn new(step_height: f64, slope_limit: f64) -> Self {
         let (sin, cos) = libm::sincos(slope_limit.to_radians());
         // A slope built at just the limit is walkable, even from single-precision vertices.
-        Self { step_height, cos: cos - 1e-5, tan: (sin / cos).min(10.0) }
+        Self { step_height, cos: cos - SLOPE_ROUNDING, tan: (sin / cos).min(10.0) }
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -67,7 +62,7 @@ pub(crate) enum Bearer {
 }
 
 /// All that is under a mover at one position.
-pub(super) struct Underfoot {
+pub(super) struct GroundProbe {
     pub best: Option<Support>,
     /// Metres down to the nearest of it.
     pub gap: f64,
@@ -82,14 +77,14 @@ impl Sweep<'_> {
         self.footing.holds(normal.dot(self.up))
     }
 
-    /// Adds the characters that it touches to the `sides` that may hold a mover up. One alone holds nobody: it is slid off.
+    /// Adds the characters that it touches to the `sides` that may hold a mover up. A single head is no ground.
     #[cold]
     fn lean_on_characters(
         &mut self,
         position: DVec3,
         sides: &mut Planes,
         wall: Option<SolidId>,
-        under: &mut Underfoot,
+        under: &mut GroundProbe,
     ) {
         let mut head = None;
         for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.at_least(position) < 2.0 * TOUCH) {
@@ -119,11 +114,11 @@ impl Sweep<'_> {
     }
 
     /// Keeps the present frame while that gives support; otherwise the most upward contact, ties by id.
-    pub(super) fn underfoot(&mut self, position: DVec3) -> Underfoot {
+    pub(super) fn probe_ground(&mut self, position: DVec3) -> GroundProbe {
         let bounds = self.body.bounds.moved(position).padded(TOUCH);
         self.cover(&bounds);
         let (up, footing) = (self.up, self.footing);
-        let mut under = Underfoot { best: None, gap: f64::INFINITY, crease: None, is_on_a_head: false };
+        let mut under = GroundProbe { best: None, gap: f64::INFINITY, crease: None, is_on_a_head: false };
         let (mut best_rank, mut sides) = ((false, false, 0.0), Planes::default());
         let mut wall = None;
         for piece in &mut self.scratch.pieces {
@@ -140,13 +135,13 @@ impl Sweep<'_> {
                 sides.add(normal, 0.0);
                 wall = Some(solid);
             }
-            // Whoever stepped on a crate as it turns to a new up, or on a small body that bounces, would be thrown by it.
-            // One who stepped on what crushes it would be carried through the wall.
+            // Not ground: a frame that tips over or a light body that bounces, which would fling the mover; and a crusher,
+            // which would carry it through the wall.
             let (frames, frame) = (&self.scene.stage.frames, &self.scene.stage.frames[piece.frame]);
             let throws = || {
-                frame.is_tipping()
+                frame.is_tipping(self.scene.stage.tick_rate)
                     || (self.is_crushed && !frames.move_together(piece.frame, self.frame))
-                    || (frame.bearing.trajectory != Trajectory::Steady && frame.bearing.mass < self.firmness)
+                    || (frame.dynamic.trajectory != Trajectory::Steady && frame.dynamic.mass < self.braced_mass)
             };
             if rise > 0.0 && (piece.frame == self.frame || !throws()) {
                 let face = piece.shape.surface(contact.point, normal, up);
@@ -156,11 +151,11 @@ impl Sweep<'_> {
                 let rank = (walkable, if walkable { piece.frame == self.frame } else { is_a_tread }, rise);
                 under.gap = if walkable { under.gap.min(contact.distance / rise) } else { under.gap };
                 // Two triangles of one edge have the same contact, and the tread's is the surface.
-                let twin = under
-                    .best
-                    .filter(|best| best.frame == piece.frame && best.point.distance_squared(contact.point) < 1e-12);
+                let twin = under.best.filter(|best| {
+                    best.frame == piece.frame && best.point.distance_squared(contact.point) < NEGLIGIBLE * NEGLIGIBLE
+                });
                 let is_better = match twin {
-                    Some(twin) if (surface - twin.surface).dot(up).abs() > 1e-6 => {
+                    Some(twin) if (surface - twin.surface).dot(up).abs() > NEGLIGIBLE => {
                         surface.dot(up) > twin.surface.dot(up)
                     }
                     _ => rank > best_rank,
@@ -179,7 +174,7 @@ impl Sweep<'_> {
             }
         }
         if !best_rank.0 {
-            if self.filter.characters == Sees::Crowd
+            if self.filter.characters == CharacterFilter::Crowd
                 && self.scratch.pieces.last().is_some_and(|it| it.solid().is_none())
             {
                 self.lean_on_characters(position, &mut sides, wall, &mut under);

@@ -6,19 +6,12 @@ use glam::DVec3;
 
 use super::ride::DECK_RATIO;
 use super::sweep::{Neighbour, Piece, Source, Window};
-use super::{Scratch, Sees, Sweep};
+use super::{CharacterFilter, Scratch, Sweep};
 use crate::space::collision::{Aabb, Bounds, Primitive, SolidNode, swept_bounds};
-use crate::space::frame::{Bearing, Moment, Trajectory};
+use crate::space::frame::{DynamicState, Moment, Trajectory};
+use crate::space::tolerances::{CHORD_ERROR, GATHER_MARGIN, SWING_ERROR};
 use crate::{FrameId, SolidId};
 
-/// Metres gathered beyond what was asked for, so that the next small cast needs nothing new.
-pub(super) const MARGIN: f64 = 0.03;
-/// Metres gathered below a move besides, where most snaps find the ground.
-pub(super) const DIP: f64 = 0.06;
-/// How far, in metres, a straight sweep may stray from the true curve against a turning frame.
-const CHORD_ERROR: f64 = 0.0005;
-/// How far, in metres, the ends of a shape may swing against another frame in one division of the tick.
-const SWING_ERROR: f64 = 0.05;
 /// Metres of motion in one division of the tick, which keeps a fast mover's region small.
 const STRIDE: f64 = 4.0;
 const MAX_DIVISIONS: f64 = 32.0;
@@ -38,7 +31,7 @@ impl Sweep<'_> {
     #[inline]
     pub(super) fn cover(&mut self, needed: &Aabb) {
         if !self.region.encloses(needed) {
-            let region = needed.padded(MARGIN);
+            let region = needed.padded(GATHER_MARGIN);
             self.survey(&region);
             self.collect(region);
         }
@@ -51,7 +44,7 @@ impl Sweep<'_> {
         let (scene, own) = (self.scene, self.frame);
         let stride = self.course.1.length() / STRIDE;
         let mut divisions = if stride > 1.0 { stride.ceil() } else { 1.0 };
-        let vacant = || scene.outlook(own).is_some_and(|outlook| outlook.vacant.encloses(region));
+        let vacant = || scene.summary(own).is_some_and(|summary| summary.vacant.encloses(region));
         if scene.index.has_solids_only_on(own) || vacant() {
             return divisions.min(MAX_DIVISIONS) as u32;
         }
@@ -82,19 +75,23 @@ impl Sweep<'_> {
             || frames.is_suspended(frame)
     }
 
-    /// How the mover meets a frame. Bodies have already been solved against it: a lighter one was stopped, and one that
-    /// bounced did not take the straight way between its poses.
+    /// How much of a frame's motion to sweep against. The bodies' solver has already stopped a lighter body against the
+    /// mover, and a body that bounced did not move in a straight line between its poses.
     fn encounter(&self, frame: FrameId) -> Encounter {
         let frames = &self.scene.stage.frames;
         let base = frames.lineage(frame).find(|&id| frames[id].is_simulated());
         let Some(body) = base.filter(|&id| frames[id].is_dynamic() && !frames.is_within(self.frame, id)) else {
-            return if frames[frame].is_tipping() { Encounter::Shifted } else { Encounter::Swept };
+            return if frames[frame].is_tipping(self.scene.stage.tick_rate) {
+                Encounter::Shifted
+            } else {
+                Encounter::Swept
+            };
         };
-        let Bearing { mass, trajectory } = frames[body].bearing;
+        let DynamicState { mass, trajectory } = frames[body].dynamic;
         match trajectory {
-            _ if mass < self.firmness => Encounter::AtEnd,
-            Trajectory::Erratic if mass < self.firmness * DECK_RATIO => Encounter::AtEnd,
-            Trajectory::Shoving if mass < self.firmness * DECK_RATIO => Encounter::Shifted,
+            _ if mass < self.braced_mass => Encounter::AtEnd,
+            Trajectory::Erratic if mass < self.braced_mass * DECK_RATIO => Encounter::AtEnd,
+            Trajectory::Shoving if mass < self.braced_mass * DECK_RATIO => Encounter::Shifted,
             _ => Encounter::Swept,
         }
     }
@@ -133,7 +130,7 @@ impl Sweep<'_> {
             }
         }
         let reach = reach.placed(&pose.inverse());
-        let blocks = |id: SolidId| solids.nodes[id].solid.layers.meets(self.filter.mask);
+        let blocks = |id: SolidId| solids.nodes[id].solid.blocking_layers().meets(self.filter.mask);
         if !solids.of(frame).is_some_and(|solids| solids.near(|bounds| bounds.overlaps(&reach)).any(blocks)) {
             return 1.0;
         }
@@ -147,7 +144,7 @@ impl Sweep<'_> {
             return false;
         }
         (self.window, self.course) = (Window::Moving(0.0, 1.0), (position, DVec3::ZERO));
-        self.survey(&self.body.bounds.moved(position).padded(MARGIN));
+        self.survey(&self.body.bounds.moved(position).padded(GATHER_MARGIN));
         self.hold_at(Moment::END);
         self.scratch.neighbours.iter().any(|other| !self.scene.stage.frames.move_together(other.frame, self.frame))
     }
@@ -165,8 +162,8 @@ impl Sweep<'_> {
             &mut scratch.slabs,
             #[inline(always)]
             |id, node, shape| {
-                // The cache's bounds are coarse, and what it happens to hold must not show.
-                if node.solid.layers.meets(mask) && shape.bounds().overlaps(&region) {
+                // The cache holds a superset that depends on history, so filter by the exact bounds.
+                if node.solid.blocking_layers().meets(mask) && shape.bounds().overlaps(&region) {
                     scratch.pieces.push(piece(id, node, shape, None));
                 }
             },
@@ -175,7 +172,7 @@ impl Sweep<'_> {
             scratch.parts.clear();
             let near =
                 solids.of(neighbour.frame).into_iter().flat_map(|on| on.near(|it| it.overlaps(&neighbour.reach)));
-            for id in near.filter(|&id| solids.nodes[id].solid.layers.meets(mask)) {
+            for id in near.filter(|&id| solids.nodes[id].solid.blocking_layers().meets(mask)) {
                 solids.nodes[id].parts_in(&neighbour.reach, |part| scratch.parts.push((id, part)));
             }
             scratch.parts.sort_unstable();
@@ -183,7 +180,7 @@ impl Sweep<'_> {
             scratch.pieces.extend(parts.map(|(id, node, part)| piece(id, node, node.primitive(part), Some(neighbour))));
         }
         self.copy_for_fixtures(0);
-        if self.filter.characters != Sees::Nobody && !self.crowd.is_empty() {
+        if self.filter.characters != CharacterFilter::Nobody && !self.crowd.is_empty() {
             let first = self.scratch.pieces.len();
             self.collect_characters(&region);
             self.copy_for_fixtures(first);

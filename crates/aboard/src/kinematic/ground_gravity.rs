@@ -1,11 +1,9 @@
 //! Gravity that belongs to a ground, and takes hold of whoever touches it.
 
-use super::{PLACING_GAP, Ride};
+use super::Ride;
 use crate::Object;
 use crate::space::frame::Moment;
-
-/// The cosine of the tilt within which a rider has finished turning.
-const TURNED: f64 = 0.999;
+use crate::space::tolerances::{PARALLEL_COS, PLACING_GAP};
 
 impl Ride<'_> {
     /// A rider that is put down on such a ground has its gravity from the start, before any other can pull it off.
@@ -19,8 +17,8 @@ impl Ride<'_> {
         let below = self.sweep.cast(self.rider.now.position, self.rider.now.up * -PLACING_GAP, 1.0);
         if let Some(field) = below.and_then(|ground| scene.index.ground_gravity(ground.frame)) {
             self.rider.held_field = Some(field);
-            self.pull = Self::pull_on(&scene, self.rider, &self.traits, Moment::START);
-            self.sweep.up = self.pull.up().unwrap_or(self.rider.now.up);
+            self.field = Self::gravity_on(&scene, self.rider, &self.config, Moment::START);
+            self.sweep.up = self.field.up().unwrap_or(self.rider.now.up);
         }
     }
 
@@ -28,7 +26,7 @@ impl Ride<'_> {
     #[inline]
     pub(super) fn take_ground_gravity(&mut self) {
         let scene = self.sweep.scene;
-        if scene.index.has_ground_gravity() && self.rider.now.up.dot(self.sweep.up) > TURNED {
+        if scene.index.has_ground_gravity() && self.rider.now.up.dot(self.sweep.up) > PARALLEL_COS {
             let walls = self.rider.contacts.iter().filter(|contact| !matches!(contact.object, Object::Character(_)));
             let touched = walls.map(|contact| contact.frame).chain(self.rider.ground.map(|ground| ground.frame));
             let held = self.rider.held_field;

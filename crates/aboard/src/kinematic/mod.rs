@@ -4,6 +4,7 @@
 mod buffers;
 mod cast;
 mod crowd;
+mod depenetration;
 mod encounter;
 mod fixtures;
 mod footing;
@@ -13,7 +14,6 @@ mod mover;
 mod nearby;
 mod placing;
 mod planes;
-mod recover;
 mod response;
 mod ride;
 mod rider;
@@ -37,12 +37,12 @@ pub(crate) use self::placing::CHEST;
 pub(crate) use self::planes::Planes;
 #[cfg(feature = "bodies")]
 pub(crate) use self::ride::DECK_RATIO;
-pub(crate) use self::ride::{PLACING_GAP, Ride, Traits};
+pub(crate) use self::ride::{MoverConfig, Ride};
 pub use self::rider::{Contact, Ground};
 pub(crate) use self::rider::{Form, MAX_HEIGHT, MIN_RADIUS, Place, Rider, check_box, check_capsule};
-pub(crate) use self::slide::{Contacts, Stance};
-pub(crate) use self::sweep::{Filter, Scratch, Sees, Sweep};
-pub(crate) use self::walk::Gait;
+pub(crate) use self::slide::{Contacts, SlideMode};
+pub(crate) use self::sweep::{CharacterFilter, Filter, Scratch, Sweep};
+pub(crate) use self::walk::WallResponse;
 
 /// The part of `vector` across the unit vector `up`.
 #[inline]

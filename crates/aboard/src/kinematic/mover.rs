@@ -5,10 +5,12 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Filter, Footing, Form, Gait, Place, Ride, Rider, Sees, Stance, Traits, Workspace, check_box, check_capsule, level,
+    CharacterFilter, Filter, Footing, Form, MoverConfig, Place, Ride, Rider, SlideMode, WallResponse, Workspace,
+    check_box, check_capsule, level,
 };
 use crate::space::check;
 use crate::space::scene::Scene;
+use crate::space::tolerances::EPSILON;
 use crate::{Error, FrameId, Layers};
 
 /// An upright capsule or box that the game owns and steers itself. It slides, steps, snaps to the ground, is pushed
@@ -114,19 +116,24 @@ impl Mover {
         Pose { position: place.position + place.up * self.form.rise(), ..place.pose() }
     }
 
-    fn traits(&self) -> Result<Traits, Error> {
+    fn mover_config(&self) -> Result<MoverConfig, Error> {
         match self.form {
             Form::Capsule { radius, length } => check_capsule(radius, length + 2.0 * radius)?,
             Form::Box { half } => check_box(half * 2.0)?,
         }
         let step_height = check::range("step_height", self.step_height, 0.0, 100.0)?;
-        Ok(Traits {
+        Ok(MoverConfig {
             who: None,
             own_frame: None,
             mass: 0.0,
             form: self.form,
             footing: Footing::new(step_height, check::range("slope_limit", self.slope_limit, 0.0, 89.0)?),
-            filter: Filter { mask: self.mask, characters: Sees::Nobody, skip_frame: None, skip_character: None },
+            filter: Filter {
+                mask: self.mask,
+                characters: CharacterFilter::Nobody,
+                skip_frame: None,
+                skip_character: None,
+            },
             layers: Layers::ALL,
             carry_time: check::range("carry_time", self.carry_time, 0.0, check::MAX_SECONDS)?,
             carry_drop: step_height,
@@ -139,25 +146,25 @@ impl Mover {
 
 impl Mover {
     pub(crate) fn move_by(&mut self, scene: Scene, workspace: Workspace, displacement: DVec3) -> Result<(), Error> {
-        let (traits, rate) = (self.traits()?, scene.stage.tick_rate);
+        let (config, rate) = (self.mover_config()?, scene.stage.tick_rate);
         let displacement = check::vector("displacement", displacement, check::MAX_SPEED / rate)?;
         if self.rider.ground.is_some_and(|ground| scene.stage.frames.nodes.get(ground.frame).is_none()) {
             self.rider.ground = None;
         }
         self.rider.check(&scene.stage.frames)?;
         self.rider.before = self.rider.now;
-        let mut ride = Ride::new(scene, workspace, &mut self.rider, traits);
+        let mut ride = Ride::new(scene, workspace, &mut self.rider, config);
         ride.begin(|| None);
         let up = ride.sweep.up;
-        if ride.rider.ground.is_some() && displacement.dot(up) > 1e-9 {
+        if ride.rider.ground.is_some() && displacement.dot(up) > EPSILON {
             ride.leave_ground();
         }
         if ride.rider.ground.is_some() {
             ride.rider.velocity = level(displacement, up) * rate;
-            ride.walk(level(displacement, up), Gait::Free);
+            ride.walk(level(displacement, up), WallResponse::Slide);
         } else {
             ride.rider.velocity = displacement * rate;
-            ride.fly(DVec3::ZERO, DVec3::ZERO, Stance::Falling);
+            ride.fly(DVec3::ZERO, DVec3::ZERO, SlideMode::Falling);
         }
         ride.finish(None);
         Ok(())

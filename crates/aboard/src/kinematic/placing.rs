@@ -4,12 +4,12 @@
 
 use glam::DVec3;
 
-use super::recover::PIN;
 use super::sweep::Piece;
-use super::{Form, PLACING_GAP, Ride, Sweep, level};
+use super::{Form, Ride, Sweep, level};
 use crate::SolidId;
 use crate::space::collision::{Aabb, Body, Bounds, Primitive};
 use crate::space::frame::Moment;
+use crate::space::tolerances::{EPSILON, PIN, PLACING_GAP};
 
 /// The share of its height at which a character's chest is, seated or crouched too.
 pub(crate) const CHEST: f64 = 0.4;
@@ -24,16 +24,16 @@ impl Ride<'_> {
     /// It takes the `crouched` form if only that fits. With no room it stays where it is, crushed.
     #[cold]
     pub(super) fn find_room(&mut self, crouched: Option<Form>) {
-        self.depenetrate(crouched);
+        self.make_room(crouched);
         if !self.rider.placed {
             return;
         }
         self.take_off();
         let (frames, position) = (&self.sweep.scene.stage.frames, &mut self.rider.now.position);
-        if let Some((settled, support)) = self.sweep.settle(*position, PLACING_GAP)
+        if let Some((settled, support)) = self.sweep.snap_to_ground(*position, PLACING_GAP)
             && frames.move_together(support.frame, self.rider.frame)
             && self.may_stand
-            && self.rider.velocity.dot(self.sweep.up) <= 1e-9
+            && self.rider.velocity.dot(self.sweep.up) <= EPSILON
         {
             *position = settled;
             self.rider.ground = Some(support);
@@ -42,17 +42,17 @@ impl Ride<'_> {
     }
 
     /// False if it found no room.
-    pub fn depenetrate(&mut self, crouched: Option<Form>) -> bool {
+    pub fn make_room(&mut self, crouched: Option<Form>) -> bool {
         self.sweep.hold_at(Moment::START);
         if self.sweep.fits(self.rider.now.position) {
             return true;
         }
-        let (place, usual) = (self.rider.now, self.traits.form);
+        let (place, usual) = (self.rider.now, self.config.form);
         let (centre, height) = (place.position + place.up * usual.rise(), 2.0 * usual.half_height());
         let point_at = |share: f64| centre + place.up * (height * (share - 0.5));
         let (chest, rise) = (point_at(CHEST), place.up * usual.rise());
         let mut buried_in = self.sweep.solids_at(chest);
-        // Nothing is found under the floor, or behind a wall, by way of the solid that it is in.
+        // Reject room that is under the floor or behind a wall, even if the solid that it is in leads there.
         let is_this_side = |sweep: &mut Sweep, found: DVec3, buried_in: &[SolidId]| {
             (place.position - found).dot(place.up) < height && sweep.is_clear(chest, found + rise, buried_in)
         };
@@ -75,7 +75,7 @@ impl Ride<'_> {
                 if let Some(position) = self.sweep.room_in_sight(place.position, anchor, place.up * form.rise(), range)
                 {
                     self.rider.now.position = position;
-                    self.traits.form = form;
+                    self.config.form = form;
                     return true;
                 }
             }

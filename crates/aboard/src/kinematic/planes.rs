@@ -3,12 +3,9 @@
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
+use crate::space::tolerances::{EPSILON, LEVERAGE, NEGLIGIBLE, PARALLEL_SINE_SQUARED, PLANE_TOLERANCE, SETTLED};
+
 const CAPACITY: usize = 12;
-const TOLERANCE: f64 = 1e-10;
-/// Planes nearer to parallel than this (the squared sine) have no crease worth following.
-const PARALLEL: f64 = 1e-10;
-/// A wedge may send a mover this many times as far as it presses, or as fast. Past that it is a crush.
-pub(super) const LEVERAGE: f64 = 4.0;
 
 /// Allows the vectors whose part along `normal` is at least `least`.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +62,7 @@ impl Planes {
     /// The normal of the one plane that would bear a weight as these do together: for two, the plane of their crease.
     pub fn bearing_normal(&self, up: DVec3) -> Option<DVec3> {
         let support = self.solve(-up)? + up;
-        (support.length_squared() > 1e-12).then(|| support.normalize())
+        (support.length_squared() > NEGLIGIBLE * NEGLIGIBLE).then(|| support.normalize())
     }
 
     /// The most that any one plane asks for.
@@ -78,8 +75,8 @@ impl Planes {
     pub fn way_out(&mut self, wish: DVec3, along: DVec3) -> Option<DVec3> {
         let gentle = |planes: &Self| {
             planes.solve(wish).filter(|way| {
-                way.length() <= wish.length() + LEVERAGE * planes.greatest_demand() + 1e-9
-                    || planes.0.iter().all(|plane| plane.shortfall(along) <= TOLERANCE)
+                way.length() <= wish.length() + LEVERAGE * planes.greatest_demand() + EPSILON
+                    || planes.0.iter().all(|plane| plane.shortfall(along) <= PLANE_TOLERANCE)
             })
         };
         gentle(self).or_else(|| {
@@ -95,7 +92,7 @@ impl Planes {
     pub fn solve(&self, wish: DVec3) -> Option<DVec3> {
         let mut best = wish;
         for (index, plane) in self.0.iter().enumerate() {
-            if plane.shortfall(best) > TOLERANCE {
+            if plane.shortfall(best) > PLANE_TOLERANCE {
                 best = on_plane(wish + plane.normal * plane.shortfall(wish), plane.normal, &self.0[..index])?;
             }
         }
@@ -106,13 +103,13 @@ impl Planes {
 fn on_plane(wish: DVec3, normal: DVec3, others: &[Plane]) -> Option<DVec3> {
     let mut best = wish;
     for (index, other) in others.iter().enumerate() {
-        if other.shortfall(best) > TOLERANCE {
+        if other.shortfall(best) > PLANE_TOLERANCE {
             let toward = other.normal - normal * other.normal.dot(normal);
             let steepness = toward.length_squared();
-            if steepness > PARALLEL {
+            if steepness > PARALLEL_SINE_SQUARED {
                 let crease = normal.cross(toward) / steepness.sqrt();
                 best = on_crease(wish + toward * (other.shortfall(wish) / steepness), crease, &others[..index])?;
-            } else if other.shortfall(best) > 1e-6 {
+            } else if other.shortfall(best) > NEGLIGIBLE {
                 return None;
             }
         }
@@ -124,8 +121,8 @@ fn on_crease(wish: DVec3, crease: DVec3, others: &[Plane]) -> Option<DVec3> {
     let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
     for other in others {
         let (rate, shortfall) = (other.normal.dot(crease), other.shortfall(wish));
-        if rate * rate <= PARALLEL {
-            if shortfall > 1e-6 {
+        if rate * rate <= PARALLEL_SINE_SQUARED {
+            if shortfall > NEGLIGIBLE {
                 return None;
             }
         } else if rate > 0.0 {
@@ -134,7 +131,7 @@ fn on_crease(wish: DVec3, crease: DVec3, others: &[Plane]) -> Option<DVec3> {
             high = high.min(shortfall / rate);
         }
     }
-    (low <= high + 1e-8).then(|| wish + crease * low.max(high.min(0.0)))
+    (low <= high + SETTLED).then(|| wish + crease * low.max(high.min(0.0)))
 }
 
 #[cfg(test)]

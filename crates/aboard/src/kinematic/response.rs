@@ -1,17 +1,13 @@
-//! How each stance takes an impact: the planes that it adds, and what becomes of the aim and of the velocity.
+//! Collision response: the contact planes that a hit adds, and what it does to the displacement and the velocity.
 
 use glam::DVec3;
 
 use super::cast::Impact;
-use super::footing::STEP_TOLERANCE;
 use super::planes::Planes;
-use super::slide::{Landing, SHEER, Slide};
+use super::slide::{Landing, Slide};
 use super::sweep::Source;
-use super::{Stance, Sweep, along_slope, level, onto_slope};
-use crate::space::collision::SLOP;
-
-/// A wall whose normal is more upward than this leans back. Two such, in a sharp corner, would lift whoever pressed in.
-const LEANING: f64 = 1e-9;
+use super::{SlideMode, Sweep, along_slope, level, onto_slope};
+use crate::space::tolerances::{EPSILON, PARALLEL_COS, SHEER, SLOP, TOUCH};
 
 /// The planes of what a mover touches at one place.
 #[derive(Default)]
@@ -46,10 +42,10 @@ impl Sweep<'_> {
         let (normal, least) = (impact.normal, impact.normal.dot(impact.velocity));
         let is_ground = impact.is_with_a_solid() && self.is_walkable(normal);
         touched.planes.add(normal, least);
-        match slide.stance {
-            Stance::Walking(_) | Stance::Pushing if is_ground => return self.walk_onto(slide, impact, touched),
-            Stance::Walking(_) | Stance::Pushing => self.walk_into(slide, impact, left, touched),
-            Stance::Falling => {
+        match slide.mode {
+            SlideMode::Walking(_) | SlideMode::Pushing if is_ground => return self.walk_onto(slide, impact, touched),
+            SlideMode::Walking(_) | SlideMode::Pushing => self.walk_into(slide, impact, left, touched),
+            SlideMode::Falling => {
                 if self.come_down_on(slide, impact, left + later, &touched.planes) && is_ground {
                     // The fall ends here, rather than turn into a skid down the slope.
                     slide.aim -= self.up * (slide.aim - impact.velocity).dot(self.up).min(0.0);
@@ -58,9 +54,9 @@ impl Sweep<'_> {
                 }
                 self.fall_against(slide, impact, touched);
             }
-            Stance::Free => touched.walls.add(normal, least),
+            SlideMode::Free => touched.walls.add(normal, least),
         }
-        // Wedged, it goes with what holds it. To stop in its own frame could be to stop in a cabin at full speed.
+        // If it is wedged, it takes the velocity of what it hit. Zero would be a full stop inside a moving cabin.
         slide.kept = touched.walls.way_out(slide.kept, impact.velocity).unwrap_or(impact.velocity);
     }
 
@@ -68,8 +64,8 @@ impl Sweep<'_> {
     fn walk_onto(&self, slide: &mut Slide, impact: &Impact, touched: &mut Touched) {
         let (up, normal) = (self.up, impact.normal);
         let surface = if impact.surface.dot(up) > normal.dot(up) { impact.surface } else { normal };
-        let stride = match slide.stance {
-            Stance::Walking(stride) => {
+        let stride = match slide.mode {
+            SlideMode::Walking(stride) => {
                 touched.walls.solve(level(along_slope(stride, surface, up), up)).unwrap_or_default()
             }
             _ => slide.aim,
@@ -86,32 +82,33 @@ impl Sweep<'_> {
     fn walk_into(&self, slide: &mut Slide, impact: &Impact, left: f64, touched: &mut Touched) {
         let (up, normal, rise) = (self.up, impact.normal, impact.normal.dot(self.up));
         if impact.is_with_a_solid() {
-            slide.barred = true;
-            slide.curbed = slide.curbed || !self.towers(impact, slide.position + impact.velocity * left);
-            if let (Stance::Walking(stride), DVec3::ZERO) = (slide.stance, impact.velocity) {
+            slide.is_blocked = true;
+            slide.may_step_up =
+                slide.may_step_up || !self.is_taller_than_a_step(impact, slide.position + impact.velocity * left);
+            if let (SlideMode::Walking(stride), DVec3::ZERO) = (slide.mode, impact.velocity) {
                 touched.sides.add(normal, 0.0);
                 self.follow_crease(slide, stride, touched);
             }
         }
-        // Taking one wall after another would leave it rocking in a corner.
+        // Clip the original velocity by all walls together. Clipping by one after another jitters in a corner.
         slide.kept = slide.brought;
         let barrier = self.barrier(normal, slide.floor);
-        if rise > LEANING && barrier != DVec3::ZERO {
+        if rise > EPSILON && barrier != DVec3::ZERO {
             touched.planes.add_yielding(barrier, impact.least_along(barrier));
         }
         if rise.abs() < 0.99 {
-            // A wall that comes on pushes it, but does not throw it.
+            // An approaching wall moves it, but adds nothing to its velocity.
             let neighbour = self.scratch.neighbours.iter().find(|other| other.frame == impact.frame);
             let velocity = impact.velocity + neighbour.map_or(DVec3::ZERO, |it| it.retreat);
             touched.walls.add(barrier, barrier.dot(velocity).min(0.0));
         }
-        match (slide.stance, slide.floor) {
-            (Stance::Walking(stride), Some(floor)) if floor != up => {
+        match (slide.mode, slide.floor) {
+            (SlideMode::Walking(stride), Some(floor)) if floor != up => {
                 // It is turned aside on the level, and then follows the floor the way that it now goes.
                 let turned = touched.walls.solve(level(along_slope(stride, floor, up), up)).unwrap_or_default();
                 slide.aim = onto_slope(turned, floor, up);
             }
-            (Stance::Pushing, _) if slide.aim.dot(normal) < 0.0 => {
+            (SlideMode::Pushing, _) if slide.aim.dot(normal) < 0.0 => {
                 // It keeps up with what gives way before it, as a holder does with its crate.
                 slide.aim *= (impact.velocity.dot(normal) / slide.aim.dot(normal)).clamp(0.0, 1.0);
             }
@@ -126,7 +123,7 @@ impl Sweep<'_> {
         let (normal, run) = if impact.normal.dot(up) > SHEER {
             let is_on_a_face = impact.is_with_a_solid()
                 && self.is_walkable(impact.normal)
-                && impact.surface.dot(impact.normal) > 0.999;
+                && impact.surface.dot(impact.normal) > PARALLEL_COS;
             if !is_sinking && !is_on_a_face {
                 return false;
             }
@@ -149,7 +146,7 @@ impl Sweep<'_> {
     /// A slope that is too steep to stand on does not lift it. The edge of a ledge does.
     fn fall_against(&self, slide: &mut Slide, impact: &Impact, touched: &mut Touched) {
         let (normal, rise) = (impact.normal, impact.normal.dot(self.up));
-        let is_steep = rise > LEANING && !self.is_walkable(normal) && !self.is_walkable(impact.surface);
+        let is_steep = rise > EPSILON && !self.is_walkable(normal) && !self.is_walkable(impact.surface);
         if is_steep && impact.is_with_a_solid() {
             if rise > SHEER {
                 slide.steep = Some(normal);
@@ -162,11 +159,11 @@ impl Sweep<'_> {
     }
 
     /// Whether what was hit would bar the way just the same a step higher up.
-    fn towers(&self, impact: &Impact, position: DVec3) -> bool {
-        let lifted = position + self.up * (self.footing.step_height + STEP_TOLERANCE);
+    fn is_taller_than_a_step(&self, impact: &Impact, position: DVec3) -> bool {
+        let lifted = position + self.up * (self.footing.step_height + TOUCH);
         let piece = &self.scratch.pieces[impact.piece];
         let there = self.scratch.fixtures.or(piece, &self.body).separation(lifted, &piece.shape);
-        there.distance < SLOP && there.normal.dot(impact.normal) > 0.999
+        there.distance < SLOP && there.normal.dot(impact.normal) > PARALLEL_COS
     }
 
     /// The level normal of the line where a steep side meets the floor. A walker does not cross that, so is not lifted.
@@ -182,7 +179,7 @@ impl Sweep<'_> {
             return;
         };
         let raised = along_slope(stride, crease, self.up);
-        if raised.dot(self.up) <= slide.aim.dot(self.up) + 1e-9 {
+        if raised.dot(self.up) <= slide.aim.dot(self.up) + EPSILON {
             return;
         }
         slide.aim = raised;

@@ -6,28 +6,26 @@ use super::footing::Bearer;
 use super::rider::Carry;
 use super::slide::Slide;
 use super::stairs::Stairs;
-use super::{Contacts, Filter, Footing, Form, Gait, Rider, Stance, Support, Sweep, Workspace, level};
+use super::{Contacts, Filter, Footing, Form, Rider, SlideMode, Support, Sweep, WallResponse, Workspace, level};
 use crate::space::check;
-use crate::space::collision::SLOP;
 use crate::space::frame::Moment;
 use crate::space::scene::Scene;
-use crate::space::zone::{Pull, Spot};
+use crate::space::tolerances::{EPSILON, PLACING_GAP, SLOP};
+use crate::space::zone::{Gravity, Location};
 use crate::{Event, FrameId, Layers, Object};
 
-/// Metres above the ground within which a rider that is put down stands at once.
-pub(crate) const PLACING_GAP: f64 = 0.02;
 /// A body that outweighs a rider by this is a deck to it. A lighter one does not carry its jump: it would swing the
 /// jumper round as it tumbles, and feel nothing of that.
 pub(crate) const DECK_RATIO: f64 = 20.0;
 
-/// What movement needs to know of a character's or a crate's settings.
+/// What movement needs to know of a rider's settings.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Traits {
+pub(crate) struct MoverConfig {
     pub who: Option<Object>,
     pub form: Form,
     /// Kilograms.
     pub mass: f64,
-    /// A crate's own frame, whose other solids are part of it.
+    /// The frame that it is, if the other solids of that collide as part of it.
     pub own_frame: Option<FrameId>,
     pub footing: Footing,
     pub filter: Filter,
@@ -45,8 +43,8 @@ pub(crate) struct Traits {
 pub(crate) struct Ride<'a> {
     pub sweep: Sweep<'a>,
     pub rider: &'a mut Rider,
-    pub traits: Traits,
-    pub pull: Pull,
+    pub config: MoverConfig,
+    pub field: Gravity,
     pub dt: f64,
     /// Whether it is near enough to upright to stand.
     pub(super) may_stand: bool,
@@ -60,63 +58,63 @@ pub(crate) struct Ride<'a> {
 
 impl<'a> Ride<'a> {
     #[inline(always)]
-    pub fn new(scene: Scene<'a>, workspace: Workspace<'a>, rider: &'a mut Rider, traits: Traits) -> Self {
-        let even = scene.outlook(rider.frame).and_then(|outlook| rider.uniform_gravity(outlook, traits.form.rise()));
-        let (pull, up) = even.unwrap_or_else(|| {
-            let pull = Self::pull_on(&scene, rider, &traits, Moment::START);
-            (pull, pull.up().unwrap_or(rider.now.up))
+    pub fn new(scene: Scene<'a>, workspace: Workspace<'a>, rider: &'a mut Rider, config: MoverConfig) -> Self {
+        let even = scene.summary(rider.frame).and_then(|summary| rider.uniform_gravity(summary, config.form.rise()));
+        let (field, up) = even.unwrap_or_else(|| {
+            let field = Self::gravity_on(&scene, rider, &config, Moment::START);
+            (field, field.up().unwrap_or(rider.now.up))
         });
-        let shape = (traits.form.body(&rider.now), up, traits.footing);
-        let mut sweep = Sweep::new(scene, workspace, (rider.frame, traits.filter), shape);
-        sweep.mass = traits.mass;
+        let shape = (config.form.body(&rider.now), up, config.footing);
+        let mut sweep = Sweep::new(scene, workspace, (rider.frame, config.filter), shape);
+        sweep.mass = config.mass;
         if rider.ground.is_some() {
-            sweep.firmness = traits.mass;
+            sweep.braced_mass = config.mass;
         }
-        if let Some(frame) = traits.own_frame {
+        if let Some(frame) = config.own_frame {
             sweep.hang_fixtures(frame);
         }
         let dt = 1.0 / scene.stage.tick_rate;
         Self {
             sweep,
             rider,
-            traits,
-            pull,
+            config,
+            field,
             dt,
             may_stand: true,
-            turn_budget: traits.upright_speed * dt,
+            turn_budget: config.upright_speed * dt,
             swing: DVec3::ZERO,
             caught_by: None,
         }
     }
 
     #[inline]
-    pub(super) fn pull_on(scene: &Scene, rider: &Rider, traits: &Traits, moment: Moment) -> Pull {
-        let rise = rider.now.up * traits.form.rise();
-        let spot = Spot { frame: rider.frame, point: rider.now.position + rise, moment, layers: traits.layers };
-        scene.pull_at(&spot, -rise, rider.held_field)
+    pub(super) fn gravity_on(scene: &Scene, rider: &Rider, config: &MoverConfig, moment: Moment) -> Gravity {
+        let rise = rider.now.up * config.form.rise();
+        let location = Location { frame: rider.frame, point: rider.now.position + rise, moment, layers: config.layers };
+        scene.gravity_at(&location, -rise, rider.held_field)
     }
 
-    /// The spot that is `rise` metres along its up from its position.
+    /// The location that is `rise` metres along its up from its position.
     #[inline]
-    pub fn spot(&self, rise: f64, moment: Moment) -> Spot {
+    pub fn location(&self, rise: f64, moment: Moment) -> Location {
         let point = self.rider.now.position + self.rider.now.up * rise;
-        Spot { frame: self.rider.frame, point, moment, layers: self.traits.layers }
+        Location { frame: self.rider.frame, point, moment, layers: self.config.layers }
     }
 
     #[inline]
     pub fn gravity(&self) -> DVec3 {
-        self.pull.acceleration * self.traits.gravity_scale
+        self.field.acceleration * self.config.gravity_scale
     }
 
     #[inline]
     pub fn is_weightless(&self) -> bool {
-        self.pull.is_weightless()
+        self.field.is_weightless()
     }
 
     /// What its interior lets through of the frame's own acceleration.
     #[inline]
     pub fn lurch(&self) -> DVec3 {
-        self.rider.interior.map_or(DVec3::ZERO, |id| self.sweep.scene.lurch_in(id, &self.spot(0.0, Moment::END)))
+        self.rider.interior.map_or(DVec3::ZERO, |id| self.sweep.scene.lurch_in(id, &self.location(0.0, Moment::END)))
     }
 
     /// How well its ground lets it start and stop.
@@ -185,18 +183,18 @@ impl<'a> Ride<'a> {
 
     /// Its frame goes on carrying it from here, for a while.
     pub fn take_off(&mut self) {
-        self.rider.carry = Some(Carry { take_off: self.rider.now.position, seconds: self.traits.carry_time });
+        self.rider.carry = Some(Carry { take_off: self.rider.now.position, seconds: self.config.carry_time });
     }
 
     /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
-    pub fn walk(&mut self, stride: DVec3, gait: Gait) {
+    pub fn walk(&mut self, stride: DVec3, walls: WallResponse) {
         let Some(ground) = self.rider.ground else { return };
-        let stride = if gait == Gait::Free { stride * self.rider.stairs.pace() } else { stride };
+        let stride = if walls == WallResponse::Slide { stride * self.rider.stairs.pace() } else { stride };
         let stride = stride + level(self.belt(), self.sweep.up) * self.dt;
         let kept = self.rider.velocity * self.dt;
-        let mut slide = self.sweep.set_out(self.rider.now.position, &ground, gait, stride, kept);
-        let support = self.sweep.walk(&mut slide, &ground, gait, self.rider.crushed);
-        if !slide.jaws.is_empty() && self.stay_in_room(&slide) {
+        let mut slide = self.sweep.begin_walk(self.rider.now.position, &ground, walls, stride, kept);
+        let support = self.sweep.walk(&mut slide, &ground, walls, self.rider.crushed);
+        if !slide.crushers.is_empty() && self.stay_in_room(&slide) {
             return;
         }
         self.accept(&mut slide, kept);
@@ -207,41 +205,42 @@ impl<'a> Ride<'a> {
 
     /// Flies for a tick under `acceleration`, moved by `extra` metres besides. Returns the normal of a slope that it
     /// is sliding down.
-    pub fn fly(&mut self, acceleration: DVec3, extra: DVec3, stance: Stance) -> Option<DVec3> {
+    pub fn fly(&mut self, acceleration: DVec3, extra: DVec3, mode: SlideMode) -> Option<DVec3> {
         let (dt, start) = (self.dt, self.rider.velocity);
         let end = (start + acceleration * dt).clamp_length_max(check::MAX_SPEED);
         let aim = (start + end) * (dt / 2.0) + extra + self.swing;
-        let stance = if stance == Stance::Falling && self.is_weightless() { Stance::Free } else { stance };
-        let mut slide = Slide::new(self.rider.now.position, aim, end * dt, stance);
+        let mode = if mode == SlideMode::Falling && self.is_weightless() { SlideMode::Free } else { mode };
+        let mut slide = Slide::new(self.rider.now.position, aim, end * dt, mode);
         self.sweep.advance(&mut slide, self.rider.crushed);
         self.rider.velocity = end;
-        if !slide.jaws.is_empty() && self.stay_in_room(&slide) {
+        if !slide.crushers.is_empty() && self.stay_in_room(&slide) {
             return None;
         }
         self.accept(&mut slide, end * dt);
-        if slide.bumped.is_some() {
+        if slide.other_frame_hit.is_some() {
             self.rider.carry = None;
         }
         if let Some(landing) = slide.landing.filter(|_| self.may_stand)
             && let Some((position, support)) =
-                self.sweep.settle(slide.position, PLACING_GAP + landing.run * self.traits.footing.tan)
+                self.sweep.snap_to_ground(slide.position, PLACING_GAP + landing.run * self.config.footing.tan)
         {
             self.rider.now.position = position;
             self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
             return None;
         }
-        slide.steep.map(|side| self.sweep.underfoot(slide.position).crease.unwrap_or(side))
+        slide.steep.map(|side| self.sweep.probe_ground(slide.position).crease.unwrap_or(side))
     }
 
     /// Moves it aside at the end of the tick, never into a solid. Returns what it met.
     pub fn shove(&mut self, by: DVec3) -> Contacts {
-        let stance = if self.rider.ground.is_some() { Stance::Walking(by) } else { Stance::Free };
-        let mut slide = Slide::new(self.rider.now.position, by, DVec3::ZERO, stance);
-        self.sweep.glide(&mut slide);
+        let mode = if self.rider.ground.is_some() { SlideMode::Walking(by) } else { SlideMode::Free };
+        let mut slide = Slide::new(self.rider.now.position, by, DVec3::ZERO, mode);
+        self.sweep.slide_while_still(&mut slide);
         (self.rider.now.position, self.rider.resting) = (slide.position, false);
         // Other ground is left for the next tick to find, which also passes it to that ground's frame.
         if self.rider.ground.is_some()
-            && let Some((position, support)) = self.sweep.settle(slide.position, by.length() * self.traits.footing.tan)
+            && let Some((position, support)) =
+                self.sweep.snap_to_ground(slide.position, by.length() * self.config.footing.tan)
             && support.frame == self.rider.frame
         {
             (self.rider.now.position, self.rider.ground) = (position, Some(support));
@@ -252,19 +251,19 @@ impl<'a> Ride<'a> {
     /// Whether frames would crush it in this tick if it stood still, and which.
     pub fn foresee_crush(&mut self) -> Option<(FrameId, FrameId)> {
         let aim = if self.rider.ground.is_some() { DVec3::ZERO } else { self.rider.velocity * self.dt };
-        let mut slide = Slide::new(self.rider.now.position, aim, DVec3::ZERO, Stance::Free);
+        let mut slide = Slide::new(self.rider.now.position, aim, DVec3::ZERO, SlideMode::Free);
         self.sweep.advance(&mut slide, self.rider.crushed);
-        // A crate that is pushed into a character may crush that one, who moves after it.
+        // A rider that is pushed into a character may crush that one, who moves after it.
         let mut presses = false;
         self.sweep.characters_near(slide.position, -SLOP, |_, _, _| presses = true);
-        let pushed = slide.bumped.filter(|_| presses).map(|by| (by, self.rider.frame));
+        let pushed = slide.other_frame_hit.filter(|_| presses).map(|by| (by, self.rider.frame));
         slide.crush.and_then(|crush| Some((crush.by, crush.against?))).or(pushed)
     }
 
     pub fn land(&mut self, support: Support, speed: f64) {
         self.rider.ground = Some(support);
         self.rider.velocity -= self.belt();
-        if let Some(who) = self.traits.who.filter(|_| !self.rider.placed) {
+        if let Some(who) = self.config.who.filter(|_| !self.rider.placed) {
             self.sweep.scratch.events.push(Event::Landed { who, solid: support.solid, speed: speed.max(0.0) });
         }
     }
@@ -279,19 +278,19 @@ impl<'a> Ride<'a> {
         if !slide.contacts.is_empty() {
             rider.contacts = slide.contacts.take();
         }
-        if let (Some(crush), Some(who), false) = (slide.crush, self.traits.who, rider.crushed) {
+        if let (Some(crush), Some(who), false) = (slide.crush, self.config.who, rider.crushed) {
             self.sweep.scratch.events.push(Event::Crushed { who, by: crush.by });
         }
         rider.crushed = slide.crush.is_some();
     }
 
-    /// Ends the tick in the frame that has it: its ground's, else `holder` (a ladder's or water's), else the one that
+    /// Ends the tick in the frame that has it: its ground's, else `holder` (the one that a move rides), else the one that
     /// still carries its jump, else its interior's, else the world.
     #[inline]
     pub fn finish(&mut self, holder: Option<FrameId>) {
-        if self.pull.curved {
-            self.pull = Self::pull_on(&self.sweep.scene, self.rider, &self.traits, Moment::END);
-            self.sweep.up = self.pull.up().unwrap_or(self.rider.now.up);
+        if self.field.curved {
+            self.field = Self::gravity_on(&self.sweep.scene, self.rider, &self.config, Moment::END);
+            self.sweep.up = self.field.up().unwrap_or(self.rider.now.up);
             self.right_itself(Moment::END);
         }
         self.take_ground_gravity();
@@ -310,7 +309,7 @@ impl<'a> Ride<'a> {
             (rider.velocity, rider.drift, rider.carry) = (level(rider.velocity, self.sweep.up), DVec3::ZERO, None);
         }
         let still = rider.velocity == DVec3::ZERO && belt == DVec3::ZERO && rider.now == rider.before;
-        // Nothing would tell it when the character that it leans on walks away.
+        // It never rests on a character, since nothing would wake it when that one walks away.
         rider.resting = still && rider.ground.is_some_and(|ground| ground.bearer == Bearer::Solids) && !rider.crushed;
         rider.placed = false;
     }
@@ -319,28 +318,28 @@ impl<'a> Ride<'a> {
     fn find_interior(&mut self, moment: Moment) {
         let scene = self.sweep.scene;
         let (frames, ground, own) =
-            (&scene.stage.frames, self.rider.ground.map(|on| on.frame), self.traits.filter.skip_frame);
+            (&scene.stage.frames, self.rider.ground.map(|on| on.frame), self.config.filter.skip_frame);
         let may_capture = |frame| {
             ground.is_none_or(|ground| frames.is_within(ground, frame))
                 && !own.is_some_and(|own| frames.is_within(frame, own))
         };
-        self.rider.interior = scene.interior_at(&self.spot(self.traits.form.rise(), moment), may_capture);
+        self.rider.interior = scene.interior_at(&self.location(self.config.form.rise(), moment), may_capture);
     }
 
     fn frame_in_the_air(&mut self) -> FrameId {
         let (stage, rider) = (self.sweep.scene.stage, &mut *self.rider);
         let home = rider.interior.map_or(FrameId::WORLD, |id| stage.volumes[id].volume.placement.frame);
         rider.carry = rider.carry.map(|carry| Carry { seconds: carry.seconds - self.dt, ..carry }).filter(|carry| {
-            let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.traits.carry_drop;
+            let dropped = (carry.take_off - rider.now.position).dot(self.sweep.up) > self.config.carry_drop;
             let frame = &stage.frames[rider.frame];
-            let is_deck = !frame.is_dynamic() || frame.bearing.mass >= DECK_RATIO * self.traits.mass;
-            carry.seconds > 1e-9
+            let is_deck = !frame.is_dynamic() || frame.dynamic.mass >= DECK_RATIO * self.config.mass;
+            carry.seconds > EPSILON
                 && !dropped
                 && is_deck
                 && rider.frame != home
                 && stage.frames.is_within(rider.frame, home)
         });
-        // Caught fast, it could not keep up with the walls around it by itself.
+        // A crushed rider cannot move, so it stays in its frame or the walls would leave it behind.
         let caught = rider.crushed && stage.frames.is_within(rider.frame, home);
         if rider.carry.is_some() || caught { rider.frame } else { home }
     }
@@ -349,12 +348,12 @@ impl<'a> Ride<'a> {
     pub(super) fn enter(&mut self, to: FrameId) {
         let (from, frames) = (self.rider.frame, &self.sweep.scene.stage.frames);
         self.sweep.up = frames.pose_in(from, to, Moment::END).vector(self.sweep.up);
-        // A body that it leaves has already had the momentum that it brought there.
+        // Momentum that it has already given to the body that it leaves must not be counted again.
         let paid = if frames.lineage(from).any(|id| frames[id].is_dynamic()) { self.rider.drift } else { DVec3::ZERO };
         self.rider.change_frame(to, frames);
         self.rider.arrival = self.rider.drift - frames.pose_in(from, to, Moment::END).vector(paid);
         self.sweep.set_frame(to);
-        self.sweep.set_body(self.traits.form.body(&self.rider.now));
-        self.sweep.scratch.events.extend(self.traits.who.map(|who| Event::ChangedFrame { who, from, to }));
+        self.sweep.set_body(self.config.form.body(&self.rider.now));
+        self.sweep.scratch.events.extend(self.config.who.map(|who| Event::ChangedFrame { who, from, to }));
     }
 }

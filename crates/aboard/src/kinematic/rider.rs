@@ -11,8 +11,8 @@ use super::{Support, along_slope, level};
 use crate::space::check;
 use crate::space::collision::{Body, Primitive};
 use crate::space::frame::{Frames, Moment};
-use crate::space::scene::{Outlook, Stage};
-use crate::space::zone::Pull;
+use crate::space::scene::{FrameSummary, Stage};
+use crate::space::zone::Gravity;
 use crate::{Error, FieldId, FrameId, Object, SolidId, VolumeId};
 
 /// Something that was in the way in the last tick.
@@ -242,8 +242,14 @@ impl Rider {
 
     /// Its gravity and up, if no field can reach a centre that is within `reach` of its position.
     #[inline]
-    pub fn uniform_gravity(&self, outlook: &Outlook, reach: f64) -> Option<(Pull, DVec3)> {
-        outlook.even_pull(self.now.position, reach, self.held_field)
+    pub fn uniform_gravity(&self, summary: &FrameSummary, reach: f64) -> Option<(Gravity, DVec3)> {
+        summary.uniform_gravity(self.now.position, reach, self.held_field)
+    }
+
+    /// Moves it as if it had been there all through the last tick.
+    pub fn shift(&mut self, by: DVec3) {
+        self.before.position += by;
+        self.now.position += by;
     }
 
     pub fn teleport(&mut self, frame: FrameId, place: Place) {

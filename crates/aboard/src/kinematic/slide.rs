@@ -4,27 +4,23 @@ use arrayvec::ArrayVec;
 use glam::DVec3;
 
 use super::cast::Impact;
-use super::gather::{DIP, MARGIN};
-use super::recover::Stuck;
+use super::depenetration::Stuck;
 use super::response::Touched;
 use super::sweep::{Source, Window};
 use super::{Contact, Sweep};
 use crate::FrameId;
 use crate::space::collision::Bounds;
 use crate::space::frame::Moment;
+use crate::space::tolerances::{GATHER_MARGIN, GROUND_MARGIN, PARALLEL_COS, PLANE_LIFETIME};
 
 const MAX_IMPACTS: usize = 12;
-/// Metres after which the planes met so far are left behind.
-const PROGRESS: f64 = 1e-3;
-/// A normal that is less upward than this belongs to a wall, not a slope.
-pub(super) const SHEER: f64 = 0.04;
 pub(crate) const MAX_CONTACTS: usize = 4;
 
 pub(crate) type Contacts = ArrayVec<Contact, MAX_CONTACTS>;
 
 /// How a mover takes what it meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stance {
+pub(crate) enum SlideMode {
     /// Follows ramps for the length of this level stride, and is not lifted by anything steeper.
     Walking(DVec3),
     /// Follows ramps, and stops at anything else rather than slide.
@@ -35,7 +31,7 @@ pub(crate) enum Stance {
     Free,
 }
 
-impl Stance {
+impl SlideMode {
     pub fn is_flying(self) -> bool {
         matches!(self, Self::Falling | Self::Free)
     }
@@ -55,19 +51,19 @@ pub(crate) struct Landing {
 #[derive(Clone, Debug)]
 pub(crate) struct Slide {
     pub position: DVec3,
-    /// Metres a tick that it is trying to go.
+    /// The wished displacement, in metres a tick.
     pub(super) aim: DVec3,
-    /// What is left of the velocity that it will keep, in metres a tick.
+    /// Its velocity after the move, in metres a tick: less whatever the contacts took.
     pub kept: DVec3,
-    /// All of that velocity.
+    /// Its velocity before the move.
     pub(super) brought: DVec3,
-    pub(super) stance: Stance,
+    pub(super) mode: SlideMode,
     /// The normal of the ground that it walks along, if that may not be level.
     pub floor: Option<DVec3>,
     /// Whether a solid that cannot be walked up was in the way.
-    pub barred: bool,
+    pub is_blocked: bool,
     /// Whether such a solid might be stepped over.
-    pub curbed: bool,
+    pub may_step_up: bool,
     /// The first thing that it came down on, walkable or not.
     pub landing: Option<Landing>,
     /// The normal of a slope that is too steep to stand on.
@@ -75,9 +71,9 @@ pub(crate) struct Slide {
     /// Set when pieces closed in on it during the move, or it was left inside one.
     pub crush: Option<Crush>,
     /// The frames that closed in on it, though they may have passed through it since.
-    pub jaws: ArrayVec<FrameId, 4>,
+    pub crushers: ArrayVec<FrameId, 4>,
     /// The first other frame that it touched.
-    pub bumped: Option<FrameId>,
+    pub other_frame_hit: Option<FrameId>,
     pub contacts: Contacts,
 }
 
@@ -91,29 +87,29 @@ pub(crate) struct Crush {
 
 impl Slide {
     #[inline]
-    pub fn new(position: DVec3, aim: DVec3, kept: DVec3, stance: Stance) -> Self {
+    pub fn new(position: DVec3, aim: DVec3, kept: DVec3, mode: SlideMode) -> Self {
         let contacts = ArrayVec::new();
         Self {
             position,
             aim,
             kept,
             brought: kept,
-            stance,
-            barred: false,
-            curbed: false,
+            mode,
+            is_blocked: false,
+            may_step_up: false,
             landing: None,
             steep: None,
             crush: None,
             floor: None,
-            jaws: ArrayVec::new(),
-            bumped: None,
+            crushers: ArrayVec::new(),
+            other_frame_hit: None,
             contacts,
         }
     }
 
-    fn note_jaw(&mut self, frame: FrameId) {
-        if !self.jaws.contains(&frame) {
-            self.jaws.try_push(frame).ok();
+    fn note_crusher(&mut self, frame: FrameId) {
+        if !self.crushers.contains(&frame) {
+            self.crushers.try_push(frame).ok();
         }
     }
 }
@@ -123,7 +119,13 @@ impl Sweep<'_> {
     /// comes free only by a small move, so that a press never squeezes it out on the far side.
     pub fn advance(&mut self, slide: &mut Slide, caught: bool) {
         let reach = |sweep: &Self, slide: &Slide, share: f64| {
-            sweep.body.bounds.moved(slide.position).swept(slide.aim * share).swept(sweep.up * -DIP).padded(MARGIN)
+            sweep
+                .body
+                .bounds
+                .moved(slide.position)
+                .swept(slide.aim * share)
+                .swept(sweep.up * -GROUND_MARGIN)
+                .padded(GATHER_MARGIN)
         };
         (self.window, self.course) = (Window::Moving(0.0, 1.0), (slide.position, slide.aim));
         self.scratch.deflections.clear();
@@ -138,10 +140,10 @@ impl Sweep<'_> {
                 self.survey(&region);
             }
             self.collect(region);
-            let stuck = self.come_free(slide, share, caught);
+            let stuck = self.resolve_overlap(slide, share, caught);
             if let Some(Stuck(by)) = stuck {
-                slide.note_jaw(by);
-                // What it is caught in would drag it along.
+                slide.note_crusher(by);
+                // Stop the pieces, or the solid that it overlaps would drag it along.
                 self.freeze();
             }
             disturbed = self.slide(slide, share, 1.0 - end) || stuck.is_some();
@@ -152,18 +154,18 @@ impl Sweep<'_> {
         if disturbed {
             let caught = caught || slide.crush.is_some();
             let against = slide.crush.and_then(|crush| crush.against);
-            // Too long a way out names no culprit, but the slide knows who pressed.
+            // If depenetration would move it too far, it reports the mover's own frame. The slide knows the real crusher.
             let (own, presser) = (self.frame, slide.crush.map_or(self.frame, |crush| crush.by));
             let crush = |Stuck(by)| Crush { by: if by == own { presser } else { by }, against };
-            slide.crush = self.come_free(slide, 0.0, caught).map(crush);
+            slide.crush = self.resolve_overlap(slide, 0.0, caught).map(crush);
         }
-        slide.crush.into_iter().for_each(|crush| slide.note_jaw(crush.by));
+        slide.crush.into_iter().for_each(|crush| slide.note_crusher(crush.by));
         self.is_crushed = slide.crush.is_some();
     }
 
-    fn come_free(&mut self, slide: &mut Slide, left: f64, caught: bool) -> Option<Stuck> {
+    fn resolve_overlap(&mut self, slide: &mut Slide, left: f64, caught: bool) -> Option<Stuck> {
         let limit = if caught { self.body.bounds.half_extents().min_element() / 4.0 } else { f64::INFINITY };
-        match self.recover(slide.position, left) {
+        match self.depenetrate(slide.position, left) {
             Ok(free) if free.distance_squared(slide.position) <= limit * limit => slide.position = free,
             Ok(_) => return Some(Stuck(self.frame)),
             Err(stuck) => return Some(stuck),
@@ -172,7 +174,7 @@ impl Sweep<'_> {
     }
 
     /// Slides by the aim in a world held still.
-    pub fn glide(&mut self, slide: &mut Slide) {
+    pub fn slide_while_still(&mut self, slide: &mut Slide) {
         self.slide(slide, 1.0, 0.0);
     }
 
@@ -188,11 +190,11 @@ impl Sweep<'_> {
             let spent = left * impact.fraction;
             slide.position += velocity * spent;
             left -= spent;
-            if ((velocity - impact.velocity) * spent).length_squared() > PROGRESS * PROGRESS {
+            if ((velocity - impact.velocity) * spent).length_squared() > PLANE_LIFETIME * PLANE_LIFETIME {
                 touched.clear();
             }
             if let Source::Character(id) = impact.source {
-                self.deflect_character(id, &mut impact, (velocity, slide.stance), left);
+                self.deflect_character(id, &mut impact, (velocity, slide.mode), left);
             }
             self.note(slide, &impact, left);
             self.respond(slide, &impact, (left, later), &mut touched);
@@ -207,7 +209,7 @@ impl Sweep<'_> {
                     let (by, against) =
                         if impact.frame == self.frame { (previous, impact.frame) } else { (impact.frame, previous) };
                     slide.crush = Some(Crush { by, against: Some(against) });
-                    [by, against].into_iter().for_each(|jaw| slide.note_jaw(jaw));
+                    [by, against].into_iter().for_each(|crusher| slide.note_crusher(crusher));
                 }
                 self.freeze();
                 planes.clear();
@@ -215,14 +217,15 @@ impl Sweep<'_> {
             });
             previous = impact.frame;
         }
-        // The rest of the move is given up, which is safe only in the frame of the walls around it.
-        if slide.stance.is_flying() && !self.scene.stage.frames.move_together(previous, self.frame) {
-            slide.note_jaw(previous);
+        // Out of iterations, so the rest of the move is dropped. Against a moving wall that would leave it inside.
+        if slide.mode.is_flying() && !self.scene.stage.frames.move_together(previous, self.frame) {
+            slide.note_crusher(previous);
         }
         true
     }
 
-    /// A frame that pushes the mover against a character pushes it on, and that one makes way. True if any was near.
+    /// Stops colliding with characters, for when a frame pushes the mover into one. They are separated after the tick.
+    /// True if any was near.
     #[cold]
     fn pass_characters(&mut self) -> bool {
         let mut found = false;
@@ -234,13 +237,13 @@ impl Sweep<'_> {
 
     fn note(&self, slide: &mut Slide, impact: &Impact, left: f64) {
         let (object, normal) = (self.object(impact.source), impact.normal);
-        if !slide.contacts.iter().any(|known| known.object == object && known.normal.dot(normal) > 0.999) {
+        if !slide.contacts.iter().any(|known| known.object == object && known.normal.dot(normal) > PARALLEL_COS) {
             let point = impact.point - impact.velocity * left;
             slide.contacts.try_push(Contact { object, frame: impact.frame, point, normal }).ok();
         }
         if matches!(impact.source, Source::Solid(_)) && !self.scene.stage.frames.move_together(impact.frame, self.frame)
         {
-            slide.bumped.get_or_insert(impact.frame);
+            slide.other_frame_hit.get_or_insert(impact.frame);
         }
     }
 }

@@ -2,27 +2,23 @@
 
 use glam::DVec3;
 
-use super::footing::TOUCH;
-use super::gather::DIP;
-use super::slide::SHEER;
 use super::{Support, Sweep};
-use crate::space::collision::SLOP;
+use crate::space::tolerances::{EPSILON, GROUND_MARGIN, SETTLED, SHEER, SLOP, TOUCH};
 
-/// A gap smaller than this is left alone, so that standing still changes no bit.
-const SETTLED: f64 = 1e-8;
 /// Stretches in which a slide down to the ground is followed.
 const MAX_SLIDES: usize = 8;
 
 impl Sweep<'_> {
     /// Lowers a mover by up to `depth` onto ground, in a world held still. None if there is nothing to stand on.
-    pub fn settle(&mut self, position: DVec3, depth: f64) -> Option<(DVec3, Support)> {
-        let (mut position, mut under) = (position, self.underfoot(position));
+    pub fn snap_to_ground(&mut self, position: DVec3, depth: f64) -> Option<(DVec3, Support)> {
+        let (mut position, mut under) = (position, self.probe_ground(position));
         if !under.best.is_some_and(|best| self.is_walkable(best.normal) && under.gap < SETTLED) {
             // The ground is mostly just below, among what is already gathered.
             let mut lower = |depth: f64| Some(-self.up * depth * self.cast(position, -self.up * depth, 1.0)?.fraction);
             let whole = depth + TOUCH;
-            position += if whole > DIP { lower(DIP).or_else(|| lower(whole)) } else { lower(whole) }?;
-            under = self.underfoot(position);
+            position +=
+                if whole > GROUND_MARGIN { lower(GROUND_MARGIN).or_else(|| lower(whole)) } else { lower(whole) }?;
+            under = self.probe_ground(position);
         }
         let mut support = under.best?;
         if self.is_walkable(support.normal) && !under.is_on_a_head {
@@ -52,12 +48,12 @@ impl Sweep<'_> {
             // A round side falls away from its tangent.
             let travel = way * (left / way.dot(-up)).min(self.body.radius().max(drop / 4.0) / way.length());
             position = self.reach(position, travel);
-            let under = self.underfoot(position);
+            let under = self.probe_ground(position);
             if let Some(best) = under.best.filter(|best| self.is_walkable(under.crease.unwrap_or(best.normal))) {
                 return Some((position, best.point));
             }
             way = under.crease.map_or(-up, |normal| (-up).reject_from_normalized(normal));
-            if (start - position).dot(up) >= drop - SLOP || way.dot(-up) < 1e-9 {
+            if (start - position).dot(up) >= drop - SLOP || way.dot(-up) < EPSILON {
                 break;
             }
         }

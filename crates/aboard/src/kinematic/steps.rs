@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::footing::{STEP_TOLERANCE, TOUCH};
 use super::{Support, Sweep, level};
+use crate::space::tolerances::{ROUNDING, TOUCH};
 
 /// Places, on the way over an obstacle, at which its crest is looked for.
 const CREST_PROBES: u32 = 3;
@@ -24,11 +24,11 @@ impl Sweep<'_> {
         let (outward, sine) = level(contact.normal, up).normalize_and_length();
         let is_a_tread = self.is_walkable(contact.surface);
         let is_low = |this: &mut Self, foot: Foot| {
-            contact.point.dot(up) - foot.ground <= step + STEP_TOLERANCE
+            contact.point.dot(up) - foot.ground <= step + TOUCH
                 && (is_a_tread || this.clears_crest(position, outward, foot))
         };
         let mut has_foot = false;
-        for aside in [radius * (1.0 - sine) + 1e-3, step + radius / 2.0] {
+        for aside in [radius * (1.0 - sine) + ROUNDING, step + radius / 2.0] {
             let Some(foot) = self.foot_beside(position, outward * aside) else { continue };
             if is_low(self, foot) {
                 return true;
@@ -55,7 +55,7 @@ impl Sweep<'_> {
     /// Whether a mover that is lifted to a step's height above the foot gets past the top of what leans `outward`.
     fn clears_crest(&mut self, position: DVec3, outward: DVec3, foot: Foot) -> bool {
         let (up, step) = (self.up, self.footing.step_height);
-        let lift = foot.position + step + STEP_TOLERANCE - position.dot(up);
+        let lift = foot.position + step + TOUCH - position.dot(up);
         // A side that is only just too steep runs this far.
         let run = (step / self.footing.tan).clamp(step, 4.0 * step) + self.body.radius() / 2.0;
         let stretch = -outward * (run / f64::from(CREST_PROBES));
@@ -65,11 +65,11 @@ impl Sweep<'_> {
             above += stretch * blocked.map_or(1.0, |impact| impact.fraction);
             let Some(below) = self.cast(above, -up * (lift.max(0.0) + step), 1.0) else { return true };
             let height = below.point.dot(up) - foot.ground;
-            if height > step + 2.0 * STEP_TOLERANCE {
+            if height > step + 2.0 * TOUCH {
                 return false;
             }
             let is_top = self.is_walkable(below.normal) || self.is_walkable(below.surface);
-            // The floor that it started beside is no top.
+            // Finding the floor that it started on does not count as reaching the top.
             let has_risen = height > TOUCH || blocked.is_none();
             if (is_top && has_risen) || below.normal.dot(outward) < 0.0 {
                 return true;

@@ -1,4 +1,4 @@
-//! One shape's surroundings for one tick. Its methods are spread over the files of this folder, one for each job.
+//! The shapes near one mover, for its casts in one tick. Its methods are spread over the files of this folder, one for each job.
 
 use aboard_math::Pose;
 use glam::DVec3;
@@ -13,7 +13,7 @@ use crate::{CharacterId, Event, FrameId, Layers, Object, SolidId};
 
 /// Which characters block a mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sees {
+pub(crate) enum CharacterFilter {
     Nobody,
     Crowd,
     /// Those of the crowd, only so as to be parted from them afterwards.
@@ -26,8 +26,8 @@ pub(crate) enum Sees {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Filter {
     pub mask: Layers,
-    pub characters: Sees,
-    /// Left out, with all that it carries: a crate's own frame.
+    pub characters: CharacterFilter,
+    /// Left out, with all that it carries: the frame that the mover is.
     pub skip_frame: Option<FrameId>,
     pub skip_character: Option<CharacterId>,
 }
@@ -133,7 +133,7 @@ pub(crate) struct Sweep<'a> {
     /// Kilograms.
     pub mass: f64,
     /// Its kilograms while it is on the ground, where a lighter body does not push it; else zero.
-    pub firmness: f64,
+    pub braced_mass: f64,
     pub skips_loose: bool,
     /// Its last move left it with no room.
     pub(super) is_crushed: bool,
@@ -167,7 +167,7 @@ impl<'a> Sweep<'a> {
             up,
             footing,
             mass: 0.0,
-            firmness: 0.0,
+            braced_mass: 0.0,
             skips_loose: false,
             is_crushed: false,
             window,
@@ -176,7 +176,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Sees the world still, as it is at `moment`.
+    /// CharacterFilter the world still, as it is at `moment`.
     pub fn hold_at(&mut self, moment: Moment) {
         if self.window != Window::Still(moment) {
             (self.window, self.region) = (Window::Still(moment), Aabb::new_invalid());
@@ -187,7 +187,7 @@ impl<'a> Sweep<'a> {
         (self.frame, self.region) = (frame, Aabb::new_invalid());
     }
 
-    pub fn see(&mut self, characters: Sees) {
+    pub fn see(&mut self, characters: CharacterFilter) {
         self.filter.characters = characters;
         self.region = Aabb::new_invalid();
     }

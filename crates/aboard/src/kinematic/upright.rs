@@ -5,9 +5,8 @@ use glam::{DQuat, DVec3};
 
 use super::{Place, Ride};
 use crate::space::frame::Moment;
+use crate::space::tolerances::SAME_UP_SQUARED;
 
-/// Ups nearer than this (squared) are the same, so that rounding never wakes a rider.
-const SAME_UP: f64 = 1e-20;
 /// A stored heading that leans further toward up than this cosine is levelled, before it can point along up.
 const MAX_HEADING_LEAN: f64 = 0.75;
 /// Degrees, of the shortest stretch that a turn is divided into.
@@ -16,7 +15,7 @@ const MIN_STRETCH: f64 = 2.0;
 impl Place {
     #[inline]
     pub fn stands_along(&self, up: DVec3) -> bool {
-        self.up.distance_squared(up) < SAME_UP
+        self.up.distance_squared(up) < SAME_UP_SQUARED
     }
 }
 
@@ -41,8 +40,8 @@ impl Ride<'_> {
         if moment == Moment::START {
             self.undo_tilt(&mut place);
         }
-        let thickness = self.traits.form.thickness();
-        let stretch = (thickness / self.traits.form.reach()).to_degrees().max(MIN_STRETCH);
+        let thickness = self.config.form.thickness();
+        let stretch = (thickness / self.config.form.reach()).to_degrees().max(MIN_STRETCH);
         while self.turn_from(place, stretch, moment) && self.turn_budget > 0.0 && !self.is_upright() {
             place = self.rider.now;
         }
@@ -68,7 +67,7 @@ impl Ride<'_> {
         }
         if self.rider.ground.is_none() {
             // In the air it turns about its centre, which therefore stays in the field that turns it.
-            place.position += (up - place.up) * self.traits.form.rise();
+            place.position += (up - place.up) * self.config.form.rise();
         }
         for direction in [&mut place.heading, &mut place.gaze] {
             if direction.dot(place.up).abs() > MAX_HEADING_LEAN {
@@ -76,16 +75,16 @@ impl Ride<'_> {
             }
         }
         self.sweep.hold_at(moment);
-        self.sweep.set_body(self.traits.form.body(&place));
+        self.sweep.set_body(self.config.form.body(&place));
         // With no room to turn it stays as it is, and may stand askew.
         let Some(position) = self.sweep.room_near(place.position) else {
-            self.sweep.set_body(self.traits.form.body(&original));
+            self.sweep.set_body(self.config.form.body(&original));
             self.may_stand = true;
             return false;
         };
         self.rider.now = Place { position, ..place };
         self.turn_budget -= turn;
-        self.may_stand = tilt - turn <= self.traits.landing_angle;
+        self.may_stand = tilt - turn <= self.config.landing_angle;
         self.rider.righted |= turn == tilt;
         if let Some(ground) = self.rider.ground {
             if self.sweep.is_walkable(ground.surface) {
@@ -100,7 +99,7 @@ impl Ride<'_> {
     /// When its frame tilts under gravity, the rider stays upright and its stored heading stays as it is. A jumper's
     /// flight is turned back by the same tilt, about the point where it took off.
     fn undo_tilt(&mut self, place: &mut Place) {
-        let (frames, frame, source) = (&self.sweep.scene.stage.frames, self.rider.frame, self.pull.source);
+        let (frames, frame, source) = (&self.sweep.scene.stage.frames, self.rider.frame, self.field.source);
         if frames.move_together(frame, source) {
             return;
         }
@@ -108,7 +107,7 @@ impl Ride<'_> {
         let steady: DVec3 = end.vector(start.inverse_vector(place.up)).normalize();
         let target = self.sweep.up;
         // On a planet that spins within its field, up has not moved at all.
-        if self.pull.curved && steady.distance_squared(target) >= place.up.distance_squared(target) {
+        if self.field.curved && steady.distance_squared(target) >= place.up.distance_squared(target) {
             return;
         }
         if let Some(carry) = self.rider.carry.filter(|_| self.rider.ground.is_none()) {

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::footing::STEP_TOLERANCE;
 use super::slide::Slide;
-use super::{PLACING_GAP, Stance, Support, Sweep, along_slope, level, onto_slope};
+use super::{SlideMode, Support, Sweep, along_slope, level, onto_slope};
+use crate::space::tolerances::{EPSILON, NEGLIGIBLE, PLACING_GAP, TOUCH};
 
 const MAX_STEPS_A_TICK: usize = 16;
 /// Metres by which the top of a side that is all but sheer may lie back. A shorter stride would come down on that side.
@@ -12,38 +12,52 @@ const SET_BACK: f64 = 0.02;
 
 /// How a mover on the ground takes walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Gait {
+pub(crate) enum WallResponse {
     /// Slides along them; its stride is measured along the ground.
-    Free,
+    Slide,
     /// Stops at them; its stride is measured on the level, so that two movers can keep their distance on a slope.
-    Straight,
+    Stop,
 }
 
-impl Gait {
-    fn stance(self, stride: DVec3) -> Stance {
-        if self == Self::Free { Stance::Walking(stride) } else { Stance::Pushing }
+impl WallResponse {
+    fn mode(self, stride: DVec3) -> SlideMode {
+        if self == Self::Slide { SlideMode::Walking(stride) } else { SlideMode::Pushing }
     }
 }
 
 impl Sweep<'_> {
     /// The start of a walk by the level `stride`, in metres, that keeps `kept` metres a tick if nothing is in the way.
     #[inline]
-    pub(super) fn set_out(&self, start: DVec3, ground: &Support, gait: Gait, stride: DVec3, kept: DVec3) -> Slide {
-        let follow = if gait == Gait::Free { along_slope } else { onto_slope };
+    pub(super) fn begin_walk(
+        &self,
+        start: DVec3,
+        ground: &Support,
+        walls: WallResponse,
+        stride: DVec3,
+        kept: DVec3,
+    ) -> Slide {
+        let follow = if walls == WallResponse::Slide { along_slope } else { onto_slope };
         let aim = follow(stride, ground.surface, self.up);
-        Slide { floor: Some(ground.surface), ..Slide::new(start, aim, kept, gait.stance(stride)) }
+        Slide { floor: Some(ground.surface), ..Slide::new(start, aim, kept, walls.mode(stride)) }
     }
 
     /// Carries out that walk, and finds the ground that it ends on.
     ///
     /// A walk never ends behind its start, unless it is pushed. Pressing into rubble would else go up and down for ever.
-    pub(super) fn walk(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
+    pub(super) fn walk(
+        &mut self,
+        slide: &mut Slide,
+        ground: &Support,
+        walls: WallResponse,
+        caught: bool,
+    ) -> Option<Support> {
         let (start, wanted) = (slide.position, level(slide.aim, self.up));
-        let support = self.step_and_snap(slide, ground, gait, caught);
-        let is_set_back = slide.barred && slide.bumped.is_none() && (slide.position - start).dot(wanted) < 0.0;
+        let support = self.step_and_snap(slide, ground, walls, caught);
+        let is_set_back =
+            slide.is_blocked && slide.other_frame_hit.is_none() && (slide.position - start).dot(wanted) < 0.0;
         if is_set_back
             && self.fits(start)
-            && let Some((position, support)) = self.settle(start, 0.0)
+            && let Some((position, support)) = self.snap_to_ground(start, 0.0)
         {
             slide.position = position;
             slide.kept = DVec3::ZERO;
@@ -52,19 +66,26 @@ impl Sweep<'_> {
         support
     }
 
-    fn step_and_snap(&mut self, slide: &mut Slide, ground: &Support, gait: Gait, caught: bool) -> Option<Support> {
+    fn step_and_snap(
+        &mut self,
+        slide: &mut Slide,
+        ground: &Support,
+        walls: WallResponse,
+        caught: bool,
+    ) -> Option<Support> {
         let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim, self.up));
         self.advance(slide, caught);
-        if slide.curbed && slide.crush.is_none() && self.footing.step_height > 0.0 {
+        if slide.may_step_up && slide.crush.is_none() && self.footing.step_height > 0.0 {
             let rest = (wanted - level(slide.position - start, self.up)).clamp_length_max(wanted.length());
-            if let Some(support) = self.climb(slide, (ground.point - start).dot(self.up), rest, gait, kept) {
+            if let Some(support) = self.climb(slide, (ground.point - start).dot(self.up), rest, walls, kept) {
                 return Some(support);
             }
         }
         let moved = level(slide.position - start, self.up).length().max(wanted.length());
         let depth = self.footing.step_height + moved * self.footing.tan;
-        let (position, support) =
-            self.settle(slide.position, depth).or_else(|| self.settle_past_wall(slide.position, ground, moved))?;
+        let (position, support) = self
+            .snap_to_ground(slide.position, depth)
+            .or_else(|| self.snap_past_wall(slide.position, ground, moved))?;
         slide.position = position;
         Some(support)
     }
@@ -74,8 +95,8 @@ impl Sweep<'_> {
     pub fn slide_along(&mut self, start: DVec3, way: DVec3, distance: f64) -> Option<DVec3> {
         let mut position = start;
         for _ in 0..MAX_STEPS_A_TICK {
-            let mut slide = Slide::new(position, way * (distance / 4.0), DVec3::ZERO, Stance::Free);
-            self.glide(&mut slide);
+            let mut slide = Slide::new(position, way * (distance / 4.0), DVec3::ZERO, SlideMode::Free);
+            self.slide_while_still(&mut slide);
             if slide.position.distance(start) > 0.99 * distance {
                 return Some(slide.position);
             }
@@ -89,20 +110,27 @@ impl Sweep<'_> {
     /// Where the ground or a crease curves away, a side that leans back catches a mover that has `moved` just above it.
     /// So does the very side of a step that it is going down.
     #[cold]
-    fn settle_past_wall(&mut self, position: DVec3, ground: &Support, moved: f64) -> Option<(DVec3, Support)> {
+    fn snap_past_wall(&mut self, position: DVec3, ground: &Support, moved: f64) -> Option<(DVec3, Support)> {
         let most = self.footing.step_height.max(PLACING_GAP);
         let drop =
             if self.is_walkable(ground.normal) { most.min(PLACING_GAP + 2.0 * moved * self.footing.tan) } else { most };
         let (lowered, _) = self.slide_to_rest(position, drop)?;
-        self.settle(lowered, 0.0)
+        self.snap_to_ground(lowered, 0.0)
     }
 
     /// Covers `rest` by lifting, moving and lowering, a short stretch at a time so that each riser is judged by itself.
     /// `foot` is how far along up from its position the mover touches the ground.
-    fn climb(&mut self, slide: &mut Slide, mut foot: f64, rest: DVec3, gait: Gait, kept: DVec3) -> Option<Support> {
+    fn climb(
+        &mut self,
+        slide: &mut Slide,
+        mut foot: f64,
+        rest: DVec3,
+        walls: WallResponse,
+        kept: DVec3,
+    ) -> Option<Support> {
         let (up, radius, step) = (self.up, self.body.radius(), self.footing.step_height);
         let (forward, mut distance) = rest.normalize_and_length();
-        if distance < 1e-6 {
+        if distance < NEGLIGIBLE {
             return None;
         }
         // Any less would leave a capsule on the very side of the edge, where nothing holds it.
@@ -110,17 +138,17 @@ impl Sweep<'_> {
         let mut reached = None;
         for _ in 0..MAX_STEPS_A_TICK {
             let stride = forward * distance.min((radius / 2.0).max(0.05));
-            let lifted = self.reach(slide.position, up * (step + STEP_TOLERANCE));
-            let mut over = Slide::new(lifted, stride, kept, gait.stance(stride));
-            self.glide(&mut over);
+            let lifted = self.reach(slide.position, up * (step + TOUCH));
+            let mut over = Slide::new(lifted, stride, kept, walls.mode(stride));
+            self.slide_while_still(&mut over);
             if (over.position - lifted).dot(stride) < 0.01 * stride.length_squared() {
                 break;
             }
             let depth = (over.position - slide.position).dot(up) + step;
-            let landing = self.settle(over.position, depth);
+            let landing = self.snap_to_ground(over.position, depth);
             let low_enough =
-                |(_, tread): &(DVec3, Support)| (tread.point - slide.position).dot(up) - foot <= step + STEP_TOLERANCE;
-            if landing.is_none() && reached.is_none() && distance < SET_BACK && !over.barred {
+                |(_, tread): &(DVec3, Support)| (tread.point - slide.position).dot(up) - foot <= step + TOUCH;
+            if landing.is_none() && reached.is_none() && distance < SET_BACK && !over.is_blocked {
                 distance = SET_BACK;
                 continue;
             }
@@ -128,7 +156,7 @@ impl Sweep<'_> {
             (slide.position, slide.kept, reached) = (position, over.kept, Some(tread));
             foot = (tread.point - position).dot(up);
             distance -= stride.length();
-            if distance < 1e-9 || over.barred && over.kept != kept {
+            if distance < EPSILON || over.is_blocked && over.kept != kept {
                 break;
             }
         }

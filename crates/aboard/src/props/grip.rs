@@ -8,7 +8,7 @@ use crate::character::{CharacterNode, Grip, Mode, SWIMMING_DEPTH};
 use crate::kinematic::Place;
 use crate::space::collision::Separation;
 use crate::space::frame::Moment;
-use crate::space::zone::Spot;
+use crate::space::zone::Location;
 use crate::{CharacterId, CrateId, Event, Query, Release};
 
 /// A crate is in front if it lies within the angle of this cosine, about 70 degrees.
@@ -117,8 +117,8 @@ impl Props<'_> {
 
     fn is_out_of_its_depth(&self, CharacterNode { rider, own }: &CharacterNode) -> bool {
         let point = rider.now.position + rider.now.up * (SWIMMING_DEPTH * own.settings.height - own.settings.radius);
-        let spot = Spot { frame: rider.frame, point, moment: Moment::END, layers: own.settings.layers };
-        self.scene.view().water_at(&spot, rider.ground.map(|ground| ground.frame)).is_some()
+        let location = Location { frame: rider.frame, point, moment: Moment::END, layers: own.settings.layers };
+        self.scene.view().water_at(&location, rider.ground.map(|ground| ground.frame)).is_some()
     }
 
     fn release(&mut self, character: CharacterId, reason: Release) {

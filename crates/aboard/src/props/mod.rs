@@ -33,7 +33,7 @@ impl Props<'_> {
             return;
         }
         for index in 0..self.characters.slot_count() as u32 {
-            if let Some((id, _)) = self.characters.at_index(index).filter(|(_, node)| !node.own.puppet) {
+            if let Some((id, _)) = self.characters.at_index(index).filter(|(_, node)| node.own.is_stepped()) {
                 self.update_seat(id);
                 self.update_grip(id);
             }
@@ -43,7 +43,7 @@ impl Props<'_> {
     pub fn check_grips(&mut self) {
         for index in 0..self.crates.slot_count() as u32 {
             let holder = self.crates.at_index(index).and_then(|(_, node)| node.holder);
-            if let Some(holder) = holder.filter(|&holder| !self.characters[holder].own.puppet) {
+            if let Some(holder) = holder.filter(|&holder| self.characters[holder].own.is_stepped()) {
                 self.check_grip(holder);
             }
         }

@@ -91,7 +91,7 @@ impl Props<'_> {
     fn has_room_to_get_up(&mut self, id: CharacterId) -> bool {
         let CharacterNode { rider, own } = &self.characters[id];
         let (mut rider, (scene, buffers)) = (rider.clone(), (self.scene.view(), self.buffers.spare()));
-        Ride::new(scene, buffers, &mut rider, own.traits(id)).depenetrate(Some(own.form_when(true)))
+        Ride::new(scene, buffers, &mut rider, own.mover_config(id)).make_room(Some(own.form_when(true)))
     }
 
     fn nearest_seat(&self, node: &CharacterNode) -> Option<SeatId> {

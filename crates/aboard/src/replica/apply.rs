@@ -1,40 +1,63 @@
 //! Makes the host's changes in a client's world.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::control::settle;
-use super::watch::{Age, Kind};
-use super::{CatchUp, Change, Edit};
+use aboard_voxel::Block;
+use glam::IVec3;
+
+use super::Change;
+use super::control::put_at_tick;
+use super::describe::{Age, Edit, Kind, Tuning};
 use crate::character::Mode;
 use crate::kinematic::Footing;
 use crate::space::arena::Arena;
 use crate::space::check;
-use crate::space::frame::{Drive, FrameNode, OnCrush};
+use crate::space::frame::{Drive, FrameNode, OnCrush, Script};
 use crate::space::id::Id;
 use crate::space::zone::{FieldNode, VolumeNode};
-use crate::{CharacterId, CustomState, Error, FrameId, Object, World};
+use crate::{CharacterId, CustomState, Error, FrameId, Object, Playhead, Solid, SolidId, World};
 
 /// An id may lie this far past the last slot, which bounds what a damaged one allocates.
 const MAX_GAP: usize = 4096;
 
-/// Sets a block whoever is in the way: the host has decided.
+/// The host's playheads that a client's frames have yet to catch up with, each with the tick that it is of.
+pub type Playheads = BTreeMap<FrameId, (Playhead, u64)>;
+
+/// Sets the blocks from `min` to `max` whoever is in the way: the host has decided.
 ///
 /// # Errors
 /// If there is no such grid, cell or block.
-pub fn force_block(world: &mut World, Edit { grid, cell, block }: Edit) -> Result<(), Error> {
-    if world.state.stage.solids.nodes.find(grid)?.solid.grid().ok_or(Error::NotVoxels(grid))?.get(cell) != block {
-        world.write_block(grid, cell, block)?;
+pub fn force_blocks(world: &mut World, grid: SolidId, min: IVec3, max: IVec3, block: Block) -> Result<(), Error> {
+    let blocks = world.solid(grid)?.grid().ok_or(Error::NotVoxels(grid))?;
+    if min != max || blocks.get(min) != block {
+        world.write_blocks(grid, min.min(max), min.max(max), block)?;
     }
     Ok(())
 }
 
-/// Gives a puppet the name and data of a custom state.
+/// Sets a frame's playhead as of `tick`. False if it has none.
+pub fn set_playhead(world: &mut World, id: FrameId, mark: Playhead, tick: u64) -> bool {
+    let drive = world.state.stage.frames.nodes.get_mut(id).map(|node| &mut node.drive);
+    let Some(Drive::Script(script)) = drive else { return false };
+    script.mark = mark;
+    script.tick = tick;
+    true
+}
+
+/// Where a frame's playhead will be at `tick`, if nothing changes it.
+pub fn playhead_at(world: &World, id: FrameId, tick: u64) -> Option<Playhead> {
+    let Drive::Script(script) = &world.state.stage.frames.nodes.get(id)?.drive else { return None };
+    Some(script.playhead(tick, world.tick_rate()))
+}
+
+/// Gives a remote thing the name and data of a custom state.
 ///
 /// # Errors
 /// If the state is damaged.
 pub fn show_custom_state(world: &mut World, id: CharacterId, state: CustomState) -> Result<(), Error> {
     state.check()?;
-    if world.state.characters.get(id).is_some_and(|node| node.own.puppet) {
+    if world.state.characters.get(id).is_some_and(|node| node.own.remote) {
         world.props_between_ticks().vacate(id);
         world.state.characters[id].own.mode = Mode::Custom(Box::new(state));
     }
@@ -45,68 +68,97 @@ pub fn show_custom_state(world: &mut World, id: CharacterId, state: CustomState)
 ///
 /// # Errors
 /// If they are damaged or do not fit this world, which is then still sound.
-pub fn apply(world: &mut World, changes: Vec<Change>, catch_up: &mut CatchUp) -> Result<(), Error> {
-    let is_tuning =
-        |it: &Kind| matches!(it, Kind::Tuned(..) | Kind::Custom(..) | Kind::Playhead(..) | Kind::Gravity(_));
-    let (tunings, building): (Vec<_>, Vec<_>) = changes.into_iter().map(|change| change.0).partition(is_tuning);
-    if !building.is_empty() {
-        let before = world.snapshot();
-        build(world, building, catch_up).inspect_err(|_| world.restore(&before))?;
-        // The host tells of whoever was set free by a removal.
-        world.state.pending_events = before.0.pending_events;
-    }
-    for tuning in tunings {
-        match tuning {
-            Kind::Tuned(id, settings, enabled) => {
-                settings.check()?;
-                let mut character = world.character_mut(id)?;
-                character.set_enabled(enabled);
-                if character.tune(|old| *old = *settings).is_err() {
-                    let own = &mut character.node().own;
-                    (own.settings, own.footing) =
-                        ((*settings).into(), Footing::new(settings.step_height, settings.slope_limit));
-                }
-            }
-            Kind::Custom(id, state) => show_custom_state(world, id, *state)?,
-            Kind::Playhead(id, mark, tick) => catch_up.follow(world, id, mark, tick)?,
-            Kind::Gravity(gravity) => world.set_gravity(gravity)?,
-            _ => {}
+pub fn apply(world: &mut World, changes: Vec<Change>, playheads: &mut Playheads) -> Result<(), Error> {
+    let (mut edits, mut building) = (Vec::new(), Vec::new());
+    for Change(kind) in changes {
+        match kind {
+            Kind::Edited(edit) => edits.push(edit),
+            kind => building.push(kind),
         }
+    }
+    if !building.is_empty() {
+        let before = world.state.clone();
+        build(world, building, playheads).inspect_err(|_| world.return_to(&before))?;
+        // The host tells of whoever was set free by a removal.
+        world.state.pending_events = before.pending_events;
+    }
+    edits.into_iter().try_for_each(|it| edit(world, it, playheads))
+}
+
+fn edit(world: &mut World, edit: Edit, playheads: &mut Playheads) -> Result<(), Error> {
+    match edit {
+        Edit::Solid { id, solid, keeps_shape } => {
+            let old = &world.state.stage.solids.nodes.find(id)?.solid;
+            let substance = if keeps_shape { &old.substance } else { &solid.substance }.clone();
+            world.edit_solid(id, |old| *old = Solid { substance, ..*solid })
+        }
+        Edit::Field(id, field) => world.field(id).map(drop).and_then(|()| world.edit_field(id, |old| *old = *field)),
+        Edit::Volume(id, volume) => {
+            world.volume(id).map(drop).and_then(|()| world.edit_volume(id, |old| *old = *volume))
+        }
+        Edit::Crate(id, settings) => {
+            world.crate_ref(id).map(drop).and_then(|()| world.edit_crate(id, |old| *old = *settings))
+        }
+        Edit::Character(id, tuning) => tune(world, id, *tuning),
+        Edit::Custom(id, state) => show_custom_state(world, id, *state),
+        Edit::Playhead(id, mark, tick) => {
+            let Drive::Script(script) = &world.state.stage.frames.nodes.find(id)?.drive else {
+                return Err(Error::NotScripted(id));
+            };
+            Script { mark, ..script.clone() }.check()?;
+            playheads.insert(id, (mark, tick));
+            Ok(())
+        }
+        Edit::UserId(object, user_id) => world.set_user_id(object, user_id),
+        Edit::Gravity(gravity) => world.set_gravity(gravity),
+    }
+}
+
+fn tune(world: &mut World, id: CharacterId, Tuning { settings, enabled }: Tuning) -> Result<(), Error> {
+    settings.check()?;
+    let mut character = world.character_mut(id)?;
+    character.set_enabled(enabled);
+    // The host found room for it, where it has it.
+    if character.tune(|old| *old = settings).is_err() {
+        let own = &mut character.node().own;
+        own.settings = settings.into();
+        own.footing = Footing::new(settings.step_height, settings.slope_limit);
     }
     Ok(())
 }
 
-fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Result<(), Error> {
+fn build(world: &mut World, changes: Vec<Kind>, playheads: &mut Playheads) -> Result<(), Error> {
     for change in &changes {
         make_way(world, change)?;
     }
     let scales: Vec<_> = world.state.stage.frames.nodes.iter().map(|(id, node)| (id, node.scale)).collect();
     let (mut frames, mut solids) = (Vec::new(), Vec::new());
     for change in changes {
+        change.subject().into_iter().for_each(|subject| world.state.stage.record_thing(subject));
         let (state, unbaked) = (&mut world.state, glam::DVec3::ONE);
         match change {
             Kind::Frame(id, node, _) => {
-                catch_up.forget(id);
+                playheads.remove(&id);
                 frames.push((id, put_frame(&mut state.stage.frames.nodes, id, *node)?));
             }
             Kind::Body(id, settings) => state.bodies.define(id, *settings),
             Kind::Solid(id, solid, owner) => solids.push((id, solid.checked()?, owner)),
             Kind::Field(id, field) => put(&mut state.stage.fields, id, FieldNode::new(field.checked()?, unbaked))?,
             Kind::Volume(id, volume) => put(&mut state.stage.volumes, id, VolumeNode::new(volume.checked()?, unbaked))?,
-            // Sightings tell who holds what and sits where.
+            // Pose updates tell who holds what and sits where.
             Kind::Seat(id, mut seat) => {
                 seat.occupant = None;
                 put(&mut state.seats, id, *seat)?;
             }
             Kind::Crate(id, mut node) => {
-                (node.holder, node.puppet) = (None, true);
+                (node.holder, node.remote) = (None, true);
                 put(&mut state.crates, id, *node)?;
             }
             Kind::Character(id, mut node) => {
                 if matches!(node.own.mode, Mode::Grab(_) | Mode::Pilot(_)) {
                     node.own.mode = Mode::Idle;
                 }
-                node.own.puppet = true;
+                node.own.remote = true;
                 put(&mut state.characters, id, *node)?;
             }
             _ => {}
@@ -119,7 +171,7 @@ fn build(world: &mut World, changes: Vec<Kind>, catch_up: &mut CatchUp) -> Resul
     for (id, moved) in frames {
         world.state.stage.frames[id].on_crush = OnCrush::Continue;
         if moved {
-            settle(world, id);
+            put_at_tick(world, id);
         }
     }
     world.state.stage.frames.walk(FrameId::WORLD, |frames, id| frames.derive(id));
@@ -157,7 +209,7 @@ fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
     let _ = match doomed {
         Some(Object::Frame(FrameId::WORLD)) => return Err(Error::Fixed(FrameId::WORLD)),
         Some(Object::Frame(id)) => remove_one_frame(world, id),
-        Some(Object::Solid(id)) => world.remove_solid(id),
+        Some(Object::Solid(id)) => world.take_out_solid(id),
         Some(Object::Field(id)) => world.remove_field(id),
         Some(Object::Volume(id)) => world.remove_volume(id),
         Some(Object::Seat(id)) => world.remove_seat(id),
@@ -182,7 +234,7 @@ fn remove_one_frame(world: &mut World, id: FrameId) -> Result<(), Error> {
     }
     match frames[id].drive {
         Drive::Crate(owner) => world.remove_crate(owner)?,
-        _ => world.demolish(id),
+        _ => world.remove_subtree(id),
     }
     Ok(())
 }
@@ -203,6 +255,7 @@ fn put_frame(nodes: &mut Arena<FrameId, FrameNode>, id: FrameId, new: FrameNode)
     let Some(old) = nodes.get_mut(id) else { return put(nodes, id, new).map(|()| true) };
     let jumps = old.teleports != new.teleports || old.parent != new.parent || old.local.scale != new.local.scale;
     let was_simulated = old.is_simulated();
+    old.user_id = new.user_id;
     (old.absolute, old.socket, old.sockets, old.drive) = (new.absolute, new.socket, new.sockets, new.drive);
     if was_simulated && old.is_simulated() {
         return Ok(false);
@@ -224,4 +277,20 @@ fn check_all_but_solids(world: &mut World) -> Result<(), Error> {
     let checked = world.state.revive();
     world.state.stage.solids = solids;
     checked
+}
+
+impl Kind {
+    /// The thing that it puts in the world.
+    fn subject(&self) -> Option<Object> {
+        Some(match *self {
+            Self::Frame(id, ..) | Self::Body(id, _) => id.into(),
+            Self::Solid(id, ..) => id.into(),
+            Self::Field(id, _) => id.into(),
+            Self::Volume(id, _) => id.into(),
+            Self::Seat(id, _) => id.into(),
+            Self::Crate(id, _) => id.into(),
+            Self::Character(id, _) => id.into(),
+            Self::Removed(_) | Self::Edited(_) => return None,
+        })
+    }
 }

@@ -1,15 +1,16 @@
 //! With owner authority a body and what acts on it may be simulated by different peers. These pass between them.
 
 use aboard_math::Pose;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Command;
-use super::control::{Taken, settle, taken_by};
+use super::Intent;
+use super::control::{Taken, put_at_tick, taken_by};
 use crate::dynamics::Loads;
 use crate::kinematic::Rider;
 use crate::space::check;
 use crate::space::frame::Twist;
-use crate::{CharacterId, Contact, CrateId, Error, FrameId, World};
+use crate::{CharacterId, Contact, CrateId, Error, FrameId, Input, Space, World};
 
 /// Metres beyond a character's own size within which it can have touched something.
 const TOUCH_SLACK: f64 = 1.0;
@@ -18,7 +19,9 @@ const TOUCH_SLACK: f64 = 1.0;
 /// are yielding.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Press {
-    command: Command,
+    /// Of the input, only its wish counts.
+    space: Space,
+    direction: Vec3,
     contacts: Vec<Contact>,
     /// Those of the crate that it holds.
     crate_contacts: Vec<Contact>,
@@ -33,7 +36,7 @@ fn body_contacts(world: &World, rider: &Rider) -> Vec<Contact> {
 }
 
 /// Gives a rider that extends `size` metres those of the contacts that it can have had.
-fn believe(rider: &mut Rider, size: f64, contacts: Vec<Contact>) {
+fn accept_contacts(rider: &mut Rider, size: f64, contacts: Vec<Contact>) {
     let near = contacts.into_iter().filter(|it| it.point.distance(rider.now.position) < size + TOUCH_SLACK);
     rider.contacts = near.take(rider.contacts.capacity()).collect();
 }
@@ -48,38 +51,42 @@ impl Press {
         let contacts = body_contacts(world, &world.state.characters.get(id)?.rider);
         let held = held_crate(world, id).and_then(|held| world.state.crates.get(held));
         let crate_contacts = held.map(|node| body_contacts(world, &node.rider)).unwrap_or_default();
-        let command = Command::of(world, id).filter(|_| !contacts.is_empty() || !crate_contacts.is_empty())?;
-        Some(Self { command, contacts, crate_contacts })
+        let input = Intent::of(world, id).filter(|_| !contacts.is_empty() || !crate_contacts.is_empty())?.input;
+        Some(Self { space: input.space, direction: input.direction.as_vec3(), contacts, crate_contacts })
+    }
+
+    fn intent(&self) -> Intent {
+        Intent { input: Input::walk(self.direction).in_space(self.space), ..Intent::default() }
     }
 
     /// # Errors
     /// If a number is out of range or not finite.
     pub fn check(&self) -> Result<(), Error> {
-        self.command.input()?;
+        self.intent().check()?;
         let sound =
             |it: &Contact| check::stored("contact", &[it.point]).and(check::stored_units("contact", &[it.normal]));
         self.contacts.iter().chain(&self.crate_contacts).try_for_each(sound)
     }
 }
 
-/// Passes a puppet's push on to bodies, and its landings among the events from `first_event` on.
+/// Passes a remote character's push on to bodies, and its landings among the events from `first_event` on.
 pub fn press_on_bodies(world: &mut World, id: CharacterId, press: Option<Press>, first_event: usize) {
     let Some(node) = world.state.characters.get_mut(id) else { return };
     let controls = node.own.controls;
-    let (command, contacts, crate_contacts) =
-        press.map(|it| (Some(it.command), it.contacts, it.crate_contacts)).unwrap_or_default();
-    believe(&mut node.rider, node.own.form().reach(), contacts);
+    let (intent, contacts, crate_contacts) =
+        press.map(|it| (Some(it.intent()), it.contacts, it.crate_contacts)).unwrap_or_default();
+    accept_contacts(&mut node.rider, node.own.form().reach(), contacts);
     if let Some(node) = held_crate(world, id).and_then(|held| world.state.crates.get_mut(held)) {
-        believe(&mut node.rider, node.size.length() / 2.0, crate_contacts);
+        accept_contacts(&mut node.rider, node.size.length() / 2.0, crate_contacts);
     }
-    command.into_iter().for_each(|command| command.give(world, id));
+    intent.into_iter().for_each(|intent| intent.give(world, id));
     world.dynamics().press_on_bodies(Some(id), first_event);
     world.state.characters[id].own.controls = controls;
 }
 
 /// Enough of a client's ship to tell later what the host's game did to it.
 #[derive(Clone, Copy, Debug)]
-pub struct ShipStamp {
+pub struct ShipBaseline {
     id: FrameId,
     teleports: u32,
     velocity: Twist,
@@ -87,7 +94,7 @@ pub struct ShipStamp {
 
 /// What the host's game, and the characters that it simulates, did to a client's ship.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Nudge {
+pub struct ShipEdit {
     id: FrameId,
     loads: Loads,
     /// To add to its velocity, or after a teleport to take its place.
@@ -95,24 +102,24 @@ pub struct Nudge {
     teleport: Option<(FrameId, Pose, u32)>,
 }
 
-impl ShipStamp {
+impl ShipBaseline {
     pub fn of(world: &World, id: FrameId) -> Option<Self> {
         let (velocity, _) = world.state.bodies.motion(id)?;
         Some(Self { id, teleports: world.state.stage.frames[id].teleports, velocity })
     }
 
-    pub fn nudge(self, world: &World) -> Option<Nudge> {
+    pub fn ship_edit(self, world: &World) -> Option<ShipEdit> {
         let (id, now) = (self.id, Self::of(world, self.id)?);
         let (node, loads) = (&world.state.stage.frames[id], world.state.bodies.loads(id));
         let teleport = (now.teleports != self.teleports).then_some((node.parent, node.local.pose, now.teleports));
         let (new, old) = (now.velocity, if teleport.is_some() { Twist::default() } else { self.velocity });
         let velocity = Twist { linear: new.linear - old.linear, angular: new.angular - old.angular };
         let is_news = teleport.is_some() || new != old || loads != Loads::default();
-        is_news.then_some(Nudge { id, loads, velocity, teleport })
+        is_news.then_some(ShipEdit { id, loads, velocity, teleport })
     }
 }
 
-impl Nudge {
+impl ShipEdit {
     /// Whether the client's samples are void until it has heard this.
     pub fn is_teleport(&self) -> bool {
         self.teleport.is_some()
@@ -139,7 +146,7 @@ impl Nudge {
             frames[id].set_local_pose(check::pose(pose)?);
             frames[id].teleports = teleports;
             frames.relink(id, parent);
-            settle(world, id);
+            put_at_tick(world, id);
         }
         Ok(())
     }

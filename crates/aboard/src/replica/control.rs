@@ -16,32 +16,43 @@ impl Thing {
     }
 }
 
-/// Steps the world, calling `place_puppets` in each phase.
-pub fn step(world: &mut World, place_puppets: impl FnMut(&mut World, Phase)) {
-    world.step_with(place_puppets);
+/// Steps the world, calling `place_remote` in each phase.
+pub fn step(world: &mut World, place_remote: impl FnMut(&mut World, Phase)) {
+    world.state.is_shared = true;
+    world.step_with(place_remote);
 }
 
 /// Makes a host's snapshot into a client's world, where nothing but `own` moves by itself.
 pub fn make_mirror(world: &mut World, own: CharacterId) {
     let state = &mut world.state;
-    state.characters.iter_mut().for_each(|(id, node)| node.own.puppet = id != own);
-    state.crates.iter_mut().for_each(|(_, node)| node.puppet = true);
+    state.characters.iter_mut().for_each(|(id, node)| node.own.remote = id != own);
+    state.characters.iter_mut().for_each(|(_, node)| node.own.manual = false);
+    state.is_shared = true;
+    state.crates.iter_mut().for_each(|(_, node)| node.remote = true);
     (state.pending_events, state.pending_writes, state.chase) = Default::default();
     for (id, node) in state.stage.frames.nodes.iter_mut() {
         // Only the host decides that a door gives way.
         node.on_crush = OnCrush::Continue;
-        state.bodies.set_puppet(id, true);
+        state.bodies.set_remote(id, true);
+    }
+}
+
+/// Leaves a character to another peer, or to its input.
+pub fn hand_over(world: &mut World, id: CharacterId) {
+    if let Some(node) = world.state.characters.get_mut(id) {
+        node.own.remote = true;
+        world.state.is_shared = true;
     }
 }
 
 /// Lets this world simulate a thing again.
 pub fn hand_back(world: &mut World, thing: Thing) {
     match thing {
-        Thing::Frame(id) => drop(world.state.bodies.set_puppet(id, false)),
-        Thing::Crate(id) => world.state.crates.get_mut(id).into_iter().for_each(|node| node.puppet = false),
+        Thing::Frame(id) => drop(world.state.bodies.set_remote(id, false)),
+        Thing::Crate(id) => world.state.crates.get_mut(id).into_iter().for_each(|node| node.remote = false),
         Thing::Character(id) => {
             if let Some(node) = world.state.characters.get_mut(id) {
-                (node.own.puppet, node.own.controls, node.rider.smoothing) = Default::default();
+                (node.own.remote, node.own.controls, node.rider.smoothing) = Default::default();
                 world.props_between_ticks().interrupt(id);
             }
         }
@@ -53,12 +64,12 @@ pub fn set_tick(world: &mut World, tick: u64) {
     world.state.tick = tick;
     let scripted = |id: &FrameId| matches!(world.state.stage.frames[*id].drive, Drive::Script(_));
     for id in world.state.stage.frames.nodes.ids().filter(scripted).collect::<Vec<_>>() {
-        settle(world, id);
+        put_at_tick(world, id);
     }
 }
 
 /// Puts a frame at its pose for this tick, as if it had been there all along.
-pub(super) fn settle(world: &mut World, id: FrameId) {
+pub fn put_at_tick(world: &mut World, id: FrameId) {
     let (tick, stage) = (world.state.tick, &mut world.state.stage);
     let node = &mut stage.frames[id];
     if let Drive::Script(script) = &node.drive {
@@ -136,10 +147,10 @@ pub fn taken_by(world: &World, id: CharacterId) -> Option<Taken> {
     }
 }
 
-/// Gives a puppet a crate or seat, unless a character that this world simulates has it.
+/// Gives a remote thing a crate or seat, unless a character that this world simulates has it.
 pub(super) fn take(world: &mut World, id: CharacterId, wanted: Taken) {
     match wanted.taker(world) {
-        Some(Some(rival)) if world.state.characters[rival].own.puppet => world.props_between_ticks().vacate(rival),
+        Some(Some(rival)) if world.state.characters[rival].own.remote => world.props_between_ticks().vacate(rival),
         Some(None) => {}
         _ => return,
     }
@@ -152,7 +163,7 @@ pub(super) fn take(world: &mut World, id: CharacterId, wanted: Taken) {
 }
 
 /// The crate that a character holds, or the body that its input flies.
-pub fn belonging(world: &World, id: CharacterId) -> Option<Thing> {
+pub fn controlled(world: &World, id: CharacterId) -> Option<Thing> {
     let seat = match taken_by(world, id)? {
         Taken::Crate(held) => return Some(Thing::Crate(held)),
         Taken::Seat(seat) => seat,
@@ -161,9 +172,9 @@ pub fn belonging(world: &World, id: CharacterId) -> Option<Thing> {
     frames.lineage(seat.placement.frame).find(|&id| seat.flies && frames[id].drive == Drive::Body).map(Thing::Frame)
 }
 
-/// Enough of a puppet to tell later what the game did to it.
+/// Enough of a remote thing to tell later what the game did to it.
 #[derive(Clone, Copy, Debug)]
-pub struct Stamp {
+pub struct Baseline {
     frame: FrameId,
     teleports: u32,
     mode: Discriminant<Mode>,
@@ -172,14 +183,14 @@ pub struct Stamp {
 
 /// What the host's game did to a character that a client simulates.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Meddling {
+pub enum HostEdit {
     /// Teleported or seated it, or changed its state.
     Replaced,
     /// Changed its velocity by these metres a second, in the world's axes.
     Shoved(DVec3),
 }
 
-impl Stamp {
+impl Baseline {
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
         let node = world.state.characters.get(id)?;
         let (rider, mode) = (&node.rider, discriminant(&node.own.mode));
@@ -187,7 +198,7 @@ impl Stamp {
     }
 
     /// Also spends the forces that the game has added.
-    pub fn meddling(self, world: &mut World, id: CharacterId) -> Option<Meddling> {
+    pub fn host_edit(self, world: &mut World, id: CharacterId) -> Option<HostEdit> {
         let (now, dt) = (Self::of(world, id)?, 1.0 / world.tick_rate());
         let mut shove = std::mem::take(&mut world.state.characters[id].own.controls.push) * dt;
         if now.frame == self.frame {
@@ -196,8 +207,8 @@ impl Stamp {
         // An impulse ends a jump or a climb, which the owner's own impulse will do too.
         let fell = shove != DVec3::ZERO && now.mode == discriminant(&Mode::Fall);
         if now.teleports != self.teleports || (now.mode != self.mode && !fell) {
-            return Some(Meddling::Replaced);
+            return Some(HostEdit::Replaced);
         }
-        (shove != DVec3::ZERO).then_some(Meddling::Shoved(shove))
+        (shove != DVec3::ZERO).then_some(HostEdit::Shoved(shove))
     }
 }

@@ -1,58 +1,10 @@
-//! Comparing a client's prediction with the host's result, and overruling it.
+//! The state with which a host overrules a client's character.
 
-use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Taken, taken_by};
 use crate::character::Mode;
 use crate::kinematic::Rider;
-use crate::{CharacterId, CharacterSnapshot, Error, FrameId, State, World};
-
-/// Metres, metres a second, and the length of a difference of unit vectors, within which a prediction is right.
-const TOLERANCE: (f64, f32, f32) = (1e-3, 0.02, 2e-3);
-
-/// The gist of a character's state.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Check {
-    frame: FrameId,
-    position: DVec3,
-    velocity: Vec3,
-    heading: Vec3,
-    /// With the pitch, in radians, added along up.
-    gaze: Vec3,
-    state: State,
-    teleports: u32,
-    taken: Option<Taken>,
-}
-
-impl Check {
-    pub fn of(world: &World, id: CharacterId) -> Option<Self> {
-        let node = world.state.characters.get(id)?;
-        let Rider { frame, now, velocity, teleports, .. } = node.rider;
-        Some(Self {
-            frame,
-            position: now.position,
-            velocity: velocity.as_vec3(),
-            heading: now.heading.as_vec3(),
-            gaze: (now.gaze + now.up * node.own.pitch[1].to_radians()).as_vec3(),
-            state: node.state(),
-            teleports,
-            taken: taken_by(world, id),
-        })
-    }
-
-    pub fn is_finite(&self) -> bool {
-        self.position.is_finite() && [self.velocity, self.heading, self.gaze].iter().all(|it| it.is_finite())
-    }
-
-    pub fn agrees_with(&self, other: &Self) -> bool {
-        let exact = |it: &Self| (it.frame, it.state, it.teleports, it.taken);
-        exact(self) == exact(other)
-            && self.position.distance(other.position) <= TOLERANCE.0
-            && self.velocity.distance(other.velocity) <= TOLERANCE.1
-            && self.heading.distance(other.heading).max(self.gaze.distance(other.gaze)) <= TOLERANCE.2
-    }
-}
+use crate::{CharacterId, CharacterSnapshot, Error, World};
 
 /// What moving a character changes. Its settings and parameters travel by themselves.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,7 +11,7 @@ struct Record {
     parent: FrameId,
     span: Span,
     relative_span: Span,
-    /// A puppet's does not follow from its spans.
+    /// A remote thing's does not follow from its spans.
     twist: Twist,
     earlier: Twist,
     age: u8,

@@ -1,34 +1,31 @@
-//! What replication needs of the world. It is for `aboard-net` alone, and outside the promise of compatibility.
+//! What replication needs of the inside of a world: plain data out and in, and no policy.
+//!
+//! It is for `aboard-net` alone, and outside the promise of compatibility.
 
 #![allow(missing_docs, reason = "hidden from the documentation")]
 
 mod apply;
 mod bodies;
-mod catch_up;
-mod command;
 mod control;
 mod correction;
-mod glide;
+mod describe;
 mod history;
-mod lateness;
-mod puppets;
-mod sighting;
-mod smoother;
-mod watch;
+mod place;
+mod pose_update;
+mod riders;
 
-pub use self::apply::{apply, force_block, show_custom_state};
-pub use self::bodies::{Nudge, Press, ShipStamp, press_on_bodies};
-pub use self::catch_up::CatchUp;
-pub use self::command::Command;
+pub use self::apply::{Playheads, apply, force_blocks, playhead_at, set_playhead, show_custom_state};
+pub use self::bodies::{Press, ShipBaseline, ShipEdit, press_on_bodies};
 pub use self::control::{
-    Meddling, Stamp, Taken, belonging, hand_back, make_mirror, pending_writes, publish_events, set_tick, stand_still,
-    step, taken_by, withdraw_events,
+    Baseline, HostEdit, Taken, controlled, hand_back, hand_over, make_mirror, pending_writes, publish_events,
+    put_at_tick, set_tick, stand_still, step, taken_by, withdraw_events,
 };
-pub use self::correction::{Check, Correction};
+pub use self::correction::Correction;
+pub use self::describe::{Change, Description, custom_state};
 pub use self::history::History;
-pub use self::lateness::Lateness;
-pub use self::puppets::Puppets;
-pub use self::sighting::{Bearing, Sighting, Thing, exists, moving_things, sight};
-pub use self::smoother::Smoother;
-pub use self::watch::{BlockWatcher, Change, Edit, Watcher, custom_state};
+pub use self::place::place;
+pub use self::pose_update::{Orientation, PoseUpdate, SAME_UP, Thing, exists, moving_things, pose_update};
+pub use self::riders::{
+    Intent, RiderState, decay_smoothing, natural_up_of, rider, set_smoothing, set_ups, take_back_input,
+};
 pub use crate::world::Phase;

@@ -80,13 +80,6 @@ impl<I: Id, T> Arena<I, T> {
         Ok(value)
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        let doomed: Vec<I> = self.iter().filter(|(_, value)| !keep(value)).map(|(id, _)| id).collect();
-        for id in doomed {
-            self.remove(id).ok();
-        }
-    }
-
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
         self.slots.get(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_ref()

@@ -13,4 +13,5 @@ pub mod placement;
 pub mod query;
 pub mod scene;
 pub mod shape;
+pub mod tolerances;
 pub mod zone;

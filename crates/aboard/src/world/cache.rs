@@ -27,7 +27,7 @@ impl World {
 
     /// Notes where the characters are going, before the world steps them.
     pub(super) fn gather_crowd(&mut self) {
-        self.gather_crowd_where(|node| node.own.puppet);
+        self.gather_crowd_where(|node| !node.own.is_stepped());
     }
 
     /// The same, given which of them have already made this tick's move.

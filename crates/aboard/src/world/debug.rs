@@ -20,6 +20,7 @@ summaries! {
     Query: ;
     SeatRef: id, sitter;
     SolidRef: id, frame;
+    SpawnerRef: id, target;
     VolumeRef: id, role;
 }
 

@@ -3,12 +3,13 @@
 #[cfg(feature = "bodies")]
 mod bodies;
 mod cache;
+mod changes;
 mod characters;
 mod crates;
+mod crush;
 mod debug;
 mod fields;
 mod frames;
-mod guard;
 mod mover;
 mod removal;
 mod seats;
@@ -21,6 +22,8 @@ mod systems;
 mod triggers;
 mod volumes;
 
+use std::sync::Arc;
+
 use aboard_math::IntoVector;
 use glam::DVec3;
 
@@ -28,15 +31,15 @@ use glam::DVec3;
 pub use self::bodies::{BodyMut, BodyRef};
 pub(crate) use self::cache::Cache;
 pub use self::characters::{CharacterMut, CharacterRef, CharacterSnapshot};
-pub use self::crates::CrateRef;
-pub use self::fields::FieldRef;
+pub use self::crates::{CrateMut, CrateRef};
+pub use self::fields::{FieldMut, FieldRef};
 pub use self::frames::{FrameMut, FrameRef, Keep};
 pub use self::seats::SeatRef;
 pub use self::snapshot::Snapshot;
-pub use self::solids::SolidRef;
+pub use self::solids::{SolidMut, SolidRef};
 pub(crate) use self::state::WorldState;
 pub use self::step::Phase;
-pub use self::volumes::VolumeRef;
+pub use self::volumes::{VolumeMut, VolumeRef};
 use crate::space::check;
 use crate::space::frame::Drive;
 use crate::space::scene::check_tick_rate;
@@ -57,7 +60,7 @@ pub struct World {
 
 impl Clone for World {
     fn clone(&self) -> Self {
-        Self { events: self.events.clone(), writes: self.writes.clone(), ..self.snapshot().into() }
+        Self { state: self.state.clone(), events: self.events.clone(), writes: self.writes.clone(), ..Self::default() }
     }
 }
 
@@ -147,7 +150,49 @@ impl World {
             Object::Field(id) => stage.fields.find(id)?.field.placement.user_id,
             Object::Volume(id) => stage.volumes.find(id)?.volume.placement.user_id,
             Object::Seat(id) => state.seats.find(id)?.placement.user_id,
-            Object::Spawner(id) => state.chase.user_id(id)?,
+            Object::Spawner(id) => state.chase.spawner(id)?.user_id(),
         })
+    }
+
+    /// Gives a thing another of the game's ids.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn set_user_id(&mut self, object: impl Into<Object>, user_id: u64) -> Result<(), Error> {
+        let object = self.known_as(object.into());
+        if self.user_id(object)? == user_id {
+            return Ok(());
+        }
+        let WorldState { stage, characters, crates, seats, chase, .. } = &mut self.state;
+        match object {
+            Object::Frame(id) => stage.frames[id].user_id = user_id,
+            Object::Solid(id) => Arc::make_mut(&mut stage.solids).nodes[id].solid.placement.user_id = user_id,
+            Object::Character(id) => characters[id].own.user_id = user_id,
+            Object::Crate(id) => {
+                stage.frames[crates[id].frame].user_id = user_id;
+                if let Some(solid) = crates[id].solid(&stage.solids) {
+                    Arc::make_mut(&mut stage.solids).nodes[solid].solid.placement.user_id = user_id;
+                }
+            }
+            Object::Field(id) => stage.fields[id].field.placement.user_id = user_id,
+            Object::Volume(id) => stage.volumes[id].volume.placement.user_id = user_id,
+            Object::Seat(id) => seats[id].placement.user_id = user_id,
+            Object::Spawner(id) => chase.set_user_id(id, user_id),
+        }
+        stage.record_thing(object);
+        Ok(())
+    }
+
+    /// A crate, for its own frame or solid; any other thing as it is.
+    fn known_as(&self, object: Object) -> Object {
+        let stage = &self.state.stage;
+        match object {
+            Object::Solid(id) => stage.solids.nodes.get(id).map_or(object, |node| node.object(id)),
+            Object::Frame(id) => match stage.frames.nodes.get(id).map(|node| &node.drive) {
+                Some(&Drive::Crate(owner)) => owner.into(),
+                _ => object,
+            },
+            _ => object,
+        }
     }
 }

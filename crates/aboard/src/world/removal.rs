@@ -11,7 +11,7 @@ use crate::{Event, FrameId, Object, World};
 
 impl World {
     /// Removes a frame and all that is fixed to it. Riders and bodies pass to the world with all that they carry.
-    pub(crate) fn demolish(&mut self, root: FrameId) {
+    pub(crate) fn remove_subtree(&mut self, root: FrameId) {
         self.scene_mut().note_frame_changed(root);
         let (mut doomed, mut stack, mut freed) = (BTreeSet::new(), vec![root], Vec::new());
         let mut loose = Vec::new();
@@ -42,22 +42,30 @@ impl World {
             self.props().place_crate(id);
         }
 
+        self.remove_zones_on(&doomed);
         let stage = &mut self.state.stage;
-        let zones = stage.fields.len() + stage.volumes.len();
-        stage.fields.retain(|node| !doomed.contains(&node.field.placement.frame));
-        stage.volumes.retain(|node| !doomed.contains(&node.volume.placement.frame));
-        if stage.fields.len() + stage.volumes.len() < zones {
-            self.cache.index.note_new_zones();
-        }
         let parent = stage.frames[root].parent;
         stage.frames[parent].children.retain(|&child| child != root);
         for &frame in &doomed {
             while let Some(&solid) = stage.solids.members(frame).last() {
                 Arc::make_mut(&mut stage.solids).remove(solid).ok();
+                stage.record_thing(solid);
                 self.cache.index.update_liquid(stage, solid, frame);
             }
             self.cache.index.update_frame(stage, frame);
             stage.frames.nodes.remove(frame).ok();
+            stage.record_thing(frame);
+        }
+    }
+
+    fn remove_zones_on(&mut self, frames: &BTreeSet<FrameId>) {
+        let fields: Vec<_> = self.fields().filter(|it| frames.contains(&it.frame())).map(|it| it.id()).collect();
+        for id in fields {
+            self.remove_field(id).ok();
+        }
+        let volumes: Vec<_> = self.volumes().filter(|it| frames.contains(&it.frame())).map(|it| it.id()).collect();
+        for id in volumes {
+            self.remove_volume(id).ok();
         }
     }
 
@@ -72,19 +80,20 @@ impl World {
             Arc::make_mut(&mut stage.solids).rebake(frame, new);
         }
         stage.bake_zones(|id| id == frame);
-        let stretch = |rider: &mut Rider, foot: f64| {
-            let drop = rider.now.up * foot;
-            let shift = (rider.now.position - drop) * (new / old - 1.0);
-            (rider.now.position, rider.before.position) = (rider.now.position + shift, rider.before.position + shift);
-        };
+        self.shift_riders(frame, |base| base * (new / old - 1.0));
+    }
+
+    /// Moves each character and crate that is in a frame, by what `shift` gives for the middle of its base.
+    pub(super) fn shift_riders(&mut self, frame: FrameId, shift: impl Fn(DVec3) -> DVec3) {
+        let apply = |rider: &mut Rider, drop: f64| rider.shift(shift(rider.now.position - rider.now.up * drop));
         for (_, node) in self.state.characters.iter_mut().filter(|(_, node)| node.rider.frame == frame) {
-            stretch(&mut node.rider, node.own.settings.radius);
+            apply(&mut node.rider, node.own.settings.radius);
         }
         let crates: Vec<_> =
             self.state.crates.iter().filter(|(_, node)| node.rider.frame == frame).map(|it| it.0).collect();
         for id in crates {
             let node = &mut self.state.crates[id];
-            stretch(&mut node.rider, node.size.y / 2.0);
+            apply(&mut node.rider, node.size.y / 2.0);
             self.props().place_crate(id);
         }
     }

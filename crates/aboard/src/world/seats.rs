@@ -68,7 +68,9 @@ impl World {
     /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
     pub fn add_seat(&mut self, seat: Seat) -> Result<SeatId, Error> {
         self.state.stage.frames.nodes.find(seat.placement.frame)?;
-        Ok(self.state.seats.insert(Seat { occupant: None, ..seat.checked()? }))
+        let id = self.state.seats.insert(Seat { occupant: None, ..seat.checked()? });
+        self.state.stage.record_thing(id);
+        Ok(id)
     }
 
     /// Removes a seat. Whoever sat there gets up.
@@ -79,6 +81,7 @@ impl World {
         if let Some(occupant) = self.state.seats.find(id)?.occupant {
             self.props_between_ticks().interrupt(occupant);
         }
+        self.state.stage.record_thing(id);
         self.state.seats.remove(id).map(drop)
     }
 

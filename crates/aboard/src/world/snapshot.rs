@@ -38,20 +38,27 @@ impl From<Snapshot> for World {
 }
 
 impl World {
-    /// Its whole state.
+    /// Its whole state. Which peer simulates what is no part of that.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot(self.state.clone())
+        let mut state = self.state.clone();
+        state.make_local();
+        Snapshot(state)
     }
 
     /// Returns to a snapshot, which may be of another world. Handles mean what they meant then: forget those made
     /// since, for they will be given out again.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        if !Arc::ptr_eq(&self.state.stage.solids, &snapshot.0.stage.solids) {
+        self.return_to(&snapshot.0);
+    }
+
+    pub(crate) fn return_to(&mut self, state: &WorldState) {
+        self.record_return_to(state);
+        if !Arc::ptr_eq(&self.state.stage.solids, &state.stage.solids) {
             self.cache.buffers.forget_gathered();
             self.cache.bodies.forget();
         }
         self.cache.index.note_new_things();
-        self.state.return_to(&snapshot.0);
+        self.state.return_to(state);
         self.events.clear();
         self.writes.clear();
     }

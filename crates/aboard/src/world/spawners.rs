@@ -1,7 +1,7 @@
 //! Adding, reading and removing spawners.
 
 use super::World;
-use crate::{CharacterId, Chaser, Error, Spawner, SpawnerId};
+use crate::{CharacterId, Chaser, Error, Spawner, SpawnerId, SpawnerRef};
 
 impl World {
     /// Adds a spawner. Once its grid or its target is gone it makes no more chasers, and those alive stand still.
@@ -9,7 +9,9 @@ impl World {
     /// # Errors
     /// [`Error::Stale`] for its grid or its target, [`Error::NotVoxels`], or [`Error::Invalid`] naming the value.
     pub fn add_spawner(&mut self, spawner: Spawner) -> Result<SpawnerId, Error> {
-        self.state.chase.add(spawner, &self.state.stage, &self.state.characters)
+        let id = self.state.chase.add(spawner, &self.state.stage, &self.state.characters)?;
+        self.state.stage.record_thing(id);
+        Ok(id)
     }
 
     /// Removes a spawner. Its chasers stay, as ordinary characters with no input.
@@ -17,7 +19,9 @@ impl World {
     /// # Errors
     /// [`Error::Stale`].
     pub fn remove_spawner(&mut self, id: SpawnerId) -> Result<(), Error> {
-        self.state.chase.remove(id, &mut self.state.characters)
+        self.state.chase.remove(id, &mut self.state.characters)?;
+        self.state.stage.record_thing(id);
+        Ok(())
     }
 
     /// Sets a spawner's chasers, living and to come, on another character.
@@ -26,7 +30,22 @@ impl World {
     /// [`Error::Stale`].
     pub fn set_spawner_target(&mut self, id: SpawnerId, target: CharacterId) -> Result<(), Error> {
         self.state.characters.find(target)?;
-        self.state.chase.set_target(id, target)
+        self.state.chase.set_target(id, target)?;
+        self.state.stage.record_thing(id);
+        Ok(())
+    }
+
+    /// A spawner, for reading.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn spawner(&self, id: SpawnerId) -> Result<SpawnerRef<'_>, Error> {
+        self.state.chase.spawner(id)
+    }
+
+    /// Every spawner, in order of id.
+    pub fn spawners(&self) -> impl Iterator<Item = SpawnerRef<'_>> {
+        self.state.chase.spawners()
     }
 
     /// What a character is as a chaser, if it is a living one.

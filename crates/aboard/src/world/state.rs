@@ -10,7 +10,7 @@ use crate::props::CrateNode;
 use crate::space::arena::Arena;
 use crate::space::frame::Drive;
 use crate::space::scene::Stage;
-use crate::{CharacterId, CrateId, Error, Event, Layers, Object, ParameterWrite, Seat, SeatId, VolumeId};
+use crate::{CharacterId, CrateId, Error, Event, FrameId, Layers, Object, ParameterWrite, Seat, SeatId, VolumeId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WorldState {
@@ -26,20 +26,70 @@ pub(crate) struct WorldState {
     /// What the game caused since the last tick, for the next to publish.
     pub pending_events: Vec<Event>,
     pub pending_writes: Vec<ParameterWrite>,
+    /// Some things may be marked as simulated by another peer.
+    #[serde(skip)]
+    pub is_shared: bool,
 }
 
 impl WorldState {
     /// Becomes a copy of `source` in the memory that it has, since a rollback does this every tick.
     pub fn return_to(&mut self, source: &Self) {
-        let Self { tick, stage, characters, crates, seats, chase, bodies, overlaps, pending_events, pending_writes } =
-            source;
-        (self.tick, self.stage, self.chase, self.bodies) = (*tick, stage.clone(), chase.clone(), bodies.clone());
+        let Self {
+            tick,
+            stage,
+            characters,
+            crates,
+            seats,
+            chase,
+            bodies,
+            overlaps,
+            pending_events,
+            pending_writes,
+            is_shared,
+        } = source;
+        self.tick = *tick;
+        self.stage.return_to(stage);
+        self.chase.clone_from(chase);
+        self.bodies.clone_from(bodies);
+        self.is_shared = *is_shared;
         self.characters.clone_from(characters);
         self.crates.clone_from(crates);
         self.seats.clone_from(seats);
         self.overlaps.clone_from(overlaps);
         self.pending_events.clone_from(pending_events);
         self.pending_writes.clone_from(pending_writes);
+    }
+
+    /// Makes every thing this world's own to simulate. A character that was another peer's is left with no input.
+    pub fn make_local(&mut self) {
+        if !std::mem::take(&mut self.is_shared) {
+            return;
+        }
+        for (_, node) in self.characters.iter_mut() {
+            node.rider.smoothing = Default::default();
+            if std::mem::take(&mut node.own.remote) {
+                node.own.controls = Default::default();
+            }
+        }
+        for (_, node) in self.crates.iter_mut() {
+            node.rider.smoothing = Default::default();
+            node.remote = false;
+        }
+        for id in self.stage.frames.nodes.ids() {
+            self.bodies.set_remote(id, false);
+        }
+    }
+
+    /// Every thing that has a handle, but the solids.
+    pub fn things_but_solids(&self) -> impl Iterator<Item = Object> {
+        let frames = self.stage.frames.nodes.ids().filter(|&id| id != FrameId::WORLD).map(Object::from);
+        frames
+            .chain(self.characters.ids().map(Object::from))
+            .chain(self.crates.ids().map(Object::from))
+            .chain(self.stage.fields.ids().map(Object::from))
+            .chain(self.stage.volumes.ids().map(Object::from))
+            .chain(self.seats.ids().map(Object::from))
+            .chain(self.chase.ids().map(Object::from))
     }
 
     /// The enabled characters, then the crates.

@@ -1,8 +1,8 @@
 //! The tick.
 
-use crate::World;
 use crate::agents::Agents;
 use crate::space::scene::Scene;
+use crate::{Event, World};
 
 /// The two moments of a tick at which things that another peer simulates are placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,13 +20,13 @@ impl World {
         self.step_with(|_, _| ());
     }
 
-    /// `place_puppets` moves what another peer simulates.
-    pub(crate) fn step_with(&mut self, mut place_puppets: impl FnMut(&mut Self, Phase)) {
+    /// `place_remote` moves what another peer simulates.
+    pub(crate) fn step_with(&mut self, mut place_remote: impl FnMut(&mut Self, Phase)) {
         self.begin_tick();
         self.move_frames();
-        place_puppets(self, Phase::Frames);
+        place_remote(self, Phase::Frames);
         self.dynamics().move_bodies();
-        place_puppets(self, Phase::Riders);
+        place_remote(self, Phase::Riders);
         self.steer_chasers();
         self.props().act_on_buttons();
         self.move_crates();
@@ -67,6 +67,11 @@ impl World {
         let scene = Scene { stage: &state.stage, index: &cache.index };
         let mut agents = Agents { scene, crowd: &cache.buffers.crowd, characters: &mut state.characters, events };
         agents.steer(&mut state.chase, &mut cache.chase);
+        for event in &self.events {
+            if let Event::Spawned { character, .. } = *event {
+                self.state.stage.record_thing(character);
+            }
+        }
     }
 
     fn move_characters(&mut self) {

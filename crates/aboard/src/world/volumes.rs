@@ -100,3 +100,67 @@ impl<'a> VolumeRef<'a> {
         self.node.volume.felt
     }
 }
+
+/// A volume, for changing. From [`World::volume_mut`].
+///
+/// It keeps its handle. A change holds at once, and setting what is already there does nothing. Whoever is in a trigger
+/// both before and after causes no event.
+///
+/// # Errors
+/// A value that is not finite or in range is [`Error::Invalid`], which names it.
+#[derive(Debug)]
+pub struct VolumeMut<'a> {
+    world: &'a mut World,
+    id: VolumeId,
+}
+
+impl World {
+    /// A volume, for changing.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn volume_mut(&mut self, id: VolumeId) -> Result<VolumeMut<'_>, Error> {
+        self.state.stage.volumes.find(id)?;
+        Ok(VolumeMut { world: self, id })
+    }
+
+    /// Changes a volume that is known to exist. It stays on its frame.
+    pub(crate) fn edit_volume(&mut self, id: VolumeId, change: impl FnOnce(&mut Volume)) -> Result<(), Error> {
+        let stage = &mut self.state.stage;
+        let old = &stage.volumes[id];
+        let (frame, old_bounds) = (old.volume.placement.frame, old.region.bounds());
+        let mut volume = old.volume.clone();
+        change(&mut volume);
+        let volume = volume.on(frame).checked()?;
+        if volume.is_same(&old.volume) {
+            return Ok(());
+        }
+        stage.volumes[id] = VolumeNode::new(volume, stage.frames[frame].scale);
+        let new_bounds = stage.volumes[id].region.bounds();
+        self.scene_mut().note_zone_changed(id.into(), frame, old_bounds);
+        self.scene_mut().note_zone_changed(id.into(), frame, new_bounds);
+        Ok(())
+    }
+}
+
+impl VolumeMut<'_> {
+    /// Gives it another shape.
+    pub fn set_shape(&mut self, shape: Shape) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.shape = shape)
+    }
+
+    /// Sets the layers of those that it acts on.
+    pub fn set_mask(&mut self, mask: Layers) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.mask = mask)
+    }
+
+    /// Sets the share of its frame's acceleration that is [felt](Volume::felt_acceleration) inside an interior.
+    pub fn set_felt_acceleration(&mut self, share: f64) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.felt = share)
+    }
+
+    /// Puts it at a pose in its frame, in metres before the frame's scale.
+    pub fn set_local_pose(&mut self, pose: Pose) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.placement.pose = pose)
+    }
+}

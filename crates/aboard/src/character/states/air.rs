@@ -2,14 +2,15 @@
 
 use glam::DVec3;
 
-use super::{Mode, Turn};
+use super::{Controller, Mode};
 use crate::Object;
-use crate::kinematic::{Stance, approach, level};
+use crate::kinematic::{SlideMode, approach, level};
+use crate::space::tolerances::NEGLIGIBLE;
 
 /// Metres a second at which one who comes down on another's head slips off it.
 const SLIP: f64 = 1.0;
 
-impl Turn<'_> {
+impl Controller<'_> {
     pub(super) fn fall(&mut self) {
         let up = self.ride.sweep.up;
         if self.own.mode == (Mode::Jump { held: true })
@@ -20,7 +21,7 @@ impl Turn<'_> {
             self.own.mode = Mode::Jump { held: false };
         }
         self.steer();
-        let steep = self.ride.fly(self.ride.gravity() + self.outside_push(), self.root_motion(), Stance::Falling);
+        let steep = self.ride.fly(self.ride.gravity() + self.outside_push(), self.root_motion(), SlideMode::Falling);
         self.slip_off_heads();
         let jumping = matches!(self.own.mode, Mode::Jump { .. }) && self.rising() > 0.0;
         if !jumping {
@@ -35,7 +36,7 @@ impl Turn<'_> {
 
     fn steer(&mut self) {
         let (direction, strength) = self.wish.normalize_and_length();
-        if strength < 1e-6 {
+        if strength < NEGLIGIBLE {
             return;
         }
         let (speed, up) = (self.own.settings.walk_speed * self.pace() * strength, self.ride.sweep.up);

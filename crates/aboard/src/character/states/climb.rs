@@ -3,8 +3,8 @@
 use aboard_math::Pose;
 use glam::DVec3;
 
-use super::{Mode, Turn};
-use crate::kinematic::Stance;
+use super::{Controller, Mode};
+use crate::kinematic::SlideMode;
 use crate::space::collision::Aabb;
 use crate::space::frame::Moment;
 use crate::space::zone::Role;
@@ -36,7 +36,7 @@ impl Ladder {
     }
 }
 
-impl Turn<'_> {
+impl Controller<'_> {
     /// A ladder that it walks toward, or out over the top of.
     #[inline]
     pub(super) fn ladder_ahead(&self) -> Option<VolumeId> {
@@ -95,12 +95,12 @@ impl Turn<'_> {
             (self.ride.rider.velocity, self.ride.rider.drift) = (ladder.pose.vector(velocity), DVec3::ZERO);
         }
         let may_land = wish.z > 0.0 && !ladder.is_below();
-        self.ride.fly(DVec3::ZERO, DVec3::ZERO, if may_land { Stance::Falling } else { Stance::Free });
+        self.ride.fly(DVec3::ZERO, DVec3::ZERO, if may_land { SlideMode::Falling } else { SlideMode::Free });
         Some(frame)
     }
 
     fn ladders_touched(&self) -> impl Iterator<Item = VolumeId> {
-        self.ride.sweep.scene.ladders_at(self.ride.spot(-FEEL, Moment::START), &self.ride.sweep.body)
+        self.ride.sweep.scene.ladders_at(self.ride.location(-FEEL, Moment::START), &self.ride.sweep.body)
     }
 
     fn ladder(&self, id: VolumeId) -> Option<Ladder> {

@@ -1,9 +1,9 @@
 //! Crouching shortens the capsule from the top. It stands up only where there is room.
 
-use super::{Mode, Turn};
+use super::{Controller, Mode};
 use crate::space::frame::Moment;
 
-impl Turn<'_> {
+impl Controller<'_> {
     #[inline]
     pub(super) fn crouch(&mut self) {
         // In water and in space the button means down.
@@ -19,7 +19,7 @@ impl Turn<'_> {
         sweep.set_body(form.body(&place));
         sweep.hold_at(Moment::START);
         if crouched || sweep.fits(place.position) {
-            (self.own.crouched, self.ride.traits.form) = (crouched, form);
+            (self.own.crouched, self.ride.config.form) = (crouched, form);
         } else {
             sweep.set_body(self.own.form().body(&place));
         }

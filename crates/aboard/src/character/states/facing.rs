@@ -3,10 +3,10 @@
 use aboard_math::rotation;
 use glam::DVec3;
 
-use super::{Mode, Turn};
+use super::{Controller, Mode};
 use crate::Facing;
 
-impl Turn<'_> {
+impl Controller<'_> {
     #[inline]
     pub(super) fn look(&mut self) {
         let (input, settings, place) = (&self.own.controls.input, &self.own.settings, &mut self.ride.rider.now);

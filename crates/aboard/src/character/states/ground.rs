@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::Turn;
-use crate::kinematic::{Gait, level};
+use super::Controller;
+use crate::kinematic::{WallResponse, level};
 
-impl Turn<'_> {
+impl Controller<'_> {
     #[inline]
     pub(super) fn walk(&mut self) {
         let wish = self.wish_in_a_jam();
@@ -19,7 +19,7 @@ impl Turn<'_> {
             rate += push.length();
         }
         self.ride.rider.velocity = crate::kinematic::approach(velocity, target, rate * dt);
-        self.ride.walk(self.ride.rider.velocity * dt + level(self.root_motion(), up), Gait::Free);
+        self.ride.walk(self.ride.rider.velocity * dt + level(self.root_motion(), up), WallResponse::Slide);
         self.notice_jam();
     }
 }

@@ -4,9 +4,9 @@
 
 use glam::DVec3;
 
-use super::Turn;
+use super::Controller;
 use crate::Object;
-use crate::kinematic::{Sees, Sweep};
+use crate::kinematic::{CharacterFilter, Sweep};
 
 /// The share of its wished speed below which a walker is stalled.
 const STALLED: f64 = 0.15;
@@ -26,15 +26,15 @@ const PASSAGE: f64 = 1.0;
 const NARROW: f64 = 2.0;
 const ROOMY: f64 = 1.5;
 
-impl Turn<'_> {
+impl Controller<'_> {
     /// One that yields backs into those behind it, who are then moved aside.
     #[inline]
     pub(super) fn wish_in_a_jam(&mut self) -> DVec3 {
         if self.own.timers.yielding == 0.0 {
             return self.wish;
         }
-        if self.ride.sweep.filter.characters == Sees::Crowd {
-            self.ride.sweep.see(Sees::Overlaps);
+        if self.ride.sweep.filter.characters == CharacterFilter::Crowd {
+            self.ride.sweep.see(CharacterFilter::Overlaps);
         }
         // A little to one side, or two who meet squarely would do so again.
         self.wish.cross(self.ride.sweep.up) * ASIDE - self.wish
@@ -79,7 +79,7 @@ impl Turn<'_> {
     fn would_yielding_help(&mut self) -> bool {
         let (sweep, forward) = (&mut self.ride.sweep, self.wish.normalize_or_zero());
         let (seen, width) = (sweep.filter.characters, 2.0 * self.own.settings.radius);
-        sweep.see(Sees::Standing);
+        sweep.see(CharacterFilter::Standing);
         // Lifted, it passes a sill.
         let start = sweep.reach(self.ride.rider.now.position, sweep.up * sweep.footing.step_height);
         let helps = find_doorway(sweep, start, forward, width)

@@ -16,30 +16,31 @@ use glam::DVec3;
 
 pub(crate) use self::swim::DEEP as SWIMMING_DEPTH;
 use super::Mode;
-use super::node::Own;
+use super::node::CharacterData;
 use crate::CharacterId;
-use crate::kinematic::{Gait, Ride};
+use crate::kinematic::{Ride, WallResponse};
+use crate::space::tolerances::ROUNDING;
 
 /// Metres within which two characters may have moved into each other unseen.
 const PARTING_REACH: f64 = 0.2;
 
 /// A character in the middle of its tick.
-pub(super) struct Turn<'a> {
+pub(super) struct Controller<'a> {
     pub id: CharacterId,
-    pub own: &'a mut Own,
+    pub own: &'a mut CharacterData,
     pub ride: Ride<'a>,
     /// The wished direction across up, in its frame.
     pub wish: DVec3,
 }
 
-impl Turn<'_> {
+impl Controller<'_> {
     #[inline]
     pub fn play(&mut self) {
         if let Mode::Pilot(_) = self.own.mode {
             return self.look();
         }
         self.ride.begin(|| Some(self.own.form_when(true)));
-        self.own.crouched |= self.ride.traits.form != self.own.form();
+        self.own.crouched |= self.ride.config.form != self.own.form();
         self.look();
         self.crouch();
         self.wish = self.own_wish();
@@ -52,7 +53,7 @@ impl Turn<'_> {
         match self.own.mode {
             Mode::Idle | Mode::Walk => self.walk(),
             Mode::Jump { .. } | Mode::Fall | Mode::Slide { .. } => self.fall(),
-            Mode::Grab(ref grip) => self.ride.walk(grip.stride, Gait::Straight),
+            Mode::Grab(ref grip) => self.ride.walk(grip.stride, WallResponse::Stop),
             Mode::Climb(ladder) => holder = self.climb(ladder),
             Mode::Swim => holder = self.swim(),
             Mode::Float => self.float(),
@@ -108,7 +109,7 @@ impl Turn<'_> {
         let (id, mut crowded) = (self.id, false);
         self.ride.sweep.characters_near(self.ride.rider.now.position, PARTING_REACH, |scratch, other, distance| {
             scratch.pairs.push((id.min(other), id.max(other)));
-            crowded |= distance < -1e-3;
+            crowded |= distance < -ROUNDING;
         });
         crowded
     }

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::Turn;
+use super::Controller;
 use crate::FrameId;
-use crate::kinematic::{Stance, level};
+use crate::kinematic::{SlideMode, level};
 use crate::space::frame::Moment;
 use crate::space::zone::Role;
 
@@ -18,11 +18,14 @@ const CLEARANCE: f64 = 0.15;
 /// Halvings that find the surface to a micrometre.
 const HALVINGS: usize = 21;
 
-impl Turn<'_> {
+impl Controller<'_> {
     /// The frame of the water at a share of its height.
     fn water_at(&self, share: f64) -> Option<FrameId> {
         let rise = share * self.own.settings.height - self.own.settings.radius;
-        self.ride.sweep.scene.water_at(&self.ride.spot(rise, Moment::START), self.ride.rider.ground.map(|on| on.frame))
+        self.ride
+            .sweep
+            .scene
+            .water_at(&self.ride.location(rise, Moment::START), self.ride.rider.ground.map(|on| on.frame))
     }
 
     #[inline]
@@ -62,7 +65,7 @@ impl Turn<'_> {
             let depth = submerged * settings.height;
             let above = sweep.reach(position, up * (depth + settings.bank_height));
             let over = sweep.reach(above, ahead);
-            let rise = (sweep.settle(over, settings.bank_height + depth)?.0 - position).dot(up);
+            let rise = (sweep.snap_to_ground(over, settings.bank_height + depth)?.0 - position).dot(up);
             // It slides over anything lower, but cannot step while afloat.
             (rise > 0.9 * settings.radius).then_some(rise + CLEARANCE)
         });
@@ -90,7 +93,7 @@ impl Turn<'_> {
             self.ride.rider.drift = DVec3::ZERO;
         }
         let wading = submerged < DEEP;
-        self.ride.fly(acceleration, self.root_motion(), if wading { Stance::Falling } else { Stance::Free });
+        self.ride.fly(acceleration, self.root_motion(), if wading { SlideMode::Falling } else { SlideMode::Free });
         Some(water)
     }
 }

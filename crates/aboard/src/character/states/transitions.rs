@@ -2,13 +2,14 @@
 
 use glam::DVec3;
 
-use super::{Mode, Turn};
+use super::{Controller, Mode};
 use crate::Event;
+use crate::space::tolerances::{EPSILON, LIFT_SPEED};
 
 /// Seconds after jumping off a ladder in which it does not take hold again.
 const LADDER_PAUSE: f64 = 0.3;
 
-impl Turn<'_> {
+impl Controller<'_> {
     /// Before the move: what input and surroundings ask for.
     #[inline]
     pub(super) fn choose_state(&mut self) {
@@ -93,7 +94,7 @@ impl Turn<'_> {
         for timer in
             [&mut timers.coyote, &mut timers.jump_buffer, &mut timers.ladder, &mut timers.jammed, &mut timers.yielding]
         {
-            *timer = if *timer > self.ride.dt + 1e-9 { *timer - self.ride.dt } else { 0.0 };
+            *timer = if *timer > self.ride.dt + EPSILON { *timer - self.ride.dt } else { 0.0 };
         }
         if pressed {
             timers.jump_buffer = self.own.settings.jump_buffer;
@@ -105,7 +106,8 @@ impl Turn<'_> {
     #[inline]
     fn is_lifted(&self) -> bool {
         let up = self.ride.sweep.up;
-        (self.ride.gravity() + self.outside_push()).dot(up) > 0.0 || self.root_motion().dot(up) > 1e-3
+        (self.ride.gravity() + self.outside_push()).dot(up) > 0.0
+            || self.root_motion().dot(up) > LIFT_SPEED * self.ride.dt
     }
 
     /// Leaves at `speed` along up, relative to what it stood on.

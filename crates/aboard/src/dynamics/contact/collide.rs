@@ -11,9 +11,9 @@ use crate::dynamics::convex::{Convex, Touching};
 use crate::dynamics::member::Member;
 use crate::dynamics::riders;
 use crate::dynamics::roster::Context;
-use crate::dynamics::tolerances::{MARGIN, SUBSTEP_RATE};
 use crate::space::collision::{Aabb, Bounds, Corridor, Part, Primitive, Slab};
 use crate::space::frame::{Frames, Twist};
+use crate::space::tolerances::bodies::{MARGIN, SUBSTEP_RATE};
 use crate::{CharacterId, FrameId, Layers, Object, SolidId};
 
 /// The cosine of the steepest angle at which a one-way solid is come down on.

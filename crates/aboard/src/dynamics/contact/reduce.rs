@@ -8,8 +8,8 @@ use glam::DVec3;
 
 use super::{Manifold, Meeting, Point};
 use crate::dynamics::convex::Convex;
-use crate::dynamics::tolerances::TOUCHING;
 use crate::space::frame::Frames;
+use crate::space::tolerances::bodies::TOUCHING;
 
 /// The cosine of the angle within which two touches may lie on one plane.
 const PARALLEL: f64 = 0.9995;

@@ -9,9 +9,9 @@ use crate::dynamics::member::{Member, Progress, Who};
 use crate::dynamics::riders::Bystanders;
 use crate::dynamics::roster::{Context, Roster};
 use crate::dynamics::space::pose_within;
-use crate::dynamics::tolerances::MARGIN;
 use crate::space::collision::{Aabb, Bounds, swept_bounds};
 use crate::space::frame::{Drive, Moment};
+use crate::space::tolerances::bodies::MARGIN;
 
 /// A body that is deep inside this many others looks for no more of its size. Bodies that are all put on one spot
 /// would otherwise have a manifold for every pair.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::dynamics::convex::{Convex, Touching};
-use crate::dynamics::tolerances::{MARGIN, TOUCHING};
+use crate::space::tolerances::bodies::{MARGIN, TOUCHING};
 
 /// Metres of travel up to which a piece is slow.
 const SLOW: f64 = 0.5;

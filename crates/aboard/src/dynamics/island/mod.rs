@@ -12,10 +12,10 @@ pub(super) use self::sets::Sets;
 use super::contact::{Found, Manifold, Scope, Scratch, Search};
 use super::member::{Progress, Who};
 use super::roster::{Context, Roster};
-use super::tolerances::MARGIN;
 use super::water::Hulls;
 use crate::FrameId;
 use crate::space::collision::Bounds;
+use crate::space::tolerances::bodies::MARGIN;
 
 /// Metres around a fast impact in which other bodies join its island, in case it sends something their way. Beyond
 /// that they are scenery to it for the rest of the tick.

@@ -9,13 +9,13 @@ use crate::dynamics::contact::{CachedContact, Found, Manifold, Scope, Scratch, S
 use crate::dynamics::forces::Load;
 use crate::dynamics::member::{Member, Progress, within_limits};
 use crate::dynamics::node::Wrench;
-use crate::dynamics::push::Knock;
+use crate::dynamics::push::Knockback;
 use crate::dynamics::roster::{Context, Roster};
 use crate::dynamics::sleep::Piles;
 use crate::dynamics::solver::{Bend, Crush, Solver};
 use crate::dynamics::space::{Claim, pose_within};
-use crate::dynamics::tolerances::IMPACT_SPEED;
 use crate::space::frame::{Moment, Span, Twist};
+use crate::space::tolerances::bodies::IMPACT_SPEED;
 use crate::{FrameId, Object};
 
 /// Metres a second from which a blow sends a character or a crate skidding along its ground.
@@ -43,7 +43,7 @@ pub(in crate::dynamics) struct Results {
     pub recoils: Vec<(FrameId, Wrench)>,
     pub strikes: Vec<Strike>,
     pub crushes: Vec<Crush>,
-    pub knocks: Vec<Knock>,
+    pub knocks: Vec<Knockback>,
     /// The bodies that have borne on a character or a crate that gives way.
     pub shovers: Vec<FrameId>,
     pub bends: Vec<Bend>,
@@ -276,7 +276,12 @@ impl Results {
             if !footing.grounded || impact.speed > STAGGERING {
                 let velocity = space.velocity_at(rider.centre) + space.span.to.vector(rider.motion.velocity.linear);
                 let speed = -velocity.dot(normal);
-                self.knocks.push(Knock { who: rider.who, direction: -normal, speed, was_grounded: footing.grounded });
+                self.knocks.push(Knockback {
+                    who: rider.who,
+                    direction: -normal,
+                    speed,
+                    was_grounded: footing.grounded,
+                });
             }
         }
         let is_own_rider = other.is_some_and(|it| it.footing.is_some() && cx.frames.is_within(it.home, id));

@@ -6,8 +6,8 @@ use super::friction::Friction;
 use super::lanes::Lanes;
 use crate::dynamics::contact::{Impact, Manifold};
 use crate::dynamics::member::Member;
-use crate::dynamics::tolerances::IMPACT_SPEED;
 use crate::space::frame::Twist;
+use crate::space::tolerances::bodies::IMPACT_SPEED;
 
 /// The share of an overlap that is undone in a substep, and of its impulse that an overlapping point forgets. They are
 /// those of a heavily damped spring at a quarter of the substep rate. Without the second, a stack would ring.

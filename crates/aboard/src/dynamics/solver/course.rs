@@ -6,8 +6,8 @@ use super::constraint::Blow;
 use super::{Bend, Solver};
 use crate::dynamics::contact::{Scope, Search};
 use crate::dynamics::member::{Course, Member};
-use crate::dynamics::tolerances::MARGIN;
 use crate::space::frame::Twist;
+use crate::space::tolerances::bodies::MARGIN;
 
 /// The cosine of the angle within which a new manifold is taken to be the successor of an old one.
 const ALIKE: f64 = 0.9;

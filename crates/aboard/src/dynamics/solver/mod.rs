@@ -20,9 +20,9 @@ pub(super) use self::strength::Crush;
 use self::strength::Rank;
 use super::contact::{CachedContact, Found, Manifold, Search};
 use super::member::Member;
-use super::tolerances::substeps;
 use crate::FrameId;
 use crate::space::frame::Twist;
+use crate::space::tolerances::bodies::substeps;
 
 /// Searches at one instant, and the least share of a substep that a move takes. They bound the work of a tick.
 const MAX_SEARCHES: usize = 3;

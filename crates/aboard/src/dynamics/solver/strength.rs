@@ -9,7 +9,7 @@ use super::constraint::SOFTNESS;
 use super::converge::tolerance;
 use crate::dynamics::contact::{Manifold, Search};
 use crate::dynamics::roster::Context;
-use crate::dynamics::tolerances::{MARGIN, SUBSTEP_RATE};
+use crate::space::tolerances::bodies::{MARGIN, SUBSTEP_RATE};
 use crate::{FrameId, Object};
 
 /// Metres that scenery must sink into a body to be crushing it.
@@ -39,7 +39,7 @@ pub(super) enum Rank {
 pub(in crate::dynamics) struct Crush {
     pub member: usize,
     /// The frame that gives way, and the one that holds.
-    pub jaws: [FrameId; 2],
+    pub crushers: [FrameId; 2],
     /// It sank deeper in this tick.
     pub closing: bool,
 }
@@ -53,7 +53,7 @@ fn size(cx: &Context, frame: FrameId) -> f64 {
 }
 
 /// If a manifold's scenery moves against what holds firm, or a limb against its body: those two frames.
-fn jaws(search: &Search, manifold: &Manifold, firmest: Option<FrameId>) -> Option<[FrameId; 2]> {
+fn crushers(search: &Search, manifold: &Manifold, firmest: Option<FrameId>) -> Option<[FrameId; 2]> {
     let (frames, meeting) = (search.cx.frames, &manifold.meeting);
     let against = |frame: FrameId, firm: FrameId| (!frames.move_together(frame, firm)).then_some([frame, firm]);
     let limb = manifold
@@ -96,7 +96,7 @@ impl Solver {
                 continue;
             }
             let (manifold, gives_way) =
-                (&self.manifolds[index], jaws(search, &self.manifolds[index], self.firmest).is_some());
+                (&self.manifolds[index], crushers(search, &self.manifolds[index], self.firmest).is_some());
             let (constraint, meeting) = (&mut self.constraints[index], &manifold.meeting);
             let (leader, is_with_a_character) = (&members[meeting.body], manifold.is_with_a_character());
             let ratio = constraint.sides.iter().fold(1.0, |most, (_, member)| ratio_of(member).max(most));
@@ -156,11 +156,11 @@ impl Solver {
         self.order.iter().filter(|&&index| self.constraints[index].strength.is_finite()).filter_map(|&index| {
             let manifold = &self.manifolds[index];
             let is_crushing = manifold.loaded && manifold.gap() < -CRUSH_DEPTH && !manifold.is_with_a_character();
-            let jaws = jaws(search, manifold, self.firmest).filter(|_| is_crushing)?;
+            let crushers = crushers(search, manifold, self.firmest).filter(|_| is_crushing)?;
             // A body's own limb crushes the other side.
-            let is_own_limb = jaws[0] == manifold.meeting.frames[0];
+            let is_own_limb = crushers[0] == manifold.meeting.frames[0];
             let member = manifold.meeting.other.filter(|_| is_own_limb).unwrap_or(manifold.meeting.body);
-            Some(Crush { member, jaws, closing: manifold.gap() < self.links[index].first_gap })
+            Some(Crush { member, crushers, closing: manifold.gap() < self.links[index].first_gap })
         })
     }
 }

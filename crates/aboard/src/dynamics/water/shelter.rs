@@ -9,11 +9,11 @@ use crate::dynamics::build::Builds;
 use crate::dynamics::contact::Track;
 use crate::dynamics::member::Member;
 use crate::dynamics::roster::Context;
-use crate::dynamics::tolerances::SUNK;
 use crate::space::collision::{Aabb, Bounds, HalfSpace, swept_bounds};
 use crate::space::frame::{Drive, Moment};
 use crate::space::scene::Zone;
-use crate::space::zone::{Role, Spot};
+use crate::space::tolerances::bodies::SUNK;
+use crate::space::zone::{Location, Role};
 use crate::{FrameId, Layers};
 
 /// A dry region near a body.
@@ -86,7 +86,7 @@ impl Member {
 pub(in crate::dynamics) fn is_sheltered(cx: &Context, body: FrameId, water: FrameId) -> bool {
     let (frames, stage) = (cx.frames, cx.scene.stage);
     let (space, point) = (frames[body].parent, frames[body].relative.position);
-    let spot = Spot { frame: space, point, moment: Moment::START, layers: Layers::ALL };
+    let spot = Location { frame: space, point, moment: Moment::START, layers: Layers::ALL };
     let Some(interior) = cx.scene.interior_at(&spot, |frame| frames.is_within(space, frame)) else { return false };
     let (node, frame) = (&stage.volumes[interior], stage.volumes[interior].volume.placement.frame);
     let is_within_hull = node.hull.as_ref().zip(stage.solids.of(body)).is_none_or(|(hull, own)| {

@@ -2,17 +2,15 @@
 
 use glam::DVec3;
 
-use crate::kinematic::{PLACING_GAP, Ride};
+use crate::kinematic::Ride;
 use crate::space::frame::Moment;
-
-/// Directions nearer than this (squared) are the same, even from single-precision vertices.
-const SAME: f64 = 1e-10;
+use crate::space::tolerances::{PLACING_GAP, SAME_AXIS_SQUARED};
 
 /// Gives a crate its deck's up for this tick in place of gravity's, if it is to lie square with the deck.
 #[inline]
 pub(super) fn lie_on_deck(ride: &mut Ride) {
     if let Some(up) = deck_up(ride) {
-        (ride.sweep.up, ride.pull.source, ride.pull.curved) = (up, ride.rider.frame, false);
+        (ride.sweep.up, ride.field.source, ride.field.curved) = (up, ride.rider.frame, false);
     }
 }
 
@@ -24,24 +22,25 @@ fn deck_up(ride: &mut Ride) -> Option<DVec3> {
     if axis == ride.sweep.up || !ride.sweep.is_walkable(axis) {
         return None;
     }
-    let is_axis = |direction: DVec3| direction.distance_squared(axis) < SAME;
+    let is_axis = |direction: DVec3| direction.distance_squared(axis) < SAME_AXIS_SQUARED;
     if ride.rider.placed {
         return (is_axis(own) && surface_below(ride, axis).is_some_and(is_axis)).then_some(axis);
     }
     let (ground, frames) = (ride.rider.ground?, &ride.sweep.scene.stage.frames);
-    let (frame, source) = (ride.rider.frame, ride.pull.source);
+    let (frame, source) = (ride.rider.frame, ride.field.source);
     if frames[frame].is_crate() {
         return Some(axis);
     }
     // A planet's axes say nothing about its ground.
-    if ride.pull.curved && (frames.move_together(frame, source) || !is_axis(ground.surface)) {
+    if ride.field.curved && (frames.move_together(frame, source) || !is_axis(ground.surface)) {
         return None;
     }
     if is_axis(own) {
         return Some(axis);
     }
     let [start, end] = [Moment::START, Moment::END].map(|moment| frames.pose_in(source, frame, moment));
-    let tilting = start.vector(end.inverse_vector(ride.sweep.up)).distance_squared(ride.sweep.up) > SAME * SAME;
+    let tilting = start.vector(end.inverse_vector(ride.sweep.up)).distance_squared(ride.sweep.up)
+        > SAME_AXIS_SQUARED * SAME_AXIS_SQUARED;
     // Half on a quay, it would rattle between the two.
     (tilting && !ride.sweep.is_approached(ride.rider.now.position)).then_some(axis)
 }
@@ -49,7 +48,7 @@ fn deck_up(ride: &mut Ride) -> Option<DVec3> {
 fn surface_below(ride: &mut Ride, up: DVec3) -> Option<DVec3> {
     let usual = std::mem::replace(&mut ride.sweep.up, up);
     ride.sweep.hold_at(Moment::START);
-    let below = ride.sweep.settle(ride.rider.now.position, PLACING_GAP);
+    let below = ride.sweep.snap_to_ground(ride.rider.now.position, PLACING_GAP);
     ride.sweep.up = usual;
     below.map(|(_, support)| support.surface)
 }

@@ -6,13 +6,14 @@ use aboard_math::IntoVector;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::kinematic::{Filter, Footing, Form, Place, Rider, Sees, Traits, check_box};
+use crate::kinematic::{CharacterFilter, Filter, Footing, Form, MoverConfig, Place, Rider, check_box};
 use crate::props::Props;
 use crate::space::arena::Arena;
 use crate::space::check;
+use crate::space::collision::Solids;
 use crate::space::frame::{Drive, FrameNode, Frames, Transform};
 use crate::space::placement::{Placement, placement_methods};
-use crate::{CharacterId, CrateId, Error, FrameId, Layers, Solid};
+use crate::{CharacterId, CrateId, Error, FrameId, Layers, Solid, SolidId};
 
 /// Degrees. Like a character's default, so that the two go up the same ramps.
 const SLOPE_LIMIT: f64 = 45.0;
@@ -25,15 +26,15 @@ const SLOPE_LIMIT: f64 = 45.0;
 /// World::default().add_crate(Crate::new().size([1.0, 1.0, 2.0]).at([0.0, 0.5, 4.0]).mass(100.0))?;
 /// # Ok::<(), aboard::Error>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crate {
     placement: Placement,
-    size: DVec3,
-    mass: f64,
-    step_height: f64,
-    layers: Layers,
-    mask: Layers,
-    tag: Option<Arc<str>>,
+    pub(crate) size: DVec3,
+    pub(crate) mass: f64,
+    pub(crate) step_height: f64,
+    pub(crate) layers: Layers,
+    pub(crate) mask: Layers,
+    pub(crate) tag: Option<Arc<str>>,
 }
 
 impl Default for Crate {
@@ -94,6 +95,14 @@ impl Crate {
     pub fn tagged(self, tag: impl Into<Arc<str>>) -> Self {
         Self { tag: Some(tag.into()), ..self }
     }
+
+    /// Checks its size, mass and step.
+    pub(crate) fn checked_footing(&self) -> Result<Footing, Error> {
+        check_box(self.size)?;
+        check::range("mass", self.mass, check::MIN_MASS, check::MAX_MASS)?;
+        let footing = Footing::new(self.step_height, SLOPE_LIMIT);
+        footing.check().map(|()| footing)
+    }
 }
 
 pub(crate) type Crates = Arena<CrateId, CrateNode>;
@@ -110,16 +119,29 @@ pub(crate) struct CrateNode {
     pub mask: Layers,
     pub holder: Option<CharacterId>,
     /// The world's step leaves it alone: a peer says where it is.
-    pub puppet: bool,
+    #[serde(skip)]
+    pub remote: bool,
 }
 
 impl CrateNode {
+    /// All of its definition but its placement.
+    pub fn settings(&self, solids: &Solids) -> Crate {
+        let Self { size, mass, layers, mask, .. } = *self;
+        let tag = self.solid(solids).and_then(|id| solids.nodes[id].solid.tag.clone());
+        Crate { placement: Placement::default(), size, mass, step_height: self.footing.step_height, layers, mask, tag }
+    }
+
+    /// Its own box, among the solids on its frame.
+    pub fn solid(&self, solids: &Solids) -> Option<SolidId> {
+        solids.members(self.frame).iter().copied().find(|&id| solids.nodes[id].owner.is_some())
+    }
+
     pub fn form(&self) -> Form {
         Form::Box { half: self.size / 2.0 }
     }
 
-    pub fn traits(&self, id: CrateId) -> Traits {
-        Traits {
+    pub fn mover_config(&self, id: CrateId) -> MoverConfig {
+        MoverConfig {
             who: Some(id.into()),
             own_frame: Some(self.frame),
             mass: self.mass,
@@ -127,7 +149,7 @@ impl CrateNode {
             footing: self.footing,
             filter: Filter {
                 mask: self.mask,
-                characters: Sees::Everyone,
+                characters: CharacterFilter::Everyone,
                 skip_frame: Some(self.frame),
                 skip_character: self.holder,
             },
@@ -155,10 +177,8 @@ impl CrateNode {
 
 impl Props<'_> {
     pub fn add_crate(&mut self, new: Crate) -> Result<CrateId, Error> {
-        let Crate { placement, size, mass, step_height, layers, mask, tag } = new;
-        check_box(size).and(check::range("mass", mass, check::MIN_MASS, check::MAX_MASS))?;
-        let footing = Footing::new(step_height, SLOPE_LIMIT);
-        footing.check()?;
+        let footing = new.checked_footing()?;
+        let Crate { placement, size, mass, layers, mask, tag, .. } = new;
         let place = Place::new(self.scene.stage.rigid_pose(placement)?);
         let (id, stage) = (self.crates.next_id(), &mut *self.scene.stage);
         let solid = Solid { tag, ..Solid::cuboid(size).layers(layers).user_id(placement.user_id) }.checked()?;
@@ -167,7 +187,10 @@ impl Props<'_> {
         node.user_id = placement.user_id;
         let frame = stage.frames.insert(node);
         let solids = Arc::make_mut(&mut stage.solids);
-        solids.insert_at(solids.nodes.next_id(), solid.on(frame), Some(id), DVec3::ONE);
+        let solid_id = solids.nodes.next_id();
+        solids.insert_at(solid_id, solid.on(frame), Some(id), DVec3::ONE);
+        stage.record_thing(solid_id);
+        stage.record_thing(id);
         let rider = Rider::new(placement.frame, place);
         self.scene.index.update_frame(stage, frame);
         self.scene.note_frame_changed(frame);
@@ -180,7 +203,7 @@ impl Props<'_> {
             layers,
             mask,
             holder: None,
-            puppet: false,
+            remote: false,
         }))
     }
 }

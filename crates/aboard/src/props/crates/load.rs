@@ -4,10 +4,8 @@ use crate::character::Mode;
 use crate::kinematic::Rider;
 use crate::props::Props;
 use crate::space::frame::{Drive, Frames};
+use crate::space::tolerances::TOPPLED_COS;
 use crate::{CrateId, Event, FrameId, Object};
-
-/// The cosine of the tilt, about 5 degrees, beyond which a crate that rights itself throws off its load.
-const TOPPLED: f64 = 0.996;
 
 impl Props<'_> {
     /// Passes to a crate's own carrier whoever that crate must not carry through this tick, and so on down a stack.
@@ -15,7 +13,7 @@ impl Props<'_> {
         for index in 0..self.characters.slot_count() as u32 {
             while let Some((id, node)) = self.characters.at_index(index)
                 && node.own.enabled
-                && !node.own.puppet
+                && node.own.is_stepped()
                 && !matches!(node.own.mode, Mode::Pilot(_))
                 && let Some(base) = self.unfit_base(node.rider.frame)
             {
@@ -40,7 +38,7 @@ impl Props<'_> {
     /// The crate that is `frame`, if it would swing its load through the floor as it turns to a new up.
     fn unfit_base(&mut self, frame: FrameId) -> Option<CrateId> {
         let Drive::Crate(id) = self.scene.stage.frames[frame].drive else { return None };
-        self.with_crate(id, |ride| ride.rider.now.up.dot(ride.sweep.up) < TOPPLED).then_some(id)
+        self.with_crate(id, |ride| ride.rider.now.up.dot(ride.sweep.up) < TOPPLED_COS).then_some(id)
     }
 }
 

@@ -5,15 +5,14 @@ use glam::DVec3;
 
 use super::deck::lie_on_deck;
 use crate::character::{Grip, Mode};
-use crate::kinematic::{Gait, Ride, Traits, along_slope, level};
+use crate::kinematic::{MoverConfig, Ride, WallResponse, along_slope, level};
 use crate::props::Props;
 use crate::space::frame::Moment;
+use crate::space::tolerances::{NEGLIGIBLE, WHOLE_SHARE};
 use crate::{CharacterId, CharacterSettings, CrateId};
 
 /// The share of a stride that a holder may add to it, to regain the gap that a curve or another frame changed.
 const CATCH_UP: f64 = 0.25;
-/// A share of a stride above this is the whole of it, but for rounding.
-const WHOLE: f64 = 1.0 - 1e-6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Push {
@@ -25,11 +24,11 @@ pub(super) struct Push {
 
 impl Push {
     fn cut_to(self, share: f64) -> Self {
-        if share > WHOLE { self } else { Self { distance: self.distance * share.max(0.0), ..self } }
+        if share > WHOLE_SHARE { self } else { Self { distance: self.distance * share.max(0.0), ..self } }
     }
 
     fn is_idle(self) -> bool {
-        self.distance.abs() < 1e-12
+        self.distance.abs() < NEGLIGIBLE * NEGLIGIBLE
     }
 }
 
@@ -50,7 +49,7 @@ impl Props<'_> {
             let share = self.room_for_load(id, push);
             push = push.cut_to(share);
             // A sill lifts it all at once, however short the push.
-            if share <= WHOLE && self.room_for_load(id, push) <= WHOLE {
+            if share <= WHOLE_SHARE && self.room_for_load(id, push) <= WHOLE_SHARE {
                 push.distance = 0.0;
             }
         }
@@ -74,21 +73,21 @@ impl Props<'_> {
         Some((Push { axis: grip.axis, distance: grip.speed * slope * dt }, grip.facing))
     }
 
-    /// The share of `stride` that a rehearsal of the holder's walk covers.
+    /// The share of `stride` that a dry run of the holder's walk covers.
     fn room_for_holder(&mut self, holder: CharacterId, id: CrateId, stride: DVec3) -> f64 {
         let node = &self.characters[holder];
-        let (mut rider, mut traits) = (node.rider.clone(), Traits { who: None, ..node.own.traits(holder) });
-        traits.filter.skip_frame = Some(self.crates[id].frame);
+        let (mut rider, mut config) = (node.rider.clone(), MoverConfig { who: None, ..node.own.mover_config(holder) });
+        config.filter.skip_frame = Some(self.crates[id].frame);
         let (scene, buffers) = (self.scene.view(), self.buffers.of(holder));
-        walk_straight(&mut Ride::new(scene, buffers, &mut rider, traits), stride)
+        walk_straight(&mut Ride::new(scene, buffers, &mut rider, config), stride)
     }
 
     /// The share of a push that the crates stacked on this one have room for.
     fn room_for_load(&mut self, id: CrateId, push: Push) -> f64 {
         let (base, stage) = (&self.crates[id], &*self.scene.stage);
-        let (mut rider, traits) = (base.rider.clone(), Traits { who: None, ..base.traits(id) });
+        let (mut rider, config) = (base.rider.clone(), MoverConfig { who: None, ..base.mover_config(id) });
         let (scene, buffers) = (self.scene.view(), self.buffers.spare());
-        let mut ride = Ride::new(scene, buffers, &mut rider, traits);
+        let mut ride = Ride::new(scene, buffers, &mut rider, config);
         lie_on_deck(&mut ride);
         be_pushed(&mut ride, push);
         // Going down, a load is left on whatever catches it.
@@ -99,7 +98,7 @@ impl Props<'_> {
         }
         let stacked = self.crates.iter().filter(|(_, it)| stage.frames.is_within(it.rider.frame, base.frame));
         stacked.fold(1.0, |share, (id, load)| {
-            let (mut rider, mut own) = (load.rider.clone(), load.traits(id));
+            let (mut rider, mut own) = (load.rider.clone(), load.mover_config(id));
             (own.filter.skip_frame, own.filter.skip_character) = (Some(base.frame), base.holder);
             rider.change_frame(base.rider.frame, &stage.frames);
             let (start, (scene, buffers)) = (rider.now.position, (self.scene.view(), self.buffers.spare()));
@@ -138,6 +137,6 @@ pub(super) fn be_pushed(ride: &mut Ride, push: Push) -> f64 {
 /// Returns the share of `stride` that it covered, apart from what a conveyor did.
 fn walk_straight(ride: &mut Ride, stride: DVec3) -> f64 {
     let (start, wanted) = (ride.rider.now.position + ride.belt() * ride.dt, level(stride, ride.sweep.up));
-    ride.walk(stride, Gait::Straight);
+    ride.walk(stride, WallResponse::Stop);
     (ride.rider.now.position - start).dot(wanted) / wanted.length_squared().max(f64::MIN_POSITIVE)
 }

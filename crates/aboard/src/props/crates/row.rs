@@ -7,6 +7,7 @@ use glam::DVec3;
 use crate::kinematic::{Contacts, Ride, level};
 use crate::props::Props;
 use crate::space::frame::Moment;
+use crate::space::tolerances::NEGLIGIBLE;
 use crate::{CrateId, Event, Object};
 
 /// A crate that meets others at an angle needs a few shoves to make its room.
@@ -40,7 +41,7 @@ impl Props<'_> {
         loop {
             let (left, contacts) = self.shove_crate(id, by);
             let next = contacts.iter().find_map(|contact| match contact.object {
-                Object::Crate(next) if self.steps_crate(next) && contact.normal.dot(left) < -1e-6 => {
+                Object::Crate(next) if self.steps_crate(next) && contact.normal.dot(left) < -NEGLIGIBLE => {
                     Some((next, contact.normal))
                 }
                 _ => None,

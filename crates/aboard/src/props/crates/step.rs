@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::deck::lie_on_deck;
 use super::push::be_pushed;
-use crate::kinematic::{Gait, Ride, Rider, Stance, approach, level};
+use crate::kinematic::{Ride, Rider, SlideMode, WallResponse, approach, level};
 use crate::props::Props;
 use crate::space::collision::{Aabb, Bounds, FrameSolids};
 use crate::space::frame::{Drive, Moment, Span};
@@ -86,7 +86,7 @@ impl Props<'_> {
     /// False for a crate that a peer or the game moves.
     pub(super) fn steps_crate(&self, id: CrateId) -> bool {
         let node = &self.crates[id];
-        node.holder.map_or(!node.puppet, |holder| !self.characters[holder].own.puppet)
+        node.holder.map_or(!node.remote, |holder| self.characters[holder].own.is_stepped())
     }
 
     pub fn step_crate(&mut self, id: CrateId) {
@@ -94,10 +94,10 @@ impl Props<'_> {
         let push = holder.and_then(|holder| self.plan_push(holder, id));
         let is_heaped = self.crates.len() > MAX_OVERLAPS;
         let node = &mut self.crates[id];
-        let (traits, was_still) = (node.traits(id), node.rider.before == node.rider.now && !node.rider.placed);
+        let (config, was_still) = (node.mover_config(id), node.rider.before == node.rider.now && !node.rider.placed);
         node.rider.before = node.rider.now;
         let (scene, buffers) = (self.scene.view(), self.buffers.spare());
-        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, config);
         lie_on_deck(&mut ride);
         if push.is_none() && was_still && ride.stays_at_rest() {
             return;
@@ -124,8 +124,8 @@ impl Props<'_> {
     /// Lends movement to a crate, in the world as it is at the end of the tick.
     pub(super) fn with_crate<T>(&mut self, id: CrateId, act: impl FnOnce(&mut Ride) -> T) -> T {
         let node = &mut self.crates[id];
-        let (traits, (scene, buffers)) = (node.traits(id), (self.scene.view(), self.buffers.spare()));
-        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
+        let (config, (scene, buffers)) = (node.mover_config(id), (self.scene.view(), self.buffers.spare()));
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, config);
         lie_on_deck(&mut ride);
         act(&mut ride)
     }
@@ -172,13 +172,13 @@ fn drift(ride: &mut Ride) {
     } else {
         ride.rider.velocity + unresisted * ride.dt
     };
-    ride.walk(ride.rider.velocity * ride.dt, Gait::Free);
+    ride.walk(ride.rider.velocity * ride.dt, WallResponse::Slide);
 }
 
 fn fall(ride: &mut Ride) {
     let acceleration = ride.gravity() + ride.lurch();
     let free = ride.rider.velocity + acceleration * ride.dt;
-    ride.fly(acceleration, DVec3::ZERO, Stance::Falling);
+    ride.fly(acceleration, DVec3::ZERO, SlideMode::Falling);
     if ride.rider.ground.is_none() && !ride.is_upright() {
         let rider = &mut *ride.rider;
         // Crates that turn over together wedge each other aside, which may slow them but must not fling them.

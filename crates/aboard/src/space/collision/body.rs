@@ -5,12 +5,8 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3};
 
 use super::{Aabb, Bounds, Primitive, kernel};
+use crate::space::tolerances::{ROUNDING, SLOP};
 
-/// Metres of overlap that a sweep ignores. A flush seam is never nearer than the surface around it, so with this
-/// much to spare it is never hit.
-pub(crate) const SLOP: f64 = 1e-5;
-/// Corners of moving shapes are rounded by this much, which gives touching shapes a normal.
-pub(crate) const ROUNDING: f64 = 1e-3;
 const MAX_NEWTON_STEPS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]

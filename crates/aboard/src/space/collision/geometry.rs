@@ -128,7 +128,6 @@ impl SolidNode {
     }
 
     /// The box that some of a grid's cells make.
-    #[cfg(feature = "bodies")]
     pub fn slab(&self, slab: Slab) -> Option<Primitive> {
         let &Geometry::Cells { ref to_frame, axes, half, .. } = &self.geometry else { return None };
         Some(box_of(slab, to_frame, axes, half))

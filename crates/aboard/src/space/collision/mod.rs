@@ -10,7 +10,7 @@ mod primitive;
 mod solid;
 mod solids;
 
-pub(crate) use self::body::{Body, ROUNDING, SLOP, Separation};
+pub(crate) use self::body::{Body, Separation};
 pub(crate) use self::bounds::{Aabb, Bounds, Corridor};
 pub(crate) use self::broad::{SweptTree, swept_bounds};
 pub(crate) use self::geometry::{Geometry, Part, Slab};

@@ -30,12 +30,24 @@ pub struct Solid {
     pub(crate) surface_velocity: DVec3,
     pub(crate) grip: f64,
     pub(crate) tag: Option<Arc<str>>,
+    #[serde(default)]
+    pub(crate) query_only: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Substance {
     Shape(Shape),
     Voxels { grid: Arc<Grid>, cell: f64 },
+}
+
+impl Substance {
+    pub fn is_same_but_for_blocks(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Shape(a), Self::Shape(b)) => a.is_same(b),
+            (Self::Voxels { cell: a, .. }, Self::Voxels { cell: b, .. }) => a == b,
+            _ => false,
+        }
+    }
 }
 
 impl Solid {
@@ -80,6 +92,7 @@ impl Solid {
             surface_velocity: DVec3::ZERO,
             grip: 1.0,
             tag: None,
+            query_only: false,
         }
     }
 
@@ -103,6 +116,14 @@ impl Solid {
     #[must_use]
     pub fn one_way(mut self, one_way: bool) -> Self {
         self.one_way = one_way;
+        self
+    }
+
+    /// Whether it blocks nothing, and only rays, sweeps and overlaps meet it: a hit box.
+    #[doc(alias = "hitbox", alias = "hurtbox")]
+    #[must_use]
+    pub fn query_only(mut self, query_only: bool) -> Self {
+        self.query_only = query_only;
         self
     }
 
@@ -138,6 +159,20 @@ impl Solid {
         check::range("grip", self.grip, 0.0, 100.0)?;
         self.tag.as_deref().map_or(Ok(()), |tag| check::text("tag", tag))?;
         Ok(self)
+    }
+
+    /// The layers that it is in for all that it could block.
+    #[inline]
+    pub(crate) fn blocking_layers(&self) -> Layers {
+        if self.query_only { Layers::NONE } else { self.layers }
+    }
+
+    pub(crate) fn is_same_but_for_blocks(&self, other: &Self) -> bool {
+        let Self { substance, placement, scale, layers, one_way, surface_velocity, grip, tag, query_only } = other;
+        self.substance.is_same_but_for_blocks(substance)
+            && (&self.placement, &self.scale, &self.tag) == (placement, scale, tag)
+            && (self.layers, self.one_way, self.query_only) == (*layers, *one_way, *query_only)
+            && (self.surface_velocity, self.grip) == (*surface_velocity, *grip)
     }
 
     pub(crate) fn grid(&self) -> Option<&Grid> {

@@ -41,6 +41,11 @@ impl SolidNode {
         self.owner.map_or(id.into(), Object::from)
     }
 
+    /// Of a grid's cells from `min` to `max`, in its frame.
+    pub fn bounds_of_cells(&self, min: IVec3, max: IVec3) -> Aabb {
+        self.slab((min, max)).unwrap_or_else(|| self.primitive(min.to_array())).bounds()
+    }
+
     fn bake(&mut self, frame_scale: DVec3) {
         let transform = self.solid.placement.baked(frame_scale, self.solid.scale);
         self.geometry = Geometry::bake(&self.solid.substance, transform);
@@ -156,19 +161,33 @@ impl Solids {
     /// For when a frame's scale has changed.
     pub fn rebake(&mut self, frame: FrameId, frame_scale: DVec3) {
         for id in self.members(frame).to_vec() {
-            let old = self.nodes[id].measure();
-            self.nodes[id].bake(frame_scale);
-            self.refit(id);
-            self.revise(frame, old.union(&self.nodes[id].measure()));
+            self.rebake_one(id, frame_scale);
         }
     }
 
-    pub fn set_block(&mut self, id: SolidId, cell: IVec3, block: Block) -> Result<(), VoxelError> {
-        if let Substance::Voxels { grid, .. } = &mut self.nodes[id].solid.substance {
-            Arc::make_mut(grid).set(cell, block)?;
-            self.refit(id);
-            self.revise(self.nodes[id].frame(), self.nodes[id].primitive(cell.to_array()).bounds());
+    /// Puts a checked solid of the same frame in the place of one.
+    pub fn replace(&mut self, id: SolidId, solid: Solid, frame_scale: DVec3) {
+        self.nodes[id].solid = solid;
+        self.rebake_one(id, frame_scale);
+    }
+
+    fn rebake_one(&mut self, id: SolidId, frame_scale: DVec3) {
+        let old = self.nodes[id].measure();
+        self.nodes[id].bake(frame_scale);
+        self.refit(id);
+        self.revise(self.nodes[id].frame(), old.union(&self.nodes[id].measure()));
+    }
+
+    /// Sets the cells from `min` to `max`.
+    pub fn set_blocks(&mut self, id: SolidId, min: IVec3, max: IVec3, block: Block) -> Result<(), VoxelError> {
+        let Substance::Voxels { grid, .. } = &mut self.nodes[id].solid.substance else { return Ok(()) };
+        if min == max {
+            Arc::make_mut(grid).set(min, block)?;
+        } else {
+            Arc::make_mut(grid).fill(min, max, block)?;
         }
+        self.refit(id);
+        self.revise(self.nodes[id].frame(), self.nodes[id].bounds_of_cells(min, max));
         Ok(())
     }
 

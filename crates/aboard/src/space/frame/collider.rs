@@ -4,9 +4,7 @@ use glam::DVec3;
 
 use super::{Drive, FrameNode, Frames, Span};
 use crate::FrameId;
-
-/// The cosine of the tilt in one tick, half a degree, past which a frame is tipping over.
-const TIPPING: f64 = 0.99996;
+use crate::space::tolerances::TIPPING_RATE;
 
 impl FrameNode {
     /// Whether it gives way to whatever presses on it, so that it is never the wall of a room.
@@ -23,9 +21,9 @@ impl FrameNode {
 
     /// Whether it is turning to a new up. Such a turn must neither carry nor fling a mover.
     #[inline]
-    pub fn is_tipping(&self) -> bool {
+    pub fn is_tipping(&self, tick_rate: f64) -> bool {
         let Span { from, to } = &self.relative_span;
-        self.is_loose() && from.vector(DVec3::Y).dot(to.vector(DVec3::Y)) < TIPPING
+        self.is_loose() && from.vector(DVec3::Y).distance(to.vector(DVec3::Y)) * tick_rate > TIPPING_RATE.to_radians()
     }
 }
 

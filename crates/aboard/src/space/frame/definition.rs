@@ -174,6 +174,8 @@ impl Stage {
         let carrier = self.frames.nodes.find(parent)?;
         carrier.mount(node.socket.as_deref())?;
         check::scale(node.derived(carrier).scale)?;
-        Ok(self.frames.insert(node))
+        let id = self.frames.insert(node);
+        self.record_thing(id);
+        Ok(id)
     }
 }

@@ -1,15 +1,18 @@
 //! Poses over time, which paths and animations both come down to.
 
 use aboard_math::{Pose, rotation};
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::space::check;
+use crate::{Error, Rotator};
 
 const MAX_KEYS: usize = 1 << 20;
 /// Metres and degrees between two keys that are one pose, as exported in single precision.
 const SAME_POSE: (f64, f64) = (1e-3, 0.01);
+
+/// Metres on the level below which a stretch of a path is vertical.
+const LEAST_RUN: f64 = 1e-6;
 
 /// What a path or an animation does when it runs out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +57,32 @@ impl Path {
     pub fn check(&self) -> Result<(), Error> {
         check::range("speed", self.speed, 0.0, check::MAX_SPEED)?;
         self.points.check("points")
+    }
+
+    /// The yaw and pitch that take -Z along the chord of a stretch about the place that is `travelled` metres along.
+    pub fn rotation_at(&self, travelled: f64, stretch: f64) -> DQuat {
+        let points = &self.points;
+        let middle = points.wrapped(travelled).clamp(0.0, points.length());
+        let chord = match points.ends {
+            // At half a loop the chord is longest. A whole one would have none.
+            Ends::Loop => self.chord(middle, stretch.min(points.length() / 2.0)),
+            _ => self.chord(middle, stretch),
+        };
+        let is_vertical = |way: &DVec3| way.with_y(0.0).length_squared() < LEAST_RUN * LEAST_RUN;
+        // Straight up has no yaw of its own, so it keeps that of the last leg that had one, or else takes the next's.
+        let (earlier, later) = points.keys.split_at(points.keys_until(middle).saturating_sub(1));
+        let legs =
+            later.get(..2).into_iter().chain(points.keys[..=earlier.len()].windows(2).rev()).chain(later.windows(2));
+        let mut ways = [chord].into_iter().chain(legs.map(|leg| leg[1].1.position - leg[0].1.position));
+        let yaw = ways.find(|way| !is_vertical(way)).map_or(0.0, |way| libm::atan2(-way.x, -way.z));
+        let pitch = libm::atan2(chord.y, chord.with_y(0.0).length());
+        Rotator::new(yaw.to_degrees(), pitch.to_degrees(), 0.0).to_quat()
+    }
+
+    fn chord(&self, middle: f64, stretch: f64) -> DVec3 {
+        let points = &self.points;
+        let on_path = |at: f64| if points.ends == Ends::Loop { at } else { at.clamp(0.0, points.length()) };
+        points.at(on_path(middle + stretch / 2.0)).position - points.at(on_path(middle - stretch / 2.0)).position
     }
 }
 

@@ -28,6 +28,9 @@ pub struct Motion {
     path: Option<Arc<Path>>,
     sway: Option<Sway>,
     keyframes: Option<Arc<Keyframes>>,
+    /// Metres, if the path turns the frame.
+    #[serde(default)]
+    wheelbase: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,11 +74,20 @@ impl Motion {
         self
     }
 
-    /// Offsets from the frame's position, visited from the first at `speed` metres a second. It does not turn the
-    /// frame: for a train round a bend, use [`keyframes`](Self::keyframes).
+    /// Offsets from the frame's position, visited from the first at `speed` metres a second. It turns the frame
+    /// only with [`along_path`](Self::along_path).
     #[must_use]
     pub fn path(mut self, points: impl IntoIterator<Item = impl IntoVector>, speed: f64, ends: Ends) -> Self {
         self.path = Some(Arc::new(Path::new(points.into_iter().map(IntoVector::into_vector).collect(), speed, ends)));
+        self
+    }
+
+    /// Makes the [`path`](Self::path) turn the frame, so that its -Z points along it as a rail car's does whose axles are
+    /// `wheelbase` metres apart. That is the stretch over which it takes a corner. It yaws and pitches but never rolls,
+    /// and on the way back it reverses without turning round.
+    #[must_use]
+    pub fn along_path(mut self, wheelbase: f64) -> Self {
+        self.wheelbase = Some(wheelbase);
         self
     }
 
@@ -118,6 +130,12 @@ impl Motion {
             check::position("shift", sway.shift).and(check::vector("turn", sway.turn, check::MAX_SPEED))?;
             check::range("period", sway.period, 1e-3, check::MAX_SECONDS)?;
         }
+        if let Some(wheelbase) = self.wheelbase {
+            check::range("wheelbase", wheelbase, 0.01, check::MAX_SIZE)?;
+            if self.path.is_none() {
+                return Err(Error::invalid("wheelbase", wheelbase, "left out of a motion that has no path"));
+            }
+        }
         self.path.as_deref().map_or(Ok(()), Path::check)?;
         self.keyframes.as_ref().map_or(Ok(()), |keys| keys.check("keyframes"))
     }
@@ -155,6 +173,9 @@ impl Motion {
         let mut outer = rotation::from_turn(self.spin * time);
         if let Some(path) = &self.path {
             offset += path.points.at(path.speed * time).position;
+            if let Some(wheelbase) = self.wheelbase {
+                outer *= path.rotation_at(path.speed * time, wheelbase);
+            }
         }
         if let Some(keyframes) = &self.keyframes {
             let key = keyframes.at(time);

@@ -10,10 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::script::Script;
 use super::{Absolute, OnCrush, Transform};
 use crate::space::check;
+use crate::space::tolerances::SAME_ANGLE;
 use crate::{CrateId, Error, FrameId};
-
-/// Degrees. Above the rounding of a trip into a parent's axes and back.
-const SAME_ANGLE: f64 = 1e-11;
 
 /// Who decides where a frame is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,7 +112,7 @@ impl std::ops::Sub for Twist {
 
 /// What riders need to know of the last tick of a frame that is a body.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Bearing {
+pub(crate) struct DynamicState {
     /// Kilograms.
     pub mass: f64,
     pub trajectory: Trajectory,
@@ -170,7 +168,7 @@ pub(crate) struct FrameNode {
     /// Counts teleports, so that a peer knows not to blend.
     pub teleports: u32,
     #[serde(default)]
-    pub bearing: Bearing,
+    pub dynamic: DynamicState,
     #[serde(skip)]
     pub(super) suspended: bool,
 }
@@ -219,7 +217,7 @@ impl FrameNode {
             on_crush: OnCrush::Continue,
             user_id: 0,
             teleports: 0,
-            bearing: Bearing::default(),
+            dynamic: DynamicState::default(),
             suspended: false,
         }
     }
@@ -355,7 +353,7 @@ impl FrameNode {
         )?;
         self.sockets.values().try_for_each(|&socket| check::stored_poses("socket", &[socket]))?;
         let bends = DVec3::new(self.bow, self.bow_per_metre, self.turned);
-        check::range("mass", self.bearing.mass, 0.0, f64::MAX)?;
+        check::range("mass", self.dynamic.mass, 0.0, f64::MAX)?;
         let (now, earlier) = (self.twist, self.earlier.0);
         check::stored("frame", &[now.linear, now.angular, earlier.linear, earlier.angular, bends])?;
         check::scale(self.scale).and(check::scale(self.local.scale))?;

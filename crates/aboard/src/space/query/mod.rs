@@ -11,12 +11,11 @@ use super::check;
 use super::collision::Corridor;
 use super::frame::Frames;
 use super::scene::Scene;
+use super::tolerances::RAY_RADIUS;
 use crate::space::collision::{Body, Primitive};
 use crate::space::frame::{Moment, Transform};
 use crate::{CharacterId, Error, FrameId, Layers, Object, Shape};
 
-/// Metres. A ray is cast as a ball this thin, so that it never slips through the seam between two triangles.
-const RAY_RADIUS: f64 = 1e-4;
 const MAX_DISTANCE: f64 = 1e7;
 
 /// A question about what is where, with its filter. From [`World::query`]. All arguments are in the world.

@@ -5,7 +5,8 @@ use aboard_voxel::Face;
 use glam::{DVec3, IVec3};
 
 use super::{BlockHit, Hit, Query, body_in};
-use crate::space::collision::{Body, Bounds, Corridor, Geometry, Part, Primitive, SLOP, Separation, SolidNode};
+use crate::space::collision::{Body, Bounds, Corridor, Geometry, Part, Primitive, Separation, SolidNode};
+use crate::space::tolerances::{BOUNDS_MARGIN, RAY_RADIUS, SLOP};
 use crate::{CharacterId, FrameId, Object, SolidId};
 
 /// A contact in the coordinates of its frame, before it is dressed as a [`Hit`].
@@ -35,7 +36,7 @@ impl Found {
 fn cast(body: &Body, position: DVec3, travel: DVec3, shape: &Primitive, target: Target) -> Option<Found> {
     let first = body.separation(position, shape);
     // Only a ray is this thin. Other shapes may leave what they start in.
-    let buried = body.radius() == super::RAY_RADIUS && first.distance < -super::RAY_RADIUS - SLOP;
+    let buried = body.radius() == RAY_RADIUS && first.distance < -RAY_RADIUS - SLOP;
     let (measure, contact) = if buried { (0.0, first) } else { body.cast(position, travel, shape, first)? };
     Some(Found { measure, target, contact })
 }
@@ -43,7 +44,7 @@ fn cast(body: &Body, position: DVec3, travel: DVec3, shape: &Primitive, target: 
 impl Query<'_> {
     /// `shape` is about the origin, in the world's axes.
     pub(crate) fn first_along(&self, shape: &Primitive, start: DVec3, travel: DVec3) -> Option<Hit> {
-        let corridor = Corridor { start: shape.bounds().moved(start).padded(1e-3), travel };
+        let corridor = Corridor { start: shape.bounds().moved(start).padded(BOUNDS_MARGIN), travel };
         let mut best: Option<Found> = None;
         self.visit_solids(&corridor, |id, node, pose| {
             let (body, start, travel) = (body_in(shape, pose), pose.inverse_point(start), pose.inverse_vector(travel));

@@ -1,19 +1,18 @@
-//! The record of what the game has changed since the last tick, and where. Only what is near a change wakes.
+//! The record of what has changed, and where. What is near a change wakes, and the world's readers are told of it.
 
 use aboard_math::Pose;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Scene, SceneMut, Stage};
+use super::{BlockChange, Scene, SceneMut, Stage};
 use crate::space::check;
 use crate::space::collision::{Aabb, Bounds};
 use crate::space::frame::Span;
+use crate::space::tolerances::WAKE_MARGIN;
 use crate::{Error, FrameId, Object, SolidId};
 
 /// With more changes than this between two ticks, all counts as changed: looking them up would cost more than waking.
 const MAX_CHANGES: usize = 4096;
-/// Metres around a change in which things wake. More than the gap across which anything rests on anything.
-const WAKE_MARGIN: f64 = 0.05;
 
 /// Something that was added, removed, edited or teleported.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -44,8 +43,17 @@ impl Stage {
         self.changes.clear();
     }
 
-    /// `bounds` are in the coordinates of a frame that has `pose`. Without any, it reaches everywhere.
-    pub fn record_change(&mut self, what: Object, pose: &Pose, bounds: Option<Aabb>) {
+    /// Records that a thing was added or removed, or may have been edited.
+    #[inline]
+    pub fn record_thing(&mut self, what: impl Into<Object>) {
+        let what = what.into();
+        self.readers.tell(|changes| {
+            changes.things.insert(what);
+        });
+    }
+
+    /// Records where it was. `bounds` are in the coordinates of a frame that has `pose`. Without any, it reaches everywhere.
+    fn record_region(&mut self, what: Object, pose: &Pose, bounds: Option<Aabb>) {
         match bounds {
             Some(bounds) if !self.all_changed && self.changes.len() < MAX_CHANGES => {
                 let region = bounds.placed(pose).padded(WAKE_MARGIN);
@@ -69,7 +77,7 @@ impl Stage {
         found.extend(fields.chain(volumes).filter(|&(_, frame, _)| self.frames.is_within(frame, root)));
         for (what, frame, bounds) in found {
             let pose = pose_of(&self.frames[frame].span);
-            self.record_change(what, &pose, bounds);
+            self.record_region(what, &pose, bounds);
         }
     }
 }
@@ -84,23 +92,38 @@ impl SceneMut<'_> {
 
     /// For after a solid of `frame` was added, removed or edited within `bounds`.
     pub fn note_solid_changed(&mut self, id: SolidId, frame: FrameId, bounds: Aabb) {
+        self.stage.record_thing(id);
+        self.note_solid_region(id, frame, bounds);
+    }
+
+    /// For after blocks were set.
+    pub fn note_blocks_changed(&mut self, change: BlockChange) {
+        let node = &self.stage.solids.nodes[change.grid];
+        let (frame, bounds) = (node.frame(), node.bounds_of_cells(change.min, change.max));
+        self.note_solid_region(change.grid, frame, bounds);
+        self.stage.readers.tell(|changes| changes.blocks.push(change.clone()));
+    }
+
+    fn note_solid_region(&mut self, id: SolidId, frame: FrameId, bounds: Aabb) {
         let stage = &mut *self.stage;
         let pose = stage.frames[frame].span.to;
-        stage.record_change(id.into(), &pose, Some(bounds));
+        stage.record_region(id.into(), &pose, Some(bounds));
         self.index.update_frame(stage, frame);
         self.index.update_liquid(stage, id, frame);
     }
 
-    /// For after a field or a volume of `frame` was added or removed.
+    /// For after a field or a volume of `frame` was added, removed or edited.
     pub fn note_zone_changed(&mut self, what: Object, frame: FrameId, bounds: Option<Aabb>) {
         let stage = &mut *self.stage;
         let pose = stage.frames[frame].span.to;
-        stage.record_change(what, &pose, bounds);
+        stage.record_thing(what);
+        stage.record_region(what, &pose, bounds);
         self.index.note_new_zones();
     }
 
     /// Wakes what is near a frame and all that it carries. A teleport calls it both before and after.
     pub fn note_frame_changed(&mut self, root: FrameId) {
+        self.stage.record_thing(root);
         self.stage.record_subtree(root, |span| span.to);
     }
 

@@ -17,7 +17,8 @@ impl Frames {
 
     /// The frame that would give way rather than close these two on someone. One that carries both does not close them.
     pub fn closing_frame(&self, a: FrameId, b: FrameId) -> Option<FrameId> {
-        let closing = |jaw, other| self.lineage(jaw).find(|&id| gives_way(&self[id]) && !self.is_within(other, id));
+        let closing =
+            |crusher, other| self.lineage(crusher).find(|&id| gives_way(&self[id]) && !self.is_within(other, id));
         closing(a, b).or_else(|| closing(b, a))
     }
 }
@@ -35,6 +36,7 @@ impl SceneMut<'_> {
             pose = script.pose(tick, stage.tick_rate);
         }
         node.set_local_pose(pose);
+        stage.record_thing(id);
         stage.frames.conclude(id, stage.tick_rate);
         self.index.follow(stage, id);
     }

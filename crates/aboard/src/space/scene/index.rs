@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::outlook::Outlook;
+use super::summary::FrameSummary;
 use super::{Change, Stage};
 use crate::space::collision::{Aabb, Bounds, SweptTree, swept_bounds};
 use crate::space::frame::Moment;
@@ -56,7 +56,7 @@ pub(crate) struct Index {
     /// Some interior lets its frame's acceleration through.
     felt: bool,
     /// By the frame's index; each is filled by the first character that asks.
-    outlooks: Vec<OnceLock<Outlook>>,
+    summaries: Vec<OnceLock<FrameSummary>>,
 }
 
 impl Index {
@@ -225,15 +225,15 @@ impl Index {
         }
     }
 
-    /// Makes empty room for this many frames' outlooks.
-    pub fn reset_outlooks(&mut self, frames: usize) {
-        self.outlooks.clear();
-        self.outlooks.resize_with(frames, OnceLock::new);
+    /// Makes empty room for this many frames' summaries.
+    pub fn reset_summaries(&mut self, frames: usize) {
+        self.summaries.clear();
+        self.summaries.resize_with(frames, OnceLock::new);
     }
 
     #[inline]
-    pub(super) fn outlook_slot(&self, frame: FrameId) -> Option<&OnceLock<Outlook>> {
-        self.outlooks.get(frame.index() as usize)
+    pub(super) fn summary_slot(&self, frame: FrameId) -> Option<&OnceLock<FrameSummary>> {
+        self.summaries.get(frame.index() as usize)
     }
 
     #[inline]

@@ -3,13 +3,16 @@
 mod changes;
 mod crush;
 mod index;
-mod outlook;
+mod readers;
 mod stage;
+mod summary;
 
 pub(crate) use self::changes::Change;
 pub(crate) use self::index::{Index, Zone};
-pub(crate) use self::outlook::{Outlook, SURROUNDINGS};
+pub(crate) use self::readers::{Before, Readers};
+pub use self::readers::{BlockChange, ChangeReader, Changes};
 pub(crate) use self::stage::{Stage, check_tick_rate};
+pub(crate) use self::summary::{FrameSummary, SURROUNDINGS};
 
 /// All that a mover or a query may read.
 #[derive(Clone, Copy)]

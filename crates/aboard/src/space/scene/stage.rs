@@ -6,7 +6,7 @@ use aboard_math::Pose;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Change;
+use super::{Change, Readers};
 use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::collision::Solids;
@@ -30,6 +30,8 @@ pub(crate) struct Stage {
     /// Else, the changes since then.
     #[serde(default)]
     pub changes: Vec<Change>,
+    #[serde(skip)]
+    pub readers: Readers,
 }
 
 impl Default for Stage {
@@ -43,6 +45,7 @@ impl Default for Stage {
             volumes: Arena::default(),
             all_changed: false,
             changes: Vec::new(),
+            readers: Readers::default(),
         }
     }
 }
@@ -52,6 +55,11 @@ pub(crate) fn check_tick_rate(tick_rate: f64) -> Result<f64, Error> {
 }
 
 impl Stage {
+    /// Becomes a copy of `source`, and keeps its own readers.
+    pub fn return_to(&mut self, source: &Self) {
+        *self = Self { readers: std::mem::take(&mut self.readers), ..source.clone() };
+    }
+
     /// A placement checked, and in the rigid coordinates of its frame.
     pub fn rigid_pose(&self, placement: Placement) -> Result<Pose, Error> {
         let scale = self.frames.nodes.find(placement.frame)?.scale;

@@ -59,6 +59,16 @@ pub enum Outline<'a> {
 }
 
 impl Shape {
+    /// Whether the two have the same sizes, or share their points. Meshes that were built apart are never the same.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Kind::Hull(a), Kind::Hull(b)) => Arc::ptr_eq(a, b),
+            (Kind::Mesh(a), Kind::Mesh(b)) => Arc::ptr_eq(a, b),
+            (Kind::Hull(_) | Kind::Mesh(_), _) | (_, Kind::Hull(_) | Kind::Mesh(_)) => false,
+            _ => self.outline() == other.outline(),
+        }
+    }
+
     /// A box of this full size.
     pub fn cuboid(size: impl IntoVector) -> Self {
         Self(Kind::Cuboid { size: size.into_vector() })

@@ -89,6 +89,15 @@ impl Field {
         self
     }
 
+    pub(crate) fn is_same(&self, Self { law, placement, within, priority, on_touch }: &Self) -> bool {
+        let is_same_shape = match (&self.within, within) {
+            (Some(a), Some(b)) => a.is_same(b),
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        is_same_shape
+            && (self.law, self.placement, self.priority, self.on_touch) == (*law, *placement, *priority, *on_touch)
+    }
+
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
         let strength = |strength| check::range("strength", strength, -check::MAX_SPEED, check::MAX_SPEED).map(drop);
         match self.law {

@@ -2,14 +2,15 @@
 
 use glam::DVec3;
 
-use super::{FieldNode, Spot};
+use super::{FieldNode, Location};
 use crate::space::frame::Moment;
 use crate::space::scene::{Scene, Zone};
+use crate::space::tolerances::WEIGHTLESS;
 use crate::{FieldId, FrameId, VolumeId};
 
 /// Gravity at a place, in the axes that its frame has at the end of the tick.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pull {
+pub(crate) struct Gravity {
     pub acceleration: DVec3,
     /// The frame that its direction is fixed in.
     pub source: FrameId,
@@ -17,65 +18,71 @@ pub(crate) struct Pull {
 }
 
 impl Scene<'_> {
-    /// The field is chosen at `spot`, and read at `offset` from it. `held` is the gravity of the last ground touched.
+    /// The field is chosen at `location`, and read at `offset` from it. `held` is the gravity of the last ground touched.
     #[inline]
-    pub fn pull_at(&self, spot: &Spot, offset: DVec3, held: Option<FieldId>) -> Pull {
-        self.pull_among(spot, offset, held, |_| true)
+    pub fn gravity_at(&self, location: &Location, offset: DVec3, held: Option<FieldId>) -> Gravity {
+        self.gravity_among(location, offset, held, |_| true)
     }
 
     /// The same, from the fields whose frames are `felt`: a ship's own gravity does not pull the ship.
     #[inline]
-    pub fn pull_among(
+    pub fn gravity_among(
         &self,
-        spot: &Spot,
+        location: &Location,
         offset: DVec3,
         held: Option<FieldId>,
         felt: impl Fn(FrameId) -> bool,
-    ) -> Pull {
+    ) -> Gravity {
         let frames = &self.stage.frames;
-        let Some(node) = (!self.stage.fields.is_empty()).then(|| self.field_at(spot, held, felt)).flatten() else {
-            return self.world_pull(spot.frame);
+        let Some(node) = (!self.stage.fields.is_empty()).then(|| self.field_at(location, held, felt)).flatten() else {
+            return self.world_gravity(location.frame);
         };
         let source = node.field.placement.frame;
         // Read where its frame will have carried it, or up would wobble on a planet that spins within its field.
-        let moment = if spot.frame == FrameId::WORLD { spot.moment } else { Moment::END };
+        let moment = if location.frame == FrameId::WORLD { location.moment } else { Moment::END };
         let acceleration =
-            node.acceleration(self.spot_in(&Spot { point: spot.point + offset, moment, ..*spot }, source));
-        let acceleration = frames.pose_in(source, spot.frame, Moment::END).vector(acceleration);
-        Pull { acceleration, source, curved: node.is_curved() }
+            node.acceleration(self.point_in(&Location { point: location.point + offset, moment, ..*location }, source));
+        let acceleration = frames.pose_in(source, location.frame, Moment::END).vector(acceleration);
+        Gravity { acceleration, source, curved: node.is_curved() }
     }
 
-    /// What an interior lets through of its frame's own acceleration, in the axes of the spot's frame.
-    pub fn lurch_in(&self, interior: VolumeId, spot: &Spot) -> DVec3 {
+    /// What an interior lets through of its frame's own acceleration, in the axes of the location's frame.
+    pub fn lurch_in(&self, interior: VolumeId, location: &Location) -> DVec3 {
         let (stage, node) = (self.stage, self.stage.volumes.get(interior));
         node.map(|node| &node.volume).filter(|volume| volume.felt > 0.0).map_or(DVec3::ZERO, |volume| {
             let ship = volume.placement.frame;
-            let change = stage.frames[ship].velocity_change_at(self.spot_in(spot, ship));
-            stage.frames[spot.frame].span.to.inverse_vector(change) * (-volume.felt * stage.tick_rate)
+            let change = stage.frames[ship].velocity_change_at(self.point_in(location, ship));
+            stage.frames[location.frame].span.to.inverse_vector(change) * (-volume.felt * stage.tick_rate)
         })
     }
 
     /// The gravity of wherever no field is.
     #[inline]
-    pub fn world_pull(&self, frame: FrameId) -> Pull {
+    pub fn world_gravity(&self, frame: FrameId) -> Gravity {
         let acceleration = self.stage.frames[frame].span.to.inverse_vector(self.stage.gravity);
-        Pull { acceleration, source: FrameId::WORLD, curved: false }
+        Gravity { acceleration, source: FrameId::WORLD, curved: false }
     }
 
-    fn field_at(&self, spot: &Spot, held: Option<FieldId>, felt: impl Fn(FrameId) -> bool) -> Option<&FieldNode> {
+    fn field_at(
+        &self,
+        location: &Location,
+        held: Option<FieldId>,
+        felt: impl Fn(FrameId) -> bool,
+    ) -> Option<&FieldNode> {
         let fields = &self.stage.fields;
         let bounded =
-            self.zones_near(spot, 0.0).filter_map(|zone| if let Zone::Field(id) = zone { Some(id) } else { None });
+            self.zones_near(location, 0.0).filter_map(|zone| if let Zone::Field(id) = zone { Some(id) } else { None });
         let loose =
             bounded.chain(self.index.boundless_fields().iter().copied()).filter(|&id| !fields[id].field.on_touch);
         let is_felt = |&id: &FieldId| fields.get(id).is_some_and(|node| felt(node.field.placement.frame));
-        self.ruling_field(spot, loose.chain(held).filter(is_felt))
+        let held = held.filter(|&id| fields.get(id).is_some_and(|node| node.field.on_touch));
+        self.ruling_field(location, loose.chain(held).filter(is_felt))
     }
 
-    pub fn ruling_field(&self, spot: &Spot, among: impl Iterator<Item = FieldId>) -> Option<&FieldNode> {
+    pub fn ruling_field(&self, location: &Location, among: impl Iterator<Item = FieldId>) -> Option<&FieldNode> {
         let ranked = among.filter_map(|id| {
             let node = &self.stage.fields[id];
-            let point = self.spot_in(spot, node.field.placement.frame);
+            let point = self.point_in(location, node.field.placement.frame);
             let distance = point.distance_squared(node.region.pose.position);
             node.region.holds(point, 0.0).then_some(((node.field.priority, node.field.on_touch), distance, id))
         });
@@ -84,10 +91,7 @@ impl Scene<'_> {
     }
 }
 
-/// Weaker gravity than this, in metres a second squared, has no direction worth standing by.
-const WEIGHTLESS: f64 = 1e-3;
-
-impl Pull {
+impl Gravity {
     #[inline]
     pub fn up(&self) -> Option<DVec3> {
         (!self.is_weightless()).then(|| self.acceleration * (-1.0 / self.acceleration.length()))

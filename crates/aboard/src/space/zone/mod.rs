@@ -9,8 +9,8 @@ mod volume;
 
 pub(crate) use self::field::FieldNode;
 pub use self::field::{Field, Law};
-pub(crate) use self::gravity::Pull;
-pub(crate) use self::lookup::Spot;
+pub(crate) use self::gravity::Gravity;
+pub(crate) use self::lookup::Location;
 pub(crate) use self::trigger::Detour;
 pub(crate) use self::volume::VolumeNode;
 pub use self::volume::{Role, Volume};

@@ -6,6 +6,7 @@ use glam::DVec3;
 use crate::Shape;
 use crate::space::collision::{Aabb, Body, Primitive};
 use crate::space::placement::Placement;
+use crate::space::tolerances::EPSILON;
 
 /// In its frame's rigid coordinates. It is derived from a definition, and so never stored.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,6 @@ impl Region {
     /// Whether a point of the frame is inside, or within `margin` metres of it.
     #[inline]
     pub fn holds(&self, point: DVec3, margin: f64) -> bool {
-        self.shape.as_ref().is_none_or(|shape| Body::ball(margin).is_within(1e-9, point, shape))
+        self.shape.as_ref().is_none_or(|shape| Body::ball(margin).is_within(EPSILON, point, shape))
     }
 }

@@ -3,13 +3,11 @@
 use glam::DVec3;
 
 use super::{Role, VolumeNode};
-use crate::space::collision::{Aabb, Body, Bounds, Corridor, SLOP, swept_bounds};
+use crate::space::collision::{Aabb, Body, Bounds, Corridor, swept_bounds};
 use crate::space::frame::Moment;
 use crate::space::scene::{Scene, Zone};
+use crate::space::tolerances::TRIGGER_DEPTH;
 use crate::{FrameId, Layers, VolumeId};
-
-/// Metres of overlap that count, so that whoever rests against a trigger does not flicker in it.
-const DEPTH: f64 = SLOP / 2.0;
 
 /// A body that was turned aside within the last tick.
 #[derive(Clone, Copy)]
@@ -68,12 +66,12 @@ impl Scene<'_> {
         let (solids, corridor) =
             (&self.stage.solids, Corridor { start: trigger.bounds.moved(from), travel: to - from });
         let near = solids.of(frame).into_iter().flat_map(|own| own.near(|bounds| corridor.touches(bounds)));
-        near.map(|id| &solids.nodes[id]).filter(|node| mask.meets(node.solid.layers)).any(|node| {
+        near.map(|id| &solids.nodes[id]).filter(|node| mask.meets(node.solid.blocking_layers())).any(|node| {
             let mut met = false;
             node.parts_along(&corridor, |part| {
                 let part = node.primitive(part);
                 let is_passed = || trigger.cast(from, to - from, &part, trigger.separation(from, &part)).is_some();
-                met = met || if from == to { trigger.is_within(-DEPTH, from, &part) } else { is_passed() };
+                met = met || if from == to { trigger.is_within(-TRIGGER_DEPTH, from, &part) } else { is_passed() };
                 1.0
             });
             met
@@ -102,14 +100,14 @@ impl Scene<'_> {
             let [from, to] =
                 [Moment::START, Moment::END].map(|at| frames.pose_in(node.volume.placement.frame, frame, at));
             let (body, shape) = (body(), shape.placed(&to));
-            if body.is_within(-DEPTH, end, &shape) {
+            if body.is_within(-TRIGGER_DEPTH, end, &shape) {
                 report(id, true);
                 continue;
             }
             // Where it began, as the trigger saw it. One that began inside was told of then.
             let began = to.point(from.inverse_point(start));
             if began != end
-                && !body.is_within(-DEPTH, began, &shape)
+                && !body.is_within(-TRIGGER_DEPTH, began, &shape)
                 && body.cast(end, began - end, &shape, body.separation(end, &shape)).is_some()
             {
                 report(id, false);

@@ -84,6 +84,11 @@ impl Volume {
         self
     }
 
+    pub(crate) fn is_same(&self, Self { role, shape, placement, mask, felt }: &Self) -> bool {
+        self.shape.is_same(shape)
+            && (self.role, self.placement, self.mask, self.felt) == (*role, *placement, *mask, *felt)
+    }
+
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
         check::range("felt_acceleration", self.felt, 0.0, 1.0)?;
         if self.felt != 0.0 && self.role != Role::Interior {

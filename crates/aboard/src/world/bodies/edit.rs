@@ -87,6 +87,7 @@ impl BodyMut<'_> {
         let settings = settings
             .filling(self.world.read_dynamics().build_of(self.id).ok_or(Error::Massless(self.id))?.volume.amount)?;
         let settings = settings.launched();
+        self.world.state.stage.record_thing(self.id);
         self.change(|node| {
             if std::mem::replace(&mut node.settings, settings).launched() != settings {
                 node.rest = Default::default();

@@ -4,11 +4,12 @@ use aboard_math::{IntoVector, Pose};
 use glam::DVec3;
 
 use crate::character::{CharacterNode, Mode};
-use crate::kinematic::{Footing, Ride, Sees, along_slope, level};
+use crate::kinematic::{CharacterFilter, Footing, Ride, along_slope, level};
 use crate::space::check;
 use crate::space::collision::Body;
 use crate::space::frame::Moment;
 use crate::space::placement::Placement;
+use crate::space::tolerances::{EPSILON, NEGLIGIBLE, TOUCH};
 use crate::{CharacterId, CharacterSettings, CustomState, Error, FrameId, Parameter, ParameterWrite, World};
 
 /// A character, for changing. From [`World::character_mut`].
@@ -28,6 +29,7 @@ impl World {
     /// [`Error::Stale`].
     pub fn character_mut(&mut self, id: CharacterId) -> Result<CharacterMut<'_>, Error> {
         self.state.characters.find(id)?;
+        self.state.stage.record_thing(id);
         Ok(CharacterMut { world: self, id })
     }
 }
@@ -54,9 +56,9 @@ impl CharacterMut<'_> {
                 let room = ride.sweep.room_near(wanted)?;
                 // Room on the far side of a wall or a roof is none.
                 ride.sweep.set_body(Body::ball(old.radius.min(new.radius) / 2.0));
-                (ride.sweep.reach(start, room - start).distance(room) < 1e-4).then_some(room)
+                (ride.sweep.reach(start, room - start).distance(room) < TOUCH).then_some(room)
             });
-            let near = |room: &DVec3| room.distance(wanted) <= 2.0 * widened.max(0.0) + 1e-4;
+            let near = |room: &DVec3| room.distance(wanted) <= 2.0 * widened.max(0.0) + TOUCH;
             node.rider.now.position = room.filter(near).ok_or(Error::NoRoom(id.into()))?;
         }
         node.rider.before.position += node.rider.now.position - start;
@@ -117,7 +119,7 @@ impl CharacterMut<'_> {
         let CharacterNode { rider, own } = self.node();
         let (flat, limit) = (level(direction, rider.now.up), own.settings.pitch_limit);
         own.pitch = [libm::atan2(direction.dot(rider.now.up), flat.length()).to_degrees().clamp(-limit, limit); 2];
-        if flat.length() > 1e-9 {
+        if flat.length() > EPSILON {
             for place in [&mut rider.before, &mut rider.now] {
                 (place.heading, place.gaze) = (flat.normalize(), flat.normalize());
             }
@@ -169,7 +171,7 @@ impl CharacterMut<'_> {
         }
         let change = self.world.state.stage.frames[node.rider.frame].pose.inverse_vector(change);
         self.with_ride(&mut node, |ride| {
-            let (up, graze) = (ride.sweep.up, 1e-6 * change.length());
+            let (up, graze) = (ride.sweep.up, NEGLIGIBLE * change.length());
             if ride.rider.ground.is_some_and(|ground| change.dot(up).min(change.dot(ground.surface)) > graze) {
                 ride.leave_ground();
             }
@@ -191,10 +193,10 @@ impl CharacterMut<'_> {
     fn with_ride<T>(&mut self, node: &mut CharacterNode, act: impl FnOnce(&mut Ride) -> T) -> T {
         self.world.refresh_index();
         let (scene, buffers) = self.world.spare_workspace();
-        let mut traits = node.own.traits(self.id);
+        let mut config = node.own.mover_config(self.id);
         // The crowd is as the last tick saw it, and may name frames that are gone.
-        traits.filter.characters = Sees::Nobody;
-        let mut ride = Ride::new(scene, buffers, &mut node.rider, traits);
+        config.filter.characters = CharacterFilter::Nobody;
+        let mut ride = Ride::new(scene, buffers, &mut node.rider, config);
         ride.sweep.hold_at(Moment::Now);
         act(&mut ride)
     }

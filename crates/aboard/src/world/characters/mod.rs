@@ -16,7 +16,9 @@ impl World {
     /// # Errors
     /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
     pub fn add_character(&mut self, character: Character) -> Result<CharacterId, Error> {
-        self.state.characters.add(&self.state.stage, character)
+        let id = self.state.characters.add(&self.state.stage, character)?;
+        self.state.stage.record_thing(id);
+        Ok(id)
     }
 
     /// Removes a character, which frees its crate and its seat.
@@ -26,6 +28,7 @@ impl World {
     pub fn remove_character(&mut self, id: CharacterId) -> Result<(), Error> {
         self.state.characters.find(id)?;
         self.props_between_ticks().interrupt(id);
+        self.state.stage.record_thing(id);
         self.state.characters.remove(id).map(drop)
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{CharacterMut, CharacterRef};
-use crate::character::{CharacterNode, Mode};
+use crate::character::{CharacterData, CharacterNode, Mode};
 use crate::kinematic::Rider;
 use crate::{CharacterId, Error, World};
 
@@ -20,7 +20,9 @@ impl CharacterRef<'_> {
         let held = self.held_crate().and_then(|id| self.world.state.crates.get(id)).map(|held| held.rider.clone());
         let mut node = self.node.clone();
         // Neither who steps it nor a shortcut that it took may make two peers' snapshots differ.
-        (node.own.puppet, node.rider.resting) = (false, false);
+        node.own.manual = false;
+        node.own.remote = false;
+        node.rider.resting = false;
         CharacterSnapshot { node, held }
     }
 }
@@ -54,9 +56,12 @@ impl CharacterMut<'_> {
         }
         props.vacate(id);
         let node = &mut props.characters[id];
-        let own = (node.own.puppet, node.own.user_id);
+        let CharacterData { manual, remote, user_id, .. } = node.own;
         node.clone_from(&snapshot.node);
-        ((node.own.puppet, node.own.user_id), node.rider.resting) = (own, false);
+        node.own.manual = manual;
+        node.own.remote = remote;
+        node.own.user_id = user_id;
+        node.rider.resting = false;
         match (&snapshot.node.own.mode, &snapshot.held) {
             (Mode::Grab(grip), Some(rider)) => {
                 (props.crates[grip.held].holder, props.crates[grip.held].rider) = (Some(id), rider.clone());
@@ -71,7 +76,7 @@ impl CharacterMut<'_> {
     /// While this is on, [`World::step`] leaves it and the crate that it holds alone, for
     /// [`World::step_character`] to move. Others still meet it.
     pub fn set_manual(&mut self, manual: bool) {
-        self.node().own.puppet = manual;
+        self.node().own.manual = manual;
     }
 }
 

@@ -135,7 +135,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Whether the game steps it. See [`set_manual`](crate::CharacterMut::set_manual).
     pub fn is_manual(self) -> bool {
-        self.node.own.puppet
+        self.node.own.manual
     }
 
     /// The crate that it holds.

@@ -29,6 +29,7 @@ impl World {
     /// [`Error::Stale`].
     pub fn frame_mut(&mut self, id: FrameId) -> Result<FrameMut<'_>, Error> {
         self.state.stage.frames.nodes.find(id)?;
+        self.state.stage.record_thing(id);
         Ok(FrameMut { world: self, id })
     }
 }

@@ -31,7 +31,7 @@ impl World {
         match self.state.stage.frames.nodes.find(id)?.drive {
             _ if id == FrameId::WORLD => return Err(Error::Fixed(id)),
             Drive::Crate(_) => return Err(Error::Simulated(id.into())),
-            _ => self.demolish(id),
+            _ => self.remove_subtree(id),
         }
         Ok(())
     }

@@ -3,7 +3,8 @@
 use aboard_math::Pose;
 use glam::DVec3;
 
-use crate::space::collision::{Aabb, Primitive, ROUNDING};
+use crate::space::collision::{Aabb, Primitive};
+use crate::space::tolerances::ROUNDING;
 use crate::{FrameId, Hit, Object, World};
 
 impl World {

@@ -12,9 +12,7 @@ use glam::DVec3;
 
 pub(super) use self::convex::{convex, cores_meet};
 use super::{Primitive, Separation};
-
-/// Cores nearer than this are taken to cross: the direction between them is then rounding error.
-const CROSSING: f64 = 1e-9;
+use crate::space::tolerances::CROSSING;
 
 #[inline]
 pub(super) fn segment(start: DVec3, axis: DVec3, other: &Primitive) -> Separation {

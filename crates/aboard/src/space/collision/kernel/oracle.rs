@@ -8,7 +8,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::Shape;
-use crate::space::collision::{Body, Primitive, SLOP};
+use crate::space::collision::{Body, Primitive};
+use crate::space::tolerances::SLOP;
 use crate::space::frame::Transform;
 
 type Distance = Box<dyn Fn(DVec3) -> f64>;

@@ -4,11 +4,9 @@ use glam::DVec3;
 
 use super::{CharacterSystem, Mode};
 use crate::CharacterId;
-use crate::kinematic::{Ride, Sees, level};
+use crate::kinematic::{CharacterFilter, Ride, level};
 use crate::space::frame::Moment;
-
-/// Metres of overlap that are left alone.
-const TOLERATED: f64 = 1e-4;
+use crate::space::tolerances::TOUCH;
 
 impl CharacterSystem<'_> {
     /// Goes through the pairs that the characters noticed, in order. With `only`, nobody else is moved.
@@ -20,7 +18,7 @@ impl CharacterSystem<'_> {
             let Some(apart) = self.overlap(a, b) else { continue };
             let movable = |id| {
                 let own = &self.characters[id].own;
-                only.map_or(!own.puppet, |only| id == only) && !matches!(own.mode, Mode::Grab(_) | Mode::Pilot(_))
+                only.map_or(own.is_stepped(), |only| id == only) && !matches!(own.mode, Mode::Grab(_) | Mode::Pilot(_))
             };
             let (a_moves, b_moves) = (movable(a), movable(b));
             if a_moves {
@@ -44,14 +42,14 @@ impl CharacterSystem<'_> {
         let place = &node.rider.now;
         let separation = node.own.form().body(place).separation(place.position, &shape);
         let way = || level(separation.normal, place.up).normalize_or(place.forward());
-        (separation.distance < -TOLERATED).then(|| way() * -separation.distance)
+        (separation.distance < -TOUCH).then(|| way() * -separation.distance)
     }
 
     fn shove(&mut self, id: CharacterId, by: DVec3) {
         let node = &mut self.characters[id];
-        let mut traits = node.own.traits(id);
-        traits.filter.characters = Sees::Nobody;
+        let mut config = node.own.mover_config(id);
+        config.filter.characters = CharacterFilter::Nobody;
         let (scene, buffers) = (self.scene.view(), self.buffers.of(id));
-        Ride::new(scene, buffers, &mut node.rider, traits).shove(by);
+        Ride::new(scene, buffers, &mut node.rider, config).shove(by);
     }
 }

@@ -35,14 +35,14 @@ impl Default for Claim {
 }
 
 #[derive(Default)]
-pub(super) struct Throng {
+pub(super) struct Neighbours {
     /// Of the last tick, by the character's index, so that every two chasers agree on who goes first.
     claims: Vec<Option<Claim>>,
     found: Vec<u32>,
 }
 
-impl Throng {
-    pub fn muster(&mut self, characters: &Characters, chase: &Chase) {
+impl Neighbours {
+    pub fn collect(&mut self, characters: &Characters, chase: &Chase) {
         self.claims.clear();
         self.claims.resize(characters.slot_count(), None);
         for chaser in chase.spawners.iter().flat_map(|(_, node)| &node.chasers) {
@@ -57,7 +57,7 @@ impl Throng {
     }
 
     /// Narrows a chaser's leeway by the characters around it.
-    pub fn hem_in(&mut self, agents: &Agents, lattice: &Lattice, id: CharacterId, leeway: &mut Leeway) {
+    pub fn constrain(&mut self, agents: &Agents, lattice: &Lattice, id: CharacterId, leeway: &mut Leeway) {
         let (frames, crowd, node) = (&agents.scene.stage.frames, agents.crowd, &agents.characters[id]);
         let (settings, own) = (&node.own.settings, node.member(id, true, 0.0));
         if !settings.crowd || crowd.is_empty() {

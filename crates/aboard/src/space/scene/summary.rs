@@ -1,4 +1,4 @@
-//! What all the riders of one frame would each find out for themselves in a tick.
+//! A summary of what is around one frame in a tick, worked out once for all its riders.
 
 use arrayvec::ArrayVec;
 use glam::DVec3;
@@ -6,7 +6,8 @@ use glam::DVec3;
 use super::{Scene, Zone};
 use crate::space::collision::{Aabb, Bounds, swept_bounds};
 use crate::space::frame::Moment;
-use crate::space::zone::{Pull, Role};
+use crate::space::tolerances::BOUNDS_MARGIN;
+use crate::space::zone::{Gravity, Role};
 use crate::{FieldId, FrameId};
 
 /// Metres around a frame's solids that are searched for other frames: more than a usual rider's height.
@@ -37,9 +38,9 @@ impl Cover {
 
 /// All is in the frame's coordinates.
 #[derive(Clone)]
-pub(crate) struct Outlook {
+pub(crate) struct FrameSummary {
     /// The world's gravity and its up, unless it has none.
-    world_pull: Option<(Pull, DVec3)>,
+    world_gravity: Option<(Gravity, DVec3)>,
     /// The region whose fields are known, if the world has any, and where they are.
     surveyed: Option<Aabb>,
     fields: Cover,
@@ -49,14 +50,19 @@ pub(crate) struct Outlook {
     unsettled: Cover,
 }
 
-impl Outlook {
+impl FrameSummary {
     /// Gravity and up for a rider whose centre is within `reach` of its position, if no field can have a say.
     #[inline]
-    pub fn even_pull(&self, position: DVec3, reach: f64, held_field: Option<FieldId>) -> Option<(Pull, DVec3)> {
-        let Some(surveyed) = &self.surveyed else { return self.world_pull };
+    pub fn uniform_gravity(
+        &self,
+        position: DVec3,
+        reach: f64,
+        held_field: Option<FieldId>,
+    ) -> Option<(Gravity, DVec3)> {
+        let Some(surveyed) = &self.surveyed else { return self.world_gravity };
         let region = Aabb::new(position, position).padded(reach);
         let clear = held_field.is_none() && surveyed.encloses(&region) && !self.fields.overlaps(&region);
-        self.world_pull.filter(|_| clear)
+        self.world_gravity.filter(|_| clear)
     }
 
     /// Whether nothing can wake a rider that stands at `position` and is less tall than the surroundings.
@@ -69,27 +75,27 @@ impl Outlook {
 impl Scene<'_> {
     /// Only while the characters move, when nothing else does.
     #[inline]
-    pub fn outlook(&self, frame: FrameId) -> Option<&Outlook> {
-        Some(self.index.outlook_slot(frame)?.get_or_init(|| self.look_out(frame)))
+    pub fn summary(&self, frame: FrameId) -> Option<&FrameSummary> {
+        Some(self.index.summary_slot(frame)?.get_or_init(|| self.summarise(frame)))
     }
 
-    fn look_out(&self, frame: FrameId) -> Outlook {
-        let pull = self.world_pull(frame);
-        let mut outlook = Outlook {
-            world_pull: pull.up().map(|up| (pull, up)),
+    fn summarise(&self, frame: FrameId) -> FrameSummary {
+        let pull = self.world_gravity(frame);
+        let mut summary = FrameSummary {
+            world_gravity: pull.up().map(|up| (pull, up)),
             surveyed: (!self.stage.fields.is_empty()).then(Aabb::new_invalid),
             fields: Cover::default(),
             vacant: Aabb::new_invalid(),
             unsettled: Cover::default(),
         };
         match self.stage.solids.of(frame) {
-            Some(own) => self.survey(frame, own.bounds.padded(SURROUNDINGS), &mut outlook),
-            None => outlook.unsettled.add(EVERYWHERE),
+            Some(own) => self.survey(frame, own.bounds.padded(SURROUNDINGS), &mut summary),
+            None => summary.unsettled.add(EVERYWHERE),
         }
-        outlook
+        summary
     }
 
-    fn survey(&self, frame: FrameId, around: Aabb, outlook: &mut Outlook) {
+    fn survey(&self, frame: FrameId, around: Aabb, summary: &mut FrameSummary) {
         let (stage, node) = (self.stage, &self.stage.frames[frame]);
         let swept = swept_bounds(node, &around);
         let from_world = node.span.from.inverse();
@@ -107,31 +113,31 @@ impl Scene<'_> {
             |other| {
                 alone &= other == frame;
                 if let Some(solids) = stage.solids.of(other).filter(|_| !stage.frames.move_together(other, frame)) {
-                    outlook.unsettled.add(passing(other, &solids.bounds));
+                    summary.unsettled.add(passing(other, &solids.bounds));
                 }
             },
         );
         if alone {
-            outlook.vacant = around;
+            summary.vacant = around;
         }
         if stage.all_changed {
-            outlook.unsettled.add(EVERYWHERE);
+            summary.unsettled.add(EVERYWHERE);
         }
         for change in self.index.changes_in(stage, swept) {
-            outlook.unsettled.add(near(&change.region()));
+            summary.unsettled.add(near(&change.region()));
         }
-        if outlook.surveyed.is_some() && self.index.boundless_fields().is_empty() {
-            outlook.surveyed = Some(around);
+        if summary.surveyed.is_some() && self.index.boundless_fields().is_empty() {
+            summary.surveyed = Some(around);
         }
         for (zone, owner, bounds) in self.index.placed_zones_in(swept) {
             match zone {
                 Zone::Field(_) => {
                     let pose = stage.frames.pose_in(owner, frame, Moment::START);
-                    outlook.fields.add(bounds.placed(&pose).padded(1e-3));
+                    summary.fields.add(bounds.placed(&pose).padded(BOUNDS_MARGIN));
                 }
                 Zone::Volume(id) if stage.volumes[id].volume.role != Role::Water => {}
                 _ if stage.frames.move_together(owner, frame) => {}
-                _ => outlook.unsettled.add(passing(owner, &bounds)),
+                _ => summary.unsettled.add(passing(owner, &bounds)),
             }
         }
     }

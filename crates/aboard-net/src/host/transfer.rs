@@ -13,12 +13,12 @@ const BYTES_PER_TRIANGLE: usize = 8;
 const MAX_TICKS: usize = 300;
 
 /// It is ready after a number of ticks that follows from the world's size alone, so a simulated game repeats exactly.
-pub(super) enum Parcel {
+pub(super) enum WorldTransfer {
     Packed(Vec<u8>),
     Packing { thread: JoinHandle<Vec<u8>>, ticks_left: usize },
 }
 
-impl Parcel {
+impl WorldTransfer {
     pub fn pack(world: &World, welcome: Welcome) -> Self {
         let ticks_left = (world.solids().map(bulk).sum::<usize>() / BYTES_PER_TICK).min(MAX_TICKS);
         let (copy, builder) = (welcome.clone(), std::thread::Builder::new().name("aboard-welcome".into()));

@@ -6,11 +6,11 @@ use glam::{DQuat, DVec3};
 use crate::character::{CharacterNode, Mode};
 use crate::kinematic::{Place, Rider};
 use crate::space::frame::{Drive, Moment, Twist};
-use crate::space::zone::Spot;
+use crate::space::zone::Location;
 use crate::{CharacterId, CrateId, FrameId, Layers, SolidId, State, World};
 
 /// Ups whose cosine is above this are the same: about a tenth of a degree.
-pub(super) const SAME_UP: f64 = 1.0 - 2e-6;
+pub const SAME_UP: f64 = 1.0 - 2e-6;
 
 /// Something whose pose cannot be computed from the tick. They are placed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +23,7 @@ pub enum Thing {
 
 /// Which way something points, in its frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Bearing {
+pub enum Orientation {
     Free {
         rotation: DQuat,
         /// Radians a second.
@@ -37,12 +37,12 @@ pub enum Bearing {
 
 /// A thing at one moment, all in the coordinates of `frame`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sighting {
+pub struct PoseUpdate {
     pub frame: FrameId,
     pub teleports: u32,
     pub position: DVec3,
     pub velocity: DVec3,
-    pub bearing: Bearing,
+    pub orientation: Orientation,
     pub state: State,
     pub crouched: bool,
     pub ground: Option<SolidId>,
@@ -52,7 +52,7 @@ pub struct Sighting {
     pub is_overdue: bool,
 }
 
-/// Everything that has sightings.
+/// Everything that has pose updates.
 pub fn moving_things(world: &World) -> impl Iterator<Item = Thing> {
     let frames = world.state.stage.frames.nodes.ids().map(Thing::Frame).filter(|&frame| exists(world, frame));
     frames.chain(world.state.crates.ids().map(Thing::Crate)).chain(world.state.characters.ids().map(Thing::Character))
@@ -71,7 +71,7 @@ pub fn exists(world: &World, thing: Thing) -> bool {
 }
 
 /// The thing as it is drawn at the end of the last tick.
-pub fn sight(world: &World, thing: Thing) -> Option<Sighting> {
+pub fn pose_update(world: &World, thing: Thing) -> Option<PoseUpdate> {
     Some(match thing {
         Thing::Frame(id) => {
             let node = world.state.stage.frames.nodes.get(id)?;
@@ -79,12 +79,12 @@ pub fn sight(world: &World, thing: Thing) -> Option<Sighting> {
             let (linear, angular) = (span.to.position - span.from.position, span.turn());
             let driven = Twist { linear: linear * world.tick_rate(), angular: angular * world.tick_rate() };
             let (Twist { linear, angular }, landed) = world.state.bodies.motion(id).unwrap_or((driven, false));
-            Sighting {
+            PoseUpdate {
                 frame: node.parent,
                 teleports: node.teleports,
                 position,
                 velocity: linear,
-                bearing: Bearing::Free { rotation, spin: angular, landed },
+                orientation: Orientation::Free { rotation, spin: angular, landed },
                 state: State::Idle,
                 crouched: false,
                 ground: None,
@@ -94,7 +94,7 @@ pub fn sight(world: &World, thing: Thing) -> Option<Sighting> {
         }
         Thing::Crate(id) => {
             let node = world.state.crates.get(id)?;
-            sight_rider(world, &node.rider, 0.0, node.layers, 0.0)
+            rider_update(world, &node.rider, 0.0, node.layers, 0.0)
         }
         Thing::Character(id) => {
             let node @ CharacterNode { rider, own } = world.state.characters.get(id)?;
@@ -109,21 +109,21 @@ pub fn sight(world: &World, thing: Thing) -> Option<Sighting> {
                 Mode::Walk => State::Walk,
                 _ => node.state(),
             };
-            let seen = sight_rider(world, rider, own.form().rise(), own.settings.layers, own.pitch[1]);
-            Sighting { state, crouched: own.crouched, link, ..seen }
+            let seen = rider_update(world, rider, own.form().rise(), own.settings.layers, own.pitch[1]);
+            PoseUpdate { state, crouched: own.crouched, link, ..seen }
         }
     })
 }
 
-fn sight_rider(world: &World, rider: &Rider, rise: f64, layers: Layers, pitch: f64) -> Sighting {
+fn rider_update(world: &World, rider: &Rider, rise: f64, layers: Layers, pitch: f64) -> PoseUpdate {
     let Place { position, up, heading, gaze } = rider.now;
     let upright = natural_up(world, rider.frame, position, rise, layers).is_some_and(|it| it.dot(up) > SAME_UP);
-    Sighting {
+    PoseUpdate {
         frame: rider.frame,
         teleports: rider.teleports,
         position: position + rider.smoothing[1],
         velocity: rider.relative_velocity(),
-        bearing: Bearing::Upright { heading, gaze, pitch, up: (!upright).then_some(up) },
+        orientation: Orientation::Upright { heading, gaze, pitch, up: (!upright).then_some(up) },
         state: State::Idle,
         crouched: false,
         ground: rider.ground.map(|ground| ground.solid),
@@ -135,7 +135,10 @@ fn sight_rider(world: &World, rider: &Rider, rise: f64, layers: Layers, pitch: f
 /// The up of a rider here, judged from nothing but its position, so that both peers find the same.
 pub(super) fn natural_up(world: &World, frame: FrameId, point: DVec3, rise: f64, layers: Layers) -> Option<DVec3> {
     let pull = |offset: DVec3| {
-        world.scene().pull_at(&Spot { frame, point: point + offset, moment: Moment::END, layers }, -offset, None).up()
+        world
+            .scene()
+            .gravity_at(&Location { frame, point: point + offset, moment: Moment::END, layers }, -offset, None)
+            .up()
     };
     let at_feet = pull(DVec3::ZERO)?;
     if world.state.stage.fields.is_empty() { Some(at_feet) } else { pull(at_feet * rise) }

@@ -1,13 +1,11 @@
-//! Adding, reading, changing and removing crates.
+//! Reading a crate.
 
-use aboard_math::Pose;
 use glam::DVec3;
 
 use crate::kinematic::Place;
 use crate::props::CrateNode;
 use crate::space::frame::Moment;
-use crate::space::placement::Placement;
-use crate::{CharacterId, Crate, CrateId, Error, FrameId, Ground, Layers, World};
+use crate::{CharacterId, CrateId, Error, FrameId, Ground, Layers, Pose, World};
 
 /// A crate, for reading. From [`World::crate_ref`]. Vectors are in the world's axes.
 #[derive(Clone, Copy)]
@@ -18,44 +16,6 @@ pub struct CrateRef<'a> {
 }
 
 impl World {
-    /// Adds a crate.
-    ///
-    /// # Errors
-    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
-    pub fn add_crate(&mut self, new: Crate) -> Result<CrateId, Error> {
-        self.props_between_ticks().add_crate(new)
-    }
-
-    /// Removes a crate. Its holder lets go, and what stood on it falls.
-    ///
-    /// # Errors
-    /// [`Error::Stale`].
-    pub fn remove_crate(&mut self, id: CrateId) -> Result<(), Error> {
-        let CrateNode { frame, holder, .. } = *self.state.crates.find(id)?;
-        holder.into_iter().for_each(|holder| self.props_between_ticks().interrupt(holder));
-        self.state.crates.remove(id)?;
-        self.demolish(frame);
-        Ok(())
-    }
-
-    /// Puts a crate's centre at a pose in a frame, at rest there. What stands on it goes along; its holder lets go.
-    ///
-    /// # Errors
-    /// [`Error::Stale`]; [`Error::Cycle`] if the crate carries that frame; [`Error::Invalid`] naming the value.
-    pub fn teleport_crate(&mut self, id: CrateId, frame: FrameId, pose: Pose) -> Result<(), Error> {
-        let CrateNode { frame: own, holder, .. } = *self.state.crates.find(id)?;
-        let place = Place::new(self.state.stage.rigid_pose(Placement { frame, pose, user_id: 0 })?);
-        if self.state.stage.frames.is_within(frame, own) {
-            return Err(Error::Cycle { frame: own, parent: frame });
-        }
-        holder.into_iter().for_each(|holder| self.props_between_ticks().interrupt(holder));
-        self.scene_mut().note_frame_changed(own);
-        self.state.crates[id].rider.teleport(frame, place);
-        self.props().place_crate(id);
-        self.scene_mut().note_frame_changed(own);
-        Ok(())
-    }
-
     /// A crate, for reading.
     ///
     /// # Errors
@@ -101,7 +61,18 @@ impl<'a> CrateRef<'a> {
         self.node.footing.step_height
     }
 
-    /// The layers of what blocks it. Its own layers and its tag are those of the solid on its own frame.
+    /// The layers that it is in.
+    pub fn layers(self) -> Layers {
+        self.node.layers
+    }
+
+    /// Its [tag](crate::Crate::tagged).
+    pub fn tag(self) -> Option<&'a str> {
+        let solids = &self.world.state.stage.solids;
+        solids.nodes[self.node.solid(solids)?].solid.tag.as_deref()
+    }
+
+    /// The layers of what blocks it.
     pub fn mask(self) -> Layers {
         self.node.mask
     }

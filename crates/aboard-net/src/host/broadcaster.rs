@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aboard::World;
-use aboard::replica::{self, Thing, Watcher};
+use aboard::replica::{self, Thing};
 
+use super::watcher::{Findings, Watcher};
 use crate::fault::{append, encode};
 use crate::protocol::{Down, Own, is_local, mover};
 use crate::sample;
 use crate::settings::{LatestOnly, Ticks};
 use crate::stream::Tracks;
 
-pub(super) struct Newsroom {
+pub(super) struct Broadcaster {
     watcher: Watcher,
     tracks: Tracks,
     tick: u64,
@@ -21,15 +22,15 @@ pub(super) struct Newsroom {
 
 /// Encoded notes.
 #[derive(Default)]
-pub(super) struct Edition {
+pub(super) struct TickUpdate {
     changes: Vec<u8>,
     /// Each with its place among the tick's writes.
     writes: Vec<(usize, Vec<u8>)>,
     events: Vec<(Option<Thing>, Vec<u8>)>,
 }
 
-impl Newsroom {
-    pub fn new(world: &World, ticks: Ticks) -> Self {
+impl Broadcaster {
+    pub fn new(world: &mut World, ticks: Ticks) -> Self {
         let mut watcher = Watcher::default();
         watcher.look(world);
         Self { watcher, tracks: Tracks::new(ticks.second), tick: world.tick(), tick_rate: world.tick_rate() }
@@ -44,29 +45,30 @@ impl Newsroom {
         &self.tracks
     }
 
-    pub fn gather(&mut self, world: &World, stepped: bool, latest_only: &LatestOnly) -> Edition {
+    pub fn gather(&mut self, world: &mut World, stepped: bool, latest_only: &LatestOnly) -> TickUpdate {
         self.tick = world.tick();
-        let (mut edition, (changes, edits)) = (Edition::default(), self.watcher.look(world));
+        let Findings { changes, fills } = self.watcher.look(world);
+        let (world, mut update) = (&*world, TickUpdate::default());
         if !changes.is_empty() {
-            append(&mut edition.changes, &Down::Changes(changes));
+            append(&mut update.changes, &Down::Changes(changes));
             let keys: BTreeSet<_> = replica::moving_things(world).map(sample::key).collect();
             self.tracks.retain(|key| keys.contains(&key));
         }
-        if !edits.is_empty() {
-            append(&mut edition.changes, &Down::Edits(edits));
+        if !fills.is_empty() {
+            append(&mut update.changes, &Down::Edits(fills));
         }
         if stepped {
             replica::moving_things(world).for_each(|thing| sample::record(&mut self.tracks, world, thing));
             let writes = latest_only.thin(world.parameter_writes()).into_iter();
-            edition.writes.extend(writes.map(|(place, write)| (place, encode(&Down::Write(write.clone())))));
+            update.writes.extend(writes.map(|(place, write)| (place, encode(&Down::Write(write.clone())))));
             let events = world.events().iter().filter(|event| !is_local(event));
-            edition.events.extend(events.map(|event| (mover(event), encode(&Down::Event(*event)))));
+            update.events.extend(events.map(|event| (mover(event), encode(&Down::Event(*event)))));
         }
-        edition
+        update
     }
 }
 
-impl Edition {
+impl TickUpdate {
     /// For a player, who knows of its own moves and of the writes that it made.
     pub fn notes_for(&self, own: Own, own_writes: Range<usize>) -> Vec<u8> {
         let writes = self.writes.iter().filter(|(place, _)| !own_writes.contains(place)).map(|it| &it.1);

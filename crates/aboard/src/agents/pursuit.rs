@@ -6,20 +6,20 @@ use glam::DVec3;
 
 use super::lattice::Lattice;
 use super::leeway::Leeway;
+use super::neighbours::{LAST, Neighbours};
 use super::route::Course;
 use super::search::Search;
-use super::throng::{LAST, Throng};
 use super::{Agents, ChaseCache, ChaserNode, Spawner, halt};
 use crate::character::{CharacterNode, Mode};
 use crate::kinematic::level;
 use crate::space::frame::Moment;
 use crate::{Event, Input, Space};
 
-pub(super) struct Hunt<'a> {
+pub(super) struct Pursuit<'a> {
     pub spawner: &'a Spawner,
     pub lattice: Lattice,
     pub search: &'a mut Search,
-    throng: &'a mut Throng,
+    neighbours: &'a mut Neighbours,
     pub target: Figure,
     pub random: &'a mut Rng,
     pub dt: f64,
@@ -51,25 +51,25 @@ impl Figure {
     }
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> Pursuit<'a> {
     /// `None` while there is no grid or nobody to chase.
     pub fn begin(
         agents: &Agents,
         spawner: &'a Spawner,
-        ChaseCache { searches, throng }: &'a mut ChaseCache,
+        ChaseCache { searches, neighbours }: &'a mut ChaseCache,
         random: &'a mut Rng,
     ) -> Option<Self> {
         let lattice = Lattice::of(agents.scene.stage, spawner).ok()?;
         let target = agents.characters.get(spawner.target).filter(|node| node.own.enabled)?;
         let target = Figure::of(agents, &lattice, target);
         let search = searches.search(spawner, &lattice, lattice.locate(target.feet, target.radius, target.grounded));
-        Some(Self { spawner, lattice, search, throng, target, random, dt: 1.0 / agents.scene.stage.tick_rate })
+        Some(Self { spawner, lattice, search, neighbours, target, random, dt: 1.0 / agents.scene.stage.tick_rate })
     }
 
     pub fn steer(&mut self, agents: &mut Agents, chaser: &mut ChaserNode) {
         let (character, target) = (chaser.id, self.spawner.target);
         let node = &agents.characters[character];
-        if !node.own.enabled || node.own.puppet || character == target {
+        if !node.own.enabled || !node.own.is_stepped() || character == target {
             return halt(std::slice::from_mut(chaser), agents.characters);
         }
         let figure = Figure::of(agents, &self.lattice, node);
@@ -95,7 +95,7 @@ impl<'a> Hunt<'a> {
         }
 
         let mut leeway = Leeway::new(&node.own.settings, self.dt);
-        self.throng.hem_in(agents, &self.lattice, chaser.id, &mut leeway);
+        self.neighbours.constrain(agents, &self.lattice, chaser.id, &mut leeway);
         if let Some(spot) = spot.filter(|_| leeway.is_crowded() || jostle.is_on_detour()) {
             self.fence_in(figure, spot, &course, &mut leeway);
         }

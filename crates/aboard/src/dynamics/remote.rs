@@ -14,20 +14,20 @@ pub(crate) type BodySettings = Body;
 pub(crate) struct Loads([Wrench; 2]);
 
 impl Bodies {
-    pub fn settings(&self) -> impl Iterator<Item = (FrameId, BodySettings)> {
-        self.nodes.iter().map(|(&id, node)| (id, node.settings))
+    pub fn settings(&self, id: FrameId) -> Option<BodySettings> {
+        self.nodes.get(&id).map(|node| node.settings)
     }
 
     /// Changes a body's settings, or makes it as a puppet.
     pub fn define(&mut self, id: FrameId, settings: BodySettings) {
-        let puppet = BodyNode { puppet: true, ..BodyNode::new(settings, Twist::default()) };
+        let puppet = BodyNode { remote: true, ..BodyNode::new(settings, Twist::default()) };
         self.nodes.entry(id).or_insert(puppet).settings = settings;
     }
 
     /// Returns whether that changed anything.
-    pub fn set_puppet(&mut self, id: FrameId, puppet: bool) -> bool {
-        let Some(node) = self.nodes.get_mut(&id).filter(|node| node.puppet != puppet) else { return false };
-        node.puppet = puppet;
+    pub fn set_remote(&mut self, id: FrameId, remote: bool) -> bool {
+        let Some(node) = self.nodes.get_mut(&id).filter(|node| node.remote != remote) else { return false };
+        node.remote = remote;
         node.rest = Default::default();
         node.contacts.clear();
         true

@@ -1,15 +1,14 @@
-//! Getting out of solids.
+//! Depenetration: getting out of solids.
 
 use glam::DVec3;
 
 use super::Sweep;
-use super::planes::{LEVERAGE, Planes};
+use super::planes::Planes;
 use crate::FrameId;
-use crate::space::collision::{Body, Bounds, SLOP};
+use crate::space::collision::{Body, Bounds};
+use crate::space::tolerances::{LEVERAGE, PIN, SLOP};
 
 const MAX_ROUNDS: usize = 12;
-/// Metres: the radius of a point that cannot slip between two triangles.
-pub(super) const PIN: f64 = 1e-3;
 
 /// There is no room; this frame's solid is the one most in the way.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +17,8 @@ pub(crate) struct Stuck(pub FrameId);
 impl Sweep<'_> {
     /// The nearest position that overlaps nothing, `left` ticks before the window ends.
     ///
-    /// The deepest piece goes first, so that the face of a wall settles a mover before the seams in it are heard.
-    pub(super) fn recover(&mut self, position: DVec3, left: f64) -> Result<DVec3, Stuck> {
+    /// The deepest piece goes first, so that a wall's face pushes the mover out before its inner edges give false normals.
+    pub(super) fn depenetrate(&mut self, position: DVec3, left: f64) -> Result<DVec3, Stuck> {
         let Some(mut deepest) = self.deepest(position, left) else { return Ok(position) };
         let (mut planes, mut offset, mut depth) = (Planes::default(), DVec3::ZERO, 0.0_f64);
         let mut culprit = deepest.2;
@@ -76,7 +75,7 @@ impl Sweep<'_> {
 
     /// The nearest position that overlaps nothing, in a world held still.
     pub fn room_near(&mut self, position: DVec3) -> Option<DVec3> {
-        self.recover(position, 0.0).ok()
+        self.depenetrate(position, 0.0).ok()
     }
 
     /// The move out of the piece that it is deepest in, in a world held still.

@@ -1,0 +1,59 @@
+//! Hiding the jump when a remote thing changes frame or owner.
+
+use std::collections::BTreeMap;
+
+use aboard::glam::DQuat;
+use aboard::replica::{self, PoseUpdate, Thing};
+use aboard::{FrameId, Pose, State, World, rotation};
+
+use super::decay::{DECAY_SECONDS, decay};
+
+/// The offsets that hide each remote thing's last change of frame or of owner. Each is in its remote thing's frame.
+#[derive(Debug, Default)]
+pub(crate) struct HandoverSmoother {
+    offsets: BTreeMap<Thing, Pose>,
+}
+
+impl HandoverSmoother {
+    /// Forgets the things that are gone.
+    pub fn prune(&mut self, world: &World) {
+        self.offsets.retain(|&thing, _| replica::exists(world, thing));
+    }
+
+    /// Moves a thing to where another peer has it.
+    pub fn place(&mut self, world: &mut World, thing: Thing, seen: Option<&PoseUpdate>) {
+        let dt = 1.0 / world.tick_rate();
+        replica::place(world, thing, seen, &mut |target, expected| {
+            seen.map_or(Pose::IDENTITY, |seen| self.offset(thing, target, expected, seen, dt))
+        });
+    }
+
+    /// `expected` is where the thing would be had nothing jumped, if something has.
+    fn offset(&mut self, thing: Thing, target: Pose, expected: Option<Pose>, seen: &PoseUpdate, dt: f64) -> Pose {
+        let offset = match (expected, self.offsets.remove(&thing)) {
+            (Some(expected), _) => Pose {
+                position: expected.position - target.position,
+                rotation: (expected.rotation * target.rotation.conjugate()).normalize(),
+            },
+            (None, Some(old)) => {
+                let free =
+                    seen.frame == FrameId::WORLD && matches!(seen.state, State::Jump | State::Fall | State::Float);
+                let left = rotation::angle_between(old.rotation, DQuat::IDENTITY);
+                let turn = (left / DECAY_SECONDS + 1.0) * dt;
+                Pose {
+                    position: decay(old.position, seen.velocity.length(), free, dt),
+                    rotation: if left <= turn {
+                        DQuat::IDENTITY
+                    } else {
+                        rotation::turn_toward(old.rotation, DQuat::IDENTITY, turn)
+                    },
+                }
+            }
+            (None, None) => return Pose::IDENTITY,
+        };
+        if offset != Pose::IDENTITY {
+            self.offsets.insert(thing, offset);
+        }
+        offset
+    }
+}

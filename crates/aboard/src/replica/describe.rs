@@ -1,0 +1,247 @@
+//! Things as their peers must know them, and the changes that take a peer from one description to the next.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::character::{CharacterNode, Mode};
+use crate::dynamics::BodySettings;
+use crate::props::CrateNode;
+use crate::space::collision::Substance;
+use crate::space::frame::{Drive, FrameNode, Script};
+use crate::{
+    CharacterId, CharacterSettings, Crate, CrateId, CustomState, Event, Field, FieldId, FrameId, Object, OnCrush,
+    Playhead, Seat, SeatId, Shape, Solid, SolidId, Volume, VolumeId, World,
+};
+
+/// One difference between the host's world and what its clients know.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change(pub(super) Kind);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Kind {
+    Removed(Object),
+    Frame(FrameId, Box<FrameNode>, Age),
+    Body(FrameId, Box<BodySettings>),
+    Solid(SolidId, Box<Solid>, Option<CrateId>),
+    Field(FieldId, Box<Field>),
+    Volume(VolumeId, Box<Volume>),
+    Seat(SeatId, Box<Seat>),
+    Crate(CrateId, Box<CrateNode>),
+    Character(CharacterId, Box<CharacterNode>),
+    Edited(Edit),
+}
+
+/// A change to a thing that stays, which needs nothing else to be checked again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Edit {
+    /// A shape or a grid may be large, so one that has not changed is left out, and a stand-in is sent.
+    Solid {
+        id: SolidId,
+        solid: Box<Solid>,
+        keeps_shape: bool,
+    },
+    Field(FieldId, Box<Field>),
+    Volume(VolumeId, Box<Volume>),
+    Crate(CrateId, Box<Crate>),
+    Character(CharacterId, Box<Tuning>),
+    Custom(CharacterId, Box<CustomState>),
+    Playhead(FrameId, Playhead, u64),
+    UserId(Object, u64),
+    Gravity(DVec3),
+}
+
+/// What the game sets of a character.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Tuning {
+    pub settings: CharacterSettings,
+    pub enabled: bool,
+}
+
+/// A client's own game may have made a frame with the same id as a new one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Age {
+    New,
+    Known,
+}
+
+impl Change {
+    pub fn removal(object: Object) -> Self {
+        Self(Kind::Removed(object))
+    }
+
+    pub fn gravity(gravity: DVec3) -> Self {
+        Edit::Gravity(gravity).into()
+    }
+
+    pub fn custom_state(id: CharacterId, state: CustomState) -> Self {
+        Edit::Custom(id, state.into()).into()
+    }
+}
+
+impl From<Edit> for Change {
+    fn from(edit: Edit) -> Self {
+        Self(Kind::Edited(edit))
+    }
+}
+
+/// What clients know of one thing, but for its motion and its blocks.
+#[derive(Clone, Debug)]
+pub struct Description {
+    user_id: u64,
+    parts: Parts,
+}
+
+#[derive(Clone, Debug)]
+enum Parts {
+    Frame(FrameId, Box<FrameNode>, Option<Box<BodySettings>>),
+    /// A grid is stood in for, so that an edit to it need not copy it.
+    Solid {
+        id: SolidId,
+        solid: Box<Solid>,
+        cell: Option<f64>,
+    },
+    Field(FieldId, Box<Field>),
+    Volume(VolumeId, Box<Volume>),
+    Seat(SeatId, Box<Seat>),
+    Crate(CrateId, FrameId, Box<Crate>),
+    Character(CharacterId, Box<Tuning>),
+}
+
+impl Description {
+    /// None for a thing that is gone, or that clients need not know of.
+    pub fn of(world: &World, object: Object) -> Option<Self> {
+        let (state, stage, user_id) = (&world.state, &world.state.stage, world.user_id(object).ok()?);
+        let parts = match object {
+            Object::Frame(FrameId::WORLD) | Object::Spawner(_) => return None,
+            Object::Frame(id) => {
+                Parts::Frame(id, frame_to_show(world, id).into(), state.bodies.settings(id).map(Box::new))
+            }
+            Object::Solid(id) => {
+                let solid = &stage.solids.nodes[id].solid;
+                let cell = world.solid(id).ok()?.cell_size();
+                Parts::Solid {
+                    id,
+                    solid: if cell.is_some() { without_shape(solid) } else { solid.clone() }.into(),
+                    cell,
+                }
+            }
+            Object::Field(id) => Parts::Field(id, stage.fields[id].field.clone().into()),
+            Object::Volume(id) => Parts::Volume(id, stage.volumes[id].volume.clone().into()),
+            Object::Seat(id) => Parts::Seat(id, Seat { occupant: None, ..state.seats[id].clone() }.into()),
+            Object::Crate(id) => {
+                Parts::Crate(id, state.crates[id].frame, state.crates[id].settings(&stage.solids).into())
+            }
+            Object::Character(id) => {
+                let own = &state.characters[id].own;
+                Parts::Character(id, Tuning { settings: *own.settings, enabled: own.enabled }.into())
+            }
+        };
+        Some(Self { user_id, parts })
+    }
+
+    /// Adds what takes a client to this description, which is of the world as it is, from the one that it has.
+    pub fn changes_from(&self, known: Option<&Self>, world: &World, object: Object, found: &mut Vec<Change>) {
+        if known.is_some_and(|known| self.add_edits(known, world, found)) {
+            let is_renamed = known.is_some_and(|known| known.user_id != self.user_id);
+            found.extend(is_renamed.then(|| Edit::UserId(object, self.user_id).into()));
+            return;
+        }
+        let state = &world.state;
+        let whole = match &self.parts {
+            Parts::Frame(id, node, body) => {
+                found.push(Change(Kind::Frame(*id, node.clone(), if known.is_some() { Age::Known } else { Age::New })));
+                let Some(body) = body else { return };
+                Kind::Body(*id, body.clone())
+            }
+            &Parts::Solid { id, .. } => {
+                let node = &state.stage.solids.nodes[id];
+                Kind::Solid(id, node.solid.clone().into(), node.owner)
+            }
+            Parts::Field(id, field) => Kind::Field(*id, field.clone()),
+            Parts::Volume(id, volume) => Kind::Volume(*id, volume.clone()),
+            Parts::Seat(id, seat) => Kind::Seat(*id, seat.clone()),
+            &Parts::Crate(id, ..) => Kind::Crate(id, state.crates[id].clone().into()),
+            &Parts::Character(id, _) => Kind::Character(id, state.characters[id].clone().into()),
+        };
+        found.push(Change(whole));
+    }
+
+    /// False if edits will not do, and the thing must be sent whole.
+    fn add_edits(&self, known: &Self, world: &World, found: &mut Vec<Change>) -> bool {
+        let edit = match (&self.parts, &known.parts) {
+            (Parts::Frame(id, new, new_body), Parts::Frame(_, old, old_body))
+                if is_built_alike(new, old) && new_body == old_body =>
+            {
+                let is_another = |a: &Script, b: &Script| a.mark != b.mark || (a.mark.playing && a.tick != b.tick);
+                match (&new.drive, &old.drive) {
+                    (Drive::Script(new), Drive::Script(old)) if is_another(new, old) => {
+                        Some(Edit::Playhead(*id, new.mark, new.tick))
+                    }
+                    _ => None,
+                }
+            }
+            (Parts::Solid { id, solid: new, cell }, Parts::Solid { solid: old, cell: old_cell, .. })
+                if new.placement.frame == old.placement.frame && (cell.is_none() || cell == old_cell) =>
+            {
+                let keeps_shape = cell == old_cell && new.substance.is_same_but_for_blocks(&old.substance);
+                let solid = if keeps_shape { without_shape(new).into() } else { new.clone() };
+                // A crate's own follows from the crate.
+                let is_news = !(keeps_shape && new.is_same_but_for_blocks(old))
+                    && world.state.stage.solids.nodes[*id].owner.is_none();
+                is_news.then_some(Edit::Solid { id: *id, solid, keeps_shape })
+            }
+            (Parts::Field(id, new), Parts::Field(_, old)) if new.placement.frame == old.placement.frame => {
+                (!new.is_same(old)).then(|| Edit::Field(*id, new.clone()))
+            }
+            (Parts::Volume(id, new), Parts::Volume(_, old)) if new.placement.frame == old.placement.frame => {
+                (!new.is_same(old)).then(|| Edit::Volume(*id, new.clone()))
+            }
+            (Parts::Seat(_, new), Parts::Seat(_, old)) if **new == old.clone().user_id(self.user_id) => None,
+            (Parts::Crate(id, frame, new), Parts::Crate(_, old_frame, old)) if frame == old_frame => {
+                (new != old).then(|| Edit::Crate(*id, new.clone()))
+            }
+            (Parts::Character(id, new), Parts::Character(_, old)) => {
+                (new != old).then(|| Edit::Character(*id, new.clone()))
+            }
+            _ => return false,
+        };
+        found.extend(edit.map(Change::from));
+        true
+    }
+}
+
+fn without_shape(solid: &Solid) -> Solid {
+    Solid { substance: Substance::Shape(Shape::sphere(1.0)), ..solid.clone() }
+}
+
+fn frame_to_show(world: &World, id: FrameId) -> FrameNode {
+    let mut node = world.state.stage.frames[id].clone();
+    if let Drive::Script(script) = &mut node.drive {
+        // A client does not simulate the body, and would play the frame on into it.
+        script.mark.playing &= !waits_for_a_body(world, id);
+    }
+    node
+}
+
+/// What others may know of a character's custom state: not how it moves, which its pose updates show.
+pub fn custom_state(world: &World, id: CharacterId) -> Option<CustomState> {
+    let Mode::Custom(state) = &world.state.characters.get(id)?.own.mode else { return None };
+    Some(CustomState::new(state.name.clone()).with_data(state.data.clone()))
+}
+
+fn waits_for_a_body(world: &World, id: FrameId) -> bool {
+    let is_held = |event: &Event| matches!(*event, Event::Blocked { frame, by: Object::Frame(_) } if frame == id);
+    world.state.stage.frames[id].on_crush == OnCrush::Stop && world.events().iter().any(is_held)
+}
+
+/// Whether two frames differ only by what pose updates and playheads tell.
+fn is_built_alike(a: &FrameNode, b: &FrameNode) -> bool {
+    let driven_alike = match (&a.drive, &b.drive) {
+        (Drive::Script(x), Drive::Script(y)) => a.teleports == b.teleports && x.base == y.base && x.motion == y.motion,
+        (Drive::Fixed, Drive::Fixed) => a.local.pose == b.local.pose,
+        (x, y) => x == y,
+    };
+    driven_alike
+        && (a.is_simulated() || a.parent == b.parent)
+        && (a.local.scale, a.absolute, &a.socket, &a.sockets) == (b.local.scale, b.absolute, &b.socket, &b.sockets)
+}
