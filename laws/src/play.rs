@@ -91,9 +91,7 @@ impl<'a> Play<'a> {
                 _ => frame.pose(),
             }),
             Object::Crate(id) => world.crate_ref(id).map(|it| it.pose()),
-            Object::Character(id) => {
-                world.character(id).map(|it| it.pose() * Pose::at(DVec3::Y * (it.settings().height / 2.0)))
-            }
+            Object::Character(id) => world.character(id).map(|it| it.pose() * Pose::at(DVec3::Y * (it.height() / 2.0))),
             _ => return Pose::at(DVec3::NAN),
         };
         pose.unwrap_or(Pose::at(DVec3::NAN))

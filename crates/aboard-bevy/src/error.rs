@@ -9,7 +9,10 @@ use bevy::prelude::*;
 pub enum AboardError {
     /// The world refused it.
     #[error(transparent)]
-    World(#[from] aboard::Error),
+    World(aboard::Error),
+    /// A move of the game's made a call that was refused, and was ended.
+    #[error(transparent)]
+    Move(#[from] aboard::MoveError),
     /// The entity is gone, lacks that component, was refused, or was spawned since the last
     /// [`Sync`](crate::AboardSystems::Sync).
     #[error("{entity} is not a {kind} in the world")]
@@ -23,12 +26,18 @@ pub enum AboardError {
     /// The shape cannot be built, for this reason.
     #[error("its shape {0}")]
     Shape(String),
-    /// It is on or below a [`Character`](crate::Character), and only frames and crates carry things.
-    #[error("a character carries nothing; put it on a frame or a crate")]
+    /// It is on or below a [`Character`](crate::Character), which carries only solids, triggers, fields and frames.
+    #[error("it hangs from a character, which carries only solids, triggers, fields and frames")]
     OnCharacter,
     /// A level or a player could not be added, for this reason.
     #[error("{0}")]
     NotAdded(String),
+}
+
+impl From<aboard::Error> for AboardError {
+    fn from(error: aboard::Error) -> Self {
+        if let aboard::Error::OnCharacter(_) = error { Self::OnCharacter } else { Self::World(error) }
+    }
 }
 
 /// A component was refused, which is also logged. The world keeps what it had, until the component changes again.

@@ -12,6 +12,7 @@ use bevy::prelude::*;
 use crate::AboardWorld;
 use crate::error::refuse;
 use crate::link::Adopted;
+use crate::moves::SharedMoves;
 
 /// A level, from a `.toml` file in the assets or from an [`aboard_level::Level`].
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -130,7 +131,7 @@ pub(crate) fn play_script(mut commands: Commands, world: ResMut<AboardWorld>) {
 }
 
 #[derive(TypePath)]
-pub(crate) struct LevelLoader;
+pub(crate) struct LevelLoader(pub SharedMoves);
 
 impl AssetLoader for LevelLoader {
     type Asset = LevelAsset;
@@ -144,7 +145,7 @@ impl AssetLoader for LevelLoader {
         // Parsing cannot wait for a file, so it starts again after each one that it asks for.
         loop {
             let mut wanted = None;
-            let parsed = Level::parse_with(&name, &text, |path| match files.get(path) {
+            let parsed = Level::parse_onto(&self.0.world(), &name, &text, |path| match files.get(path) {
                 Some(file) => file.clone().map_err(io::Error::other),
                 None => {
                     wanted = Some(path.to_owned());

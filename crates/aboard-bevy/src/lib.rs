@@ -41,6 +41,7 @@ mod error;
 mod level;
 mod link;
 mod messages;
+mod moves;
 mod origin;
 mod plugin;
 mod query;
@@ -73,6 +74,7 @@ pub mod prelude {
         Attacked, Blocked, ChangedFrame, Crushed, Entered, Exited, Grabbed, Jumped, Landed, ParameterWritten, Released,
         Seated, Spawned, Struck, Unseated,
     };
+    pub use crate::moves::AddMove;
     pub use crate::origin::{FloatingOrigin, OriginShifted};
     pub use crate::plugin::{AboardPlugin, AboardSystems};
     pub use crate::query::{BlockHit, Filter, Hit};

@@ -40,7 +40,8 @@ impl Plugin for AboardPlugin {
             .add_message::<LevelSpawned>()
             .add_plugins((messages::add_messages, session::add_messages, add_observers, add_tick, add_drawing));
         if app.is_plugin_added::<AssetPlugin>() {
-            app.init_asset::<LevelAsset>().register_asset_loader(level::LevelLoader);
+            let moves = app.world_mut().get_resource_or_init::<moves::SharedMoves>().clone();
+            app.init_asset::<LevelAsset>().register_asset_loader(level::LevelLoader(moves));
             let start = level::start_levels.before(scene::build_scene_solids).in_set(AboardSystems::Sync);
             app.add_systems(PostUpdate, start);
         }
@@ -89,7 +90,13 @@ fn add_tick(app: &mut App) {
                 )
                     .chain()
                     .in_set(Step),
-                (follow_world, components::publish_status, messages::publish_messages, session::mark_local_player)
+                (
+                    follow_world,
+                    components::publish_status,
+                    moves::report_move_errors,
+                    messages::publish_messages,
+                    session::mark_local_player,
+                )
                     .chain()
                     .in_set(Publish),
             ),

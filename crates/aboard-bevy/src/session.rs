@@ -116,7 +116,6 @@ pub(crate) fn serve<const STEP: bool>(
         }
     }
     world.advance(|world| if STEP { host.step(world) } else { host.poll(world) });
-    world.links.touched = true;
     for event in host.take_events() {
         match event {
             HostEvent::Joining { player, name, .. } => drop(commands.write_message(PlayerJoining { player, name })),
@@ -140,10 +139,8 @@ pub(crate) fn attend<const STEP: bool>(
     mut time: ResMut<Time<Fixed>>,
 ) {
     let outcome = world.advance(|world| if STEP { client.step(world) } else { client.poll(world) });
-    world.links.touched = true;
     for event in client.take_events() {
         match event {
-            ClientEvent::Joined { .. } => world.links.note_replaced(),
             ClientEvent::Message { bytes, .. } => drop(commands.write_message(Received { from: None, bytes })),
             ClientEvent::EditRefused { grid, cell, .. } => {
                 let error = AboardError::NotAdded(format!("the host refused the block at {cell}"));

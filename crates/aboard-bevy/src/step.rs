@@ -1,6 +1,5 @@
 //! The tick.
 
-use aboard::Event;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
@@ -13,8 +12,6 @@ impl AboardWorld {
         let outcome = step(&mut self.core);
         self.tick_cost = start.elapsed();
         self.steps += u64::from(self.core.tick() != tick);
-        self.links.tick = self.core.tick();
-        self.links.touched |= self.core.events().iter().any(|event| matches!(event, Event::Spawned { .. }));
         outcome
     }
 }

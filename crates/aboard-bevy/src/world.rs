@@ -87,7 +87,6 @@ impl AboardWorld {
     /// known by its `Name`, or without one by its turn among the unnamed.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.core.restore(snapshot);
-        self.links.note_replaced();
     }
 
     /// The point of the world that Bevy's origin stands for. Only a [`FloatingOrigin`](crate::FloatingOrigin) moves it.
@@ -140,7 +139,6 @@ impl Deref for AboardWorld {
 
 impl DerefMut for AboardWorld {
     fn deref_mut(&mut self) -> &mut aboard::World {
-        self.links.touched = true;
         &mut self.core
     }
 }

@@ -28,10 +28,19 @@ impl Level {
     /// # Errors
     /// The file, the line and the cause of the first mistake.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
+        Self::load_onto(&World::default(), path)
+    }
+
+    /// Like [`load`](Self::load), but onto a copy of `base`, as in [`parse_onto`](Self::parse_onto). A level can give characters
+    /// the [moves](World::register_move) that `base` has.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_onto(base: &World, path: impl AsRef<Path>) -> Result<Self, LevelError> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let bytes = files::read_at_most(path, limits::MAX_LEVEL_BYTES);
         let bytes = bytes.map_err(|error| LevelError::new(&name, None, Problem::Unreadable(error)))?;
-        Self::parse_with(&name, bytes, files::beside(path))
+        Self::parse_onto(base, &name, bytes, files::beside(path))
     }
 
     /// Reads the text of a level that names no other file. Errors call it `name`.

@@ -23,6 +23,7 @@ pub(crate) struct Check {
     state: State,
     teleports: u32,
     taken: Option<Taken>,
+    moves: u32,
 }
 
 impl Check {
@@ -38,6 +39,7 @@ impl Check {
             gaze: (gaze + up * pitch.to_radians()).as_vec3(),
             state: character.state(),
             teleports,
+            moves: replica::move_stamp(world, id),
             taken: replica::taken_by(world, id),
         })
     }
@@ -47,7 +49,7 @@ impl Check {
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let exact = |it: &Self| (it.frame, it.state, it.teleports, it.taken);
+        let exact = |it: &Self| (it.frame, it.state, it.teleports, it.taken, it.moves);
         exact(self) == exact(other)
             && self.position.distance(other.position) <= POSITION_TOLERANCE
             && self.velocity.distance(other.velocity) <= VELOCITY_TOLERANCE

@@ -2,7 +2,7 @@
 
 use aboard::glam::{DVec3, Vec3};
 use aboard::replica::Intent;
-use aboard::{CharacterId, Input, Space, World};
+use aboard::{Buttons, CharacterId, Input, Space, World};
 use serde::{Deserialize, Serialize};
 
 const FULL: f64 = i16::MAX as f64;
@@ -25,6 +25,26 @@ pub(crate) struct Command {
     /// Turn, look yaw and look pitch.
     turns: Option<Vec3>,
     buttons: u8,
+    /// The game's own buttons: those that are held, and those that were pressed since the last tick.
+    game_buttons: [u32; 2],
+    game_axes: GameAxes,
+}
+
+/// Only those up to the last that is not zero are sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<f32>", into = "Vec<f32>")]
+struct GameAxes([f32; 8]);
+
+impl From<Vec<f32>> for GameAxes {
+    fn from(axes: Vec<f32>) -> Self {
+        Self(std::array::from_fn(|place| axes.get(place).copied().unwrap_or_default()))
+    }
+}
+
+impl From<GameAxes> for Vec<f32> {
+    fn from(GameAxes(axes): GameAxes) -> Self {
+        axes[..axes.iter().rposition(|&axis| axis != 0.0).map_or(0, |last| last + 1)].to_vec()
+    }
 }
 
 fn quantised(vector: DVec3) -> [i16; 3] {
@@ -38,7 +58,7 @@ fn restored(parts: [i16; 3]) -> DVec3 {
 impl Command {
     /// What a character is being asked, once this tick's frames have moved.
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
-        let Intent { input, jump_pressed, interact_pressed, grab_wanted } = Intent::of(world, id)?;
+        let Intent { input, jump_pressed, interact_pressed, grab_wanted, pressed } = Intent::of(world, id)?;
         let axes = match input.space {
             Space::Body => Axes::Body,
             Space::Look => Axes::Look,
@@ -53,13 +73,20 @@ impl Command {
             turns: Some(DVec3::new(input.turn, input.look_yaw, input.look_pitch).as_vec3())
                 .filter(|&it| it != Vec3::ZERO),
             buttons: held.iter().rfold(0, |bits, &held| bits << 1 | u8::from(held)),
+            game_buttons: [input.buttons.0, pressed.0],
+            game_axes: GameAxes(input.axes),
         })
     }
 
     /// The same without what should happen only once, for ticks whose own command is missing.
     #[must_use]
     pub fn held(self) -> Self {
-        Self { turns: self.turns.map(|turns| turns * Vec3::X), buttons: self.buttons & 0b1_1111, ..self }
+        Self {
+            turns: self.turns.map(|turns| turns * Vec3::X),
+            buttons: self.buttons & 0b1_1111,
+            game_buttons: [self.game_buttons[0], 0],
+            ..self
+        }
     }
 
     fn button(self, bit: u8) -> bool {
@@ -82,8 +109,16 @@ impl Command {
             .sprinting(self.button(1))
             .crouching(self.button(2))
             .grabbing(self.button(3))
-            .interacting(self.button(4));
-        Intent { input, jump_pressed: self.button(5), interact_pressed: self.button(6), grab_wanted: self.button(7) }
+            .interacting(self.button(4))
+            .holding(Buttons(self.game_buttons[0]), true)
+            .with_axes(self.game_axes.0);
+        Intent {
+            input,
+            jump_pressed: self.button(5),
+            interact_pressed: self.button(6),
+            grab_wanted: self.button(7),
+            pressed: Buttons(self.game_buttons[1]),
+        }
     }
 
     /// Makes it the character's input for the coming move.

@@ -7,6 +7,9 @@ pub enum Fault {
     /// A message could not be read, or held a value that is out of range or not finite.
     #[error("a message was malformed: {0}")]
     Malformed(String),
+    /// The host's world has a [`Move`](aboard::Move) of this name, which the client's has not registered.
+    #[error("the host's game needs the move {0:?}, which is not registered")]
+    UnknownMove(String),
     /// A message was longer than its limit, given in bytes.
     #[error("a message was longer than {0} bytes")]
     Oversized(usize),
@@ -22,6 +25,11 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// For what the client's world refused of the host's.
+    pub(crate) fn from_world(error: aboard::Error) -> Self {
+        if let aboard::Error::UnknownMove(name) = error { Self::UnknownMove(name) } else { Self::malformed(error) }
+    }
+
     pub(crate) fn malformed(cause: impl ToString) -> Self {
         Self::Malformed(cause.to_string())
     }

@@ -44,6 +44,7 @@ mod error;
 mod fault;
 mod host;
 mod link;
+mod move_status;
 mod protocol;
 #[cfg(feature = "quic")]
 mod quic;

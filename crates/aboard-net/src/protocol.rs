@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use aboard::glam::{DVec3, IVec3};
-use aboard::replica::{Change, Correction, Press, ShipEdit, Taken, Thing};
+use aboard::replica::{Change, Correction, Effects, MoveStatus, Press, ShipEdit, Taken, Thing};
 use aboard::voxel::Block;
-use aboard::{CharacterId, CustomState, Event, Object, Parameter, ParameterWrite, Snapshot, SolidId};
+use aboard::{CharacterId, Event, Object, Parameter, ParameterWrite, Snapshot, SolidId};
 use serde::{Deserialize, Serialize};
 
 use crate::check::Check;
@@ -62,10 +62,10 @@ impl Hello {
 
 /// The host's first message.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Welcome {
+pub(crate) struct Welcome<S = Snapshot> {
     pub authority: Authority,
     pub character: CharacterId,
-    pub world: Snapshot,
+    pub world: S,
 }
 
 /// One block that a client asks to set.
@@ -96,7 +96,7 @@ pub(crate) enum Up {
     Corrected,
     /// With owner authority.
     Event(Event),
-    Custom(Box<CustomState>),
+    Moves(Box<MoveStatus>),
     Press(Box<Press>),
     /// With server authority; each holds until the next.
     Command(Command),
@@ -123,6 +123,7 @@ pub(crate) enum Down {
     Denied(Taken),
     /// Metres a second to add to the client's character, in the world's axes.
     Shove(DVec3),
+    Effects(Effects),
     ShipEdit(Box<ShipEdit>),
 }
 

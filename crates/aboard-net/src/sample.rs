@@ -26,9 +26,9 @@ const UP: [usize; 2] = [8, 9];
 /// A frame's velocity is sent as well, since its steps are uneven once the host has played them back.
 const VELOCITY: usize = 6;
 
-const STATES: [State; 11] = {
+const STATES: [State; 12] = {
     use State::*;
-    [Idle, Walk, Jump, Fall, Slide, Grab, Climb, Swim, Float, Pilot, Custom]
+    [Idle, Walk, Jump, Fall, Slide, Grab, Climb, Swim, Float, Pilot, Custom, Mantle]
 };
 const STATE_MASK: u64 = 15;
 const CROUCHED: u64 = 16;

@@ -46,14 +46,15 @@ pub use glam;
 
 pub use self::agents::{Chaser, Spawner, SpawnerRef};
 pub use self::character::{
-    Character, CharacterSettings, CustomState, Facing, Input, Parameter, ParameterWrite, Space, State,
+    Anchor, Buttons, Character, CharacterSettings, CustomState, Effect, Facing, Flow, Input, Move, Moves, Parameter,
+    ParameterWrite, PlacedVolume, Space, State, Step, StepHit,
 };
 #[cfg(feature = "bodies")]
 pub use self::dynamics::{Assist, Body, Ship};
 pub use self::kinematic::{Contact, Ground, Mover};
 pub use self::props::{Crate, Seat};
 pub use self::space::collision::Solid;
-pub use self::space::error::Error;
+pub use self::space::error::{Error, MoveError};
 pub use self::space::event::{Event, Release};
 pub use self::space::frame::{Absolute, Ends, Frame, Motion, OnCrush, Playhead};
 pub use self::space::id::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
@@ -66,7 +67,7 @@ pub use self::space::zone::{Field, Law, Role, Volume};
 pub use self::world::{BodyMut, BodyRef};
 pub use self::world::{
     CharacterMut, CharacterRef, CharacterSnapshot, CrateMut, CrateRef, FieldMut, FieldRef, FrameMut, FrameRef, Keep,
-    SeatRef, Snapshot, SolidMut, SolidRef, VolumeMut, VolumeRef, World,
+    SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot, VolumeMut, VolumeRef, World,
 };
 
 /// The manual's code runs as tests.
@@ -78,6 +79,7 @@ pub use self::world::{
 #[doc = include_str!("../../../docs/game.md")]
 #[doc = include_str!("../../../docs/gravity.md")]
 #[doc = include_str!("../../../docs/movement.md")]
+#[doc = include_str!("../../../docs/moves.md")]
 #[doc = include_str!("../../../docs/rotations.md")]
 #[doc = include_str!("../../../docs/ships.md")]
 #[doc = include_str!("../../../docs/states.md")]

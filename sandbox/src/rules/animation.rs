@@ -38,7 +38,7 @@ impl Action {
             State::Jump => Self::Jump,
             State::Fall | State::Slide => Self::Fall,
             State::Grab => Self::Push,
-            State::Climb => Self::Climb,
+            State::Climb | State::Mantle => Self::Climb,
             State::Swim | State::Float => Self::Swim,
             State::Pilot => Self::Sit,
             _ => Self::Stand,

@@ -25,7 +25,8 @@ macro_rules! character {
         ///
         /// Its `Transform` is its feet. Spawned below a [`Frame`](crate::Frame) it starts at rest there, and is then taken
         /// out of the hierarchy. Setting its `Transform` teleports it in the world; inserting `ChildOf` as well teleports it
-        /// onto that frame. Any setting can change in play.
+        /// onto that frame. Any setting can change in play. Solids, triggers, fields and frames on or below its
+        /// entity hang from it.
         ///
         /// ```
         /// # use {aboard_bevy::prelude::*, bevy::prelude::*};
@@ -42,6 +43,10 @@ macro_rules! character {
                 #[doc = concat!("See [`CharacterSettings::", stringify!($setting), "`] for its unit and default.")]
                 pub $setting: f32,
             )*
+            /// Jumps that it can make in the air before it next stands, climbs or swims.
+            pub air_jumps: u32,
+            /// The names of its [moves](crate::AddMove), in the order that they are asked.
+            pub moves: Vec<String>,
             /// What turns its body.
             pub facing: Facing,
             /// Whether it blocks other characters and is blocked by them.
@@ -58,6 +63,8 @@ macro_rules! character {
             fn from(settings: CharacterSettings) -> Self {
                 Self {
                     $($setting: settings.$setting as f32,)*
+                    air_jumps: settings.air_jumps,
+                    moves: Vec::new(),
                     facing: settings.facing.into(),
                     crowd: settings.crowd,
                     layers: settings.layers.0,
@@ -68,15 +75,18 @@ macro_rules! character {
         }
 
         impl Character {
-            setters!($($setting: f32,)* facing: Facing, crowd: bool, layers: u32, mask: u32, enabled: bool);
+            setters!($($setting: f32,)* air_jumps: u32, facing: Facing, crowd: bool, layers: u32, mask: u32, enabled: bool);
 
             /// A number that is the same but for its precision keeps its bits.
             pub(crate) fn write(&self, settings: &mut CharacterSettings) {
                 $(if self.$setting != settings.$setting as f32 {
                     settings.$setting = self.$setting.into();
                 })*
-                (settings.facing, settings.crowd) = (self.facing.into(), self.crowd);
-                (settings.layers, settings.mask) = (Layers(self.layers), Layers(self.mask));
+                settings.air_jumps = self.air_jumps;
+                settings.facing = self.facing.into();
+                settings.crowd = self.crowd;
+                settings.layers = Layers(self.layers);
+                settings.mask = Layers(self.mask);
             }
         }
     };
@@ -86,7 +96,7 @@ character! {
     radius height crouch_height mass walk_speed sprint_factor crouch_factor start_time stop_distance air_acceleration
     jump_speed jump_cut coyote_time jump_buffer step_height slope_limit carry_time gravity_scale turn_speed pitch_limit
     upright_speed landing_angle grab_speed grab_reach grab_mass push_force climb_speed swim_speed draught bank_height
-    float_acceleration
+    mantle_height mantle_speed wall_jump_speed float_acceleration
 }
 
 impl Default for Character {
@@ -100,13 +110,26 @@ impl Character {
     pub fn new() -> Self {
         Self::default()
     }
+
+    /// Gives it a move that was [added](crate::AddMove) under this name.
+    #[must_use]
+    pub fn with_move(mut self, name: impl Into<String>) -> Self {
+        self.moves.push(name.into());
+        self
+    }
+
+    /// Its settings and moves, with no place.
+    pub(crate) fn to_core(&self) -> aboard::Character {
+        let tuned = aboard::Character::new().tuned(|settings| self.write(settings));
+        self.moves.iter().fold(tuned, |character, name| character.with_move(name.as_str()))
+    }
 }
 
 impl Part for Character {
     type Id = CharacterId;
 
     fn add(&self, edit: &mut Edit) -> Result<CharacterId, Trouble> {
-        let id = edit.world.add_character(placed!(aboard::Character::new(), edit).tuned(|it| self.write(it)))?;
+        let id = edit.world.add_character(placed!(self.to_core(), edit))?;
         edit.world.character_mut(id)?.set_enabled(self.enabled);
         Ok(id)
     }
@@ -118,16 +141,25 @@ impl Part for Character {
         destination.map_or(Ok(()), |(frame, feet)| character.teleport(frame, feet))?;
         character.set_enabled(self.enabled);
         character.tune(|settings| self.write(settings))?;
+        character.set_moves(&self.moves)?;
         Ok(id)
     }
 
     fn read(world: &aboard::World, id: CharacterId, _: Option<&Self>) -> Option<(Self, Site)> {
         let character = world.character(id).ok()?;
-        Some((Self::from(*character.settings()).enabled(character.is_enabled()), Site::in_world(character.pose())))
+        let moves = character.moves().map(str::to_owned).collect();
+        Some((
+            Self { moves, enabled: character.is_enabled(), ..Self::from(*character.settings()) },
+            Site::in_world(character.pose()),
+        ))
     }
 
     fn mobility(_: &aboard::World, _: Option<CharacterId>) -> Mobility {
         Mobility::Free
+    }
+
+    fn carrier(world: &aboard::World, id: CharacterId) -> Option<FrameId> {
+        world.character(id).ok()?.own_frame()
     }
 }
 

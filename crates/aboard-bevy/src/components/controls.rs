@@ -63,6 +63,10 @@ pub struct Controls {
     pub grab: bool,
     /// A press sits down in the nearest free seat in reach, or gets up.
     pub interact: bool,
+    /// The game's own buttons that are held, one a bit, for its [moves](crate::AddMove) to read.
+    pub buttons: u32,
+    /// The game's own axes, likewise.
+    pub axes: [f32; 8],
     #[reflect(ignore)]
     in_use: bool,
 }
@@ -74,7 +78,12 @@ impl Controls {
     }
 
     setters!(direction: impl Into<Vec3>, space: Space, turn: f32, steer: impl Into<Vec3>);
-    setters!(jump: bool, sprint: bool, crouch: bool, grab: bool, interact: bool);
+    setters!(jump: bool, sprint: bool, crouch: bool, grab: bool, interact: bool, buttons: u32, axes: [f32; 8]);
+
+    /// Sets whether some of the game's own buttons are held.
+    pub fn hold(&mut self, buttons: aboard::Buttons, held: bool) {
+        self.buttons = if held { self.buttons | buttons.0 } else { self.buttons & !buttons.0 };
+    }
 
     fn to_core(&self, transforms: &TransformHelper) -> Input {
         let space = match self.space {
@@ -97,6 +106,8 @@ impl Controls {
             .crouching(self.crouch)
             .grabbing(self.grab)
             .interacting(self.interact)
+            .holding(aboard::Buttons(self.buttons), true)
+            .with_axes(self.axes)
     }
 }
 

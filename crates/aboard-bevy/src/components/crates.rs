@@ -79,15 +79,13 @@ impl Part for Crate {
 
     fn read(world: &aboard::World, id: CrateId, _: Option<&Self>) -> Option<(Self, Site)> {
         let it = world.crate_ref(id).ok()?;
-        let solids = world.frame(it.own_frame()).ok()?.solids();
-        let solid = solids.filter_map(|solid| world.solid(solid).ok()).find(|solid| solid.object() == id.into())?;
         let part = Self {
             size: it.size().to_bevy(),
             mass: it.mass() as f32,
             step_height: it.step_height() as f32,
-            layers: solid.layers().0,
+            layers: it.layers().0,
             mask: it.mask().0,
-            tag: solid.tag().unwrap_or_default().into(),
+            tag: it.tag().unwrap_or_default().into(),
         };
         Some((part, Site::in_world(it.pose())))
     }

@@ -27,6 +27,8 @@ pub struct Motion {
     pub velocity: Vec3,
     /// Points to visit.
     pub path: Option<MotionPath>,
+    /// If the path turns the frame: the metres over which it takes a corner. See [`aboard::Motion::along_path`].
+    pub wheelbase: Option<f32>,
     /// A swing to and fro.
     pub sway: Option<Sway>,
     /// Poses to pass through.
@@ -110,6 +112,12 @@ impl Motion {
         Self { path: Some(MotionPath { points: points.into_iter().map(Into::into).collect(), speed, ends }), ..self }
     }
 
+    /// Makes the path turn the frame, so that its -Z points along it as a rail car's does whose axles are this far apart.
+    #[must_use]
+    pub fn along_path(self, wheelbase: f32) -> Self {
+        Self { wheelbase: Some(wheelbase), ..self }
+    }
+
     /// Swings by up to `shift` metres and `turn` degrees each way, once in `period` seconds.
     #[must_use]
     pub fn sway(self, shift: impl Into<Vec3>, turn: impl Into<Vec3>, period: f32) -> Self {
@@ -129,6 +137,9 @@ impl Motion {
             .velocity(self.velocity.to_aboard());
         if let Some(MotionPath { points, speed, ends }) = &self.path {
             motion = motion.path(points.iter().map(|point| point.to_aboard()), (*speed).into(), (*ends).into());
+        }
+        if let Some(wheelbase) = self.wheelbase {
+            motion = motion.along_path(wheelbase.into());
         }
         if let Some(Sway { shift, turn, period }) = self.sway {
             motion = motion.sway(shift.to_aboard(), turn.to_aboard(), period.into());

@@ -30,6 +30,8 @@ pub struct Solid {
     pub layers: u32,
     /// Whether it blocks only those that come down on its +Y side.
     pub one_way: bool,
+    /// Whether it blocks nothing, and only queries meet it: a hit box.
+    pub query_only: bool,
     /// Metres a second, in its own axes, that it carries whatever stands on it: a conveyor.
     pub surface_velocity: Vec3,
     /// What starting and stopping on it are multiplied by: 1 by default, about 0.05 for ice.
@@ -48,7 +50,15 @@ impl Solid {
     /// A solid of any shape, such as one of Bevy's primitives.
     pub fn new(shape: impl Into<Shape>) -> Self {
         let (shape, layers) = (shape.into(), Layers::FIRST.0);
-        Self { shape, layers, one_way: false, surface_velocity: Vec3::ZERO, grip: 1.0, tag: String::new() }
+        Self {
+            shape,
+            layers,
+            one_way: false,
+            query_only: false,
+            surface_velocity: Vec3::ZERO,
+            grip: 1.0,
+            tag: String::new(),
+        }
     }
 
     /// A box of this full size, in metres.
@@ -76,13 +86,14 @@ impl Solid {
         Self::new(Shape::Voxels { blocks: grid.into(), cell })
     }
 
-    setters!(layers: u32, one_way: bool, surface_velocity: impl Into<Vec3>, grip: f32, tag: impl Into<String>);
+    setters!(layers: u32, one_way: bool, query_only: bool, surface_velocity: impl Into<Vec3>, grip: f32, tag: impl Into<String>);
 
     fn add_as(&self, solid: aboard::Solid, edit: &mut Edit) -> Result<SolidId, Trouble> {
         let solid = placed!(solid, edit)
             .scaled(edit.site.scale)
             .layers(Layers(self.layers))
             .one_way(self.one_way)
+            .query_only(self.query_only)
             .surface_velocity(self.surface_velocity.to_aboard())
             .grip(self.grip.into());
         Ok(edit.world.add_solid(if self.tag.is_empty() { solid } else { solid.tagged(self.tag.as_str()) })?)
@@ -131,6 +142,7 @@ impl Part for Solid {
             shape,
             layers: solid.layers().0,
             one_way: solid.is_one_way(),
+            query_only: solid.is_query_only(),
             surface_velocity: solid.surface_velocity().to_bevy(),
             grip: solid.grip() as f32,
             tag: solid.tag().unwrap_or_default().into(),

@@ -75,7 +75,7 @@ impl Part for Spawner {
             .max_drop(self.max_drop.into())
             .user_id(edit.user_id);
         if let Some(character) = &self.character {
-            spawner = spawner.character(aboard::Character::new().tuned(|settings| character.write(settings)));
+            spawner = spawner.character(character.to_core());
         }
         Ok(edit.world.add_spawner(spawner)?)
     }

@@ -30,8 +30,10 @@ mirrored_enum! {
         Float,
         /// In a seat.
         Pilot,
-        /// In an [`aboard::CustomState`].
+        /// In an [`aboard::CustomState`], or one of the game's [moves](crate::AddMove).
         Custom,
+        /// Climbing onto an edge.
+        Mantle,
     }
 }
 
@@ -42,6 +44,8 @@ mirrored_enum! {
 pub struct CharacterStatus {
     /// What it is doing.
     pub state: CharacterState,
+    /// The name of the game's move that is under way.
+    pub active_move: Option<String>,
     /// The frame or crate that carries it; none for the world.
     pub frame: Option<Entity>,
     /// The solid or crate that it stands on.
@@ -67,6 +71,7 @@ pub(crate) fn publish_status(world: Res<AboardWorld>, mut characters: Query<&mut
         };
         status.set_if_neq(CharacterStatus {
             state: character.state().into(),
+            active_move: character.active_move().map(str::to_owned),
             frame: world.entity(character.frame()),
             ground: character.ground().and_then(|ground| world.entity(ground.solid)),
             held: character.held_crate().and_then(|held| world.entity(held)),

@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use super::id::Kind;
 use super::part::BuiltShapes;
 use super::placement::{Watched, ancestors};
-use super::{BelongsTo, Drive, Edit, Link, Mobility, Part, Placement, Trouble, bodies};
+use super::{BelongsTo, Drive, Edit, Link, Links, Mobility, Part, Placement, Trouble, bodies};
 use crate::{AboardError, AboardWorld, Body, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
 
 type Redefined = Or<(
@@ -41,7 +41,10 @@ pub(crate) fn apply_components(ecs: &mut World, changes: &mut SystemState<Change
     let mut queue = CommandQueue::default();
     ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
         let commands = Commands::new(&mut queue, ecs);
-        Pass { ecs, world: &mut world, commands, shapes: default(), renewed: default() }.run(entities);
+        let world = &mut *world;
+        world.links.read_changes(&mut world.core);
+        Pass { ecs, world, commands, shapes: default(), renewed: default() }.run(entities);
+        world.links.skip_changes(&mut world.core);
     });
     queue.apply(ecs);
     Ok(())
@@ -104,13 +107,21 @@ impl Pass<'_> {
     fn apply<T: Part>(&mut self, entity: Entity) {
         let (ecs, AboardWorld { core, links, origin, alpha, .. }) = (self.ecs, &mut *self.world);
         let Some(part) = ecs.get::<T>(entity) else { return };
-        let link = links.get::<T::Id>(entity);
-        let id = link.and_then(|link| link.object).filter(|&object| core.user_id(object).is_ok()).and_then(T::Id::of);
+        let id = links
+            .get::<T::Id>(entity)
+            .and_then(|link| link.object)
+            .filter(|&object| core.user_id(object).is_ok())
+            .and_then(T::Id::of);
         let mobility = T::mobility(core, id);
+        if !is_spawner::<T>() {
+            let own = (mobility == Mobility::Fixed).then_some(entity);
+            give_character_a_frame(core, links, own.into_iter().chain(ancestors(ecs, entity)));
+        }
         let placement = match mobility {
             Mobility::Fixed => Placement::of_fixed(ecs, links, entity),
             Mobility::Hung | Mobility::Free => Placement::of(ecs, links, entity),
         };
+        let link = links.get::<T::Id>(entity);
         let moved_from = link.map(|link| link.placement).filter(|&old| old != placement);
         let lost = id.is_none() && link.is_some_and(|link| link.object.is_some());
         let adrift = mobility == Mobility::Free && id.is_some() && ecs.get::<ChildOf>(entity).is_some();
@@ -123,12 +134,7 @@ impl Pass<'_> {
         let user_id = id.and_then(|id| core.user_id(id).ok()).unwrap_or_else(|| links.user_id(entity, ecs.get(entity)));
         let (site, shapes) = (placement.site(*origin), &mut self.shapes);
         let mut edit = Edit { ecs, world: core, links, shapes, entity, user_id, site, placement, moved_from };
-        let is_character = |entity| ecs.get::<Character>(entity).is_some();
-        let own_frame = (mobility == Mobility::Fixed).then_some(entity);
         let outcome = match id {
-            _ if own_frame.into_iter().chain(ancestors(ecs, entity)).any(is_character) && !is_spawner::<T>() => {
-                Err(AboardError::OnCharacter.into())
-            }
             Some(id) => part.update(links.get::<T::Id>(entity).and_then(Link::applied), id, &mut edit),
             None => part.add(&mut edit),
         };
@@ -186,6 +192,16 @@ impl Pass<'_> {
     }
 }
 
+/// If the nearest of these entities that can carry anything is a character, makes sure that it has a frame.
+fn give_character_a_frame(core: &mut aboard::World, links: &mut Links, lineage: impl Iterator<Item = Entity>) {
+    let mut frameless = lineage.take_while(|&entity| links.id::<FrameId>(entity).is_err());
+    let character = frameless.find_map(|entity| Some((entity, links.id(entity).ok()?)));
+    drop(frameless);
+    if let Some((entity, id)) = character {
+        links.set_carrier(entity, core.character_mut(id).ok().map(|mut character| character.own_frame()));
+    }
+}
+
 /// A spawner has no place, and so may be anywhere.
 fn is_spawner<T: Part>() -> bool {
     TypeId::of::<T>() == TypeId::of::<Spawner>()
@@ -209,5 +225,4 @@ pub(crate) fn on_remove<T: Part>(removal: On<Remove, T>, world: ResMut<AboardWor
             links.pending.insert(entity);
         }
     }
-    links.touched = true;
 }

@@ -51,6 +51,6 @@ pub(crate) fn remove_body(removal: On<Remove, Body>, mut world: ResMut<AboardWor
     let AboardWorld { core, links, .. } = &mut *world;
     let Some(link) = links.get_mut::<FrameId>(removal.entity) else { return };
     if let (Some(_), Some(id)) = (link.body.take(), link.carrier) {
-        links.touched |= core.remove_body(id).is_ok();
+        core.remove_body(id).ok();
     }
 }

@@ -1,11 +1,14 @@
 //! From the world to entities: for whatever changed it other than components.
 
-use aboard::{FrameId, Object};
+use std::collections::BTreeSet;
+
+use aboard::{ChangeReader, FrameId, Object};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::world::CommandQueue;
-use bevy::platform::collections::{HashMap, HashSet};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
+use super::id::Kind;
 use super::placement::Watched;
 use super::{BelongsTo, Link, Mobility, Part, Placement, Site, bodies};
 use crate::origin::Exact;
@@ -33,8 +36,9 @@ macro_rules! dispatch {
 pub(crate) struct Adopted;
 
 pub(crate) fn follow_world(ecs: &mut World) {
-    let world = ecs.resource::<AboardWorld>();
-    if !world.links.touched {
+    let AboardWorld { core, links, .. } = ecs.resource_mut::<AboardWorld>().into_inner();
+    links.read_changes(core);
+    if links.unread.is_empty() && !links.replaced {
         return;
     }
     let mut queue = CommandQueue::default();
@@ -44,20 +48,22 @@ pub(crate) fn follow_world(ecs: &mut World) {
     queue.apply(ecs);
 }
 
-/// Everything that has an entity of its own, with its user id. Carriers come before what they carry.
-fn census(world: &aboard::World) -> Vec<(Object, u64)> {
-    let crates: HashMap<FrameId, Object> = world.crates().map(|it| (it.own_frame(), it.id().into())).collect();
-    let (mut objects, mut stack) = (Vec::new(), vec![FrameId::WORLD]);
-    while let Some(frame) = stack.pop().and_then(|id| world.frame(id).ok()) {
-        objects.extend(frame.parent().map(|_| crates.get(&frame.id()).copied().unwrap_or(frame.id().into())));
-        stack.extend(frame.children());
-    }
-    objects.extend(world.solids().map(|solid| solid.object()).filter(|object| matches!(object, Object::Solid(_))));
-    objects.extend(world.characters().map(|it| Object::from(it.id())));
-    objects.extend(world.fields().map(|it| Object::from(it.id())));
-    objects.extend(world.volumes().map(|it| Object::from(it.id())));
-    objects.extend(world.seats().map(|it| Object::from(it.id())));
-    objects.into_iter().map(|object| (object, world.user_id(object).unwrap_or_default())).collect()
+/// The things among these that have entities of their own. Carriers come before what they carry.
+fn carriers_first(world: &aboard::World, changed: &BTreeSet<Object>) -> Vec<Object> {
+    let depth = |frame| std::iter::successors(world.frame(frame).ok(), |it| world.frame(it.parent()?).ok()).count();
+    let rank = |object: Object| match object {
+        Object::Frame(id) => {
+            world.frame(id).ok().filter(|it| it.parent().is_some() && it.owner().is_none()).map(|_| depth(id))
+        }
+        Object::Crate(id) => world.crate_ref(id).ok().map(|it| depth(it.own_frame())),
+        Object::Character(id) => world.character(id).ok().map(|it| it.own_frame().map_or(usize::MAX, depth)),
+        Object::Solid(id) => world.solid(id).ok().filter(|it| it.object() == object).map(|_| usize::MAX),
+        Object::Spawner(_) => None,
+        _ => world.user_id(object).ok().map(|_| usize::MAX),
+    };
+    let mut ranked: Vec<_> = changed.iter().filter_map(|&object| Some((rank(object)?, object))).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, object)| object).collect()
 }
 
 struct Pass<'a> {
@@ -69,22 +75,24 @@ struct Pass<'a> {
 impl Pass<'_> {
     fn run(&mut self) {
         let AboardWorld { core, links, .. } = &mut *self.world;
-        let replaced = std::mem::take(&mut links.replaced) | (links.tick != core.tick());
-        (links.touched, links.tick) = (false, core.tick());
-        let census = census(core);
-        let mut lost = if replaced || census != links.census { self.drop_lost(&census, replaced) } else { default() };
-        for &(object, user_id) in &census {
+        let (replaced, mut changed) = (std::mem::take(&mut links.replaced), std::mem::take(&mut links.unread));
+        if replaced {
+            // Even a thing that is as it was may be on a frame that gets a new entity.
+            changed.extend(core.changes(&mut ChangeReader::default()).things());
+            changed.extend(links.iter_mut().filter_map(|(_, link)| link.object));
+        }
+        let mut lost = self.drop_lost(&changed, replaced);
+        let present = carriers_first(self.world, &changed);
+        for &object in &present {
+            let user_id = self.world.user_id(object).unwrap_or_default();
             if let Some(entity) = self.world.links.entity(object) {
-                // Only these can be changed in the world and keep their handles.
-                if replaced || matches!(object, Object::Character(_) | Object::Frame(_)) {
-                    dispatch!(object, self.refresh(entity, replaced));
-                }
+                dispatch!(object, self.refresh(entity, user_id, replaced));
                 continue;
             }
             let known = lost.get_mut(&(std::mem::discriminant(&object), user_id)).filter(|_| replaced && user_id != 0);
             dispatch!(object, self.adopt(known.and_then(Vec::pop).map(|(entity, _)| entity), user_id));
         }
-        for &(object, _) in &census {
+        for &object in &present {
             if let Object::Frame(id) = object {
                 bodies::follow(self.ecs, self.world, &mut self.commands, id, replaced);
             }
@@ -98,35 +106,54 @@ impl Pass<'_> {
                 self.commands.entity(entity).try_despawn();
             }
         }
-        self.world.links.census = census;
     }
 
     /// Unlinks what is no longer in the world, and returns it by kind and user id.
-    fn drop_lost(&mut self, census: &[(Object, u64)], replaced: bool) -> Lost {
-        let present: HashSet<Object> = census.iter().map(|entry| entry.0).collect();
-        let links = self.world.links.iter_mut();
-        let mut links: Vec<_> = links
-            .filter_map(|(entity, link)| Some((link.object?, link.user_id, link.carrier, link.kind, entity)))
-            .collect();
-        links.sort_unstable_by_key(|link| std::cmp::Reverse(link.0));
+    fn drop_lost(&mut self, changed: &BTreeSet<Object>, replaced: bool) -> Lost {
         let mut lost = Lost::default();
-        for (object, user_id, carrier, kind, entity) in links {
-            let listed = present.contains(&object) || matches!(object, Object::Spawner(_));
-            let alive = listed && self.world.user_id(object) == Ok(user_id);
-            if !alive || replaced && !dispatch!(object, self.is_same(entity, user_id, carrier)) {
+        for &object in changed.iter().rev() {
+            let Some(entity) = self.world.links.entity(object) else { continue };
+            let mut links = self.world.links.by_entity.get(&entity).into_iter().flatten();
+            let Some(&Link { user_id, carrier, kind, .. }) = links.find(|link| link.object == Some(object)) else {
+                continue;
+            };
+            let is_there = match self.world.user_id(object) {
+                Ok(present) if replaced => {
+                    present == user_id && dispatch!(object, self.is_same(entity, user_id, carrier))
+                }
+                present => present.is_ok(),
+            };
+            if !is_there {
                 self.world.links.take(entity, kind);
                 lost.entry((std::mem::discriminant(&object), user_id)).or_default().push((entity, object));
             }
         }
+        self.follow_characters_frames(changed);
         lost
+    }
+
+    /// Before any other thing is linked, since after a load such a frame's handle may be another's.
+    fn follow_characters_frames(&mut self, changed: &BTreeSet<Object>) {
+        let AboardWorld { core, links, .. } = &mut *self.world;
+        let frames = || changed.iter().filter_map(|&object| FrameId::of(object));
+        for entity in frames().filter_map(|id| links.entity(id.into())).collect::<Vec<_>>() {
+            links.set_carrier(entity, None);
+        }
+        for (id, owner) in frames().filter_map(|id| Some((id, core.frame(id).ok()?.owner()?))) {
+            links.entity(owner).into_iter().for_each(|entity| links.set_carrier(entity, Some(id)));
+        }
     }
 
     /// In another world, a handle with no user id may be a different thing's, which deserves a new entity.
     fn is_same<T: Part>(&self, id: T::Id, entity: Entity, user_id: u64, carrier: Option<FrameId>) -> bool {
         let known = self.ecs.get::<T>(entity);
-        let tunable = matches!(id.into(), Object::Character(_));
-        T::carrier(self.world, id) == carrier
-            && (user_id != 0 || tunable || T::read(self.world, id, known).is_none_or(|(part, _)| known == Some(&part)))
+        let is_alike = || user_id != 0 || T::read(self.world, id, known).is_none_or(|(part, _)| known == Some(&part));
+        match id.into() {
+            Object::Character(_) => true,
+            Object::Frame(id) if self.world.frame(id).is_ok_and(|frame| frame.owner().is_some()) => false,
+            Object::Solid(id) if self.world.solid(id).is_ok_and(|solid| solid.object() != id.into()) => false,
+            _ => T::carrier(self.world, id) == carrier && is_alike(),
+        }
     }
 
     fn adopt<T: Part>(&mut self, id: T::Id, known: Option<Entity>, user_id: u64) {
@@ -145,17 +172,20 @@ impl Pass<'_> {
         self.commands.entity(entity).insert(part);
     }
 
-    fn refresh<T: Part>(&mut self, id: T::Id, entity: Entity, replaced: bool) {
+    fn refresh<T: Part>(&mut self, id: T::Id, entity: Entity, user_id: u64, replaced: bool) {
         let known = self.ecs.get::<T>(entity);
         let Some((part, site)) = T::read(self.world, id, known) else { return };
-        let free = T::mobility(self.world, Some(id)) == Mobility::Free;
+        let mobility = T::mobility(self.world, Some(id));
+        let placement = Placement::of_fixed(self.ecs, &self.world.links, entity);
         let Some(link) = self.world.links.get_mut::<T::Id>(entity) else { return };
+        link.user_id = user_id;
         // A change of the game's that is still to be applied stands, unless a load came after it.
         if known != Some(&part) && (replaced || link.applied() == known) {
             link.applied = Some(Box::new(part.clone()));
             self.commands.entity(entity).insert(part);
         }
-        if link.placement.frame != site.frame || replaced && !free {
+        let may_have_moved = mobility == Mobility::Fixed && link.placement == placement;
+        if link.placement.frame != site.frame || may_have_moved || replaced && mobility != Mobility::Free {
             self.place::<T>(id, entity, site, true);
         }
     }

@@ -9,7 +9,9 @@ mod placement;
 
 use std::any::{Any, TypeId};
 
-use aboard::{FrameId, Object, Pose};
+use std::collections::BTreeSet;
+
+use aboard::{ChangeReader, FrameId, Object, Pose};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
@@ -31,7 +33,7 @@ pub(crate) struct Link {
     kind: TypeId,
     /// None if it was refused.
     pub object: Option<Object>,
-    /// The frame that it is, for a frame or a crate.
+    /// The frame that it is, for a frame, a crate or a character that something hangs from.
     pub carrier: Option<FrameId>,
     user_id: u64,
     /// The entity's place and its component as the world last had them, to tell the game's changes from the plugin's.
@@ -61,13 +63,11 @@ pub(crate) struct Links {
     pub departed: HashMap<Object, Entity>,
     /// Entities to look at although nothing of theirs changed.
     pending: EntityHashSet,
-    /// The world was changed by other means than components.
-    pub touched: bool,
+    reader: ChangeReader,
+    /// What has changed by other means than components, and has yet to reach entities.
+    unread: BTreeSet<Object>,
+    /// The world has been replaced, or has returned to a snapshot.
     replaced: bool,
-    /// The tick that the world should be at; any other means that it was replaced.
-    pub tick: u64,
-    /// What the world held when it was last followed, with user ids.
-    census: Vec<(Object, u64)>,
     unnamed: u64,
 }
 
@@ -130,14 +130,32 @@ impl Links {
         }
     }
 
-    pub fn note_replaced(&mut self) {
-        (self.touched, self.replaced) = (true, true);
+    /// Takes in the world's record of changes.
+    pub fn read_changes(&mut self, core: &mut aboard::World) {
+        let changes = core.changes(&mut self.reader);
+        // Before the first reading nothing is linked, so there is nothing to replace.
+        self.replaced |= (changes.is_new_world() || changes.was_restored()) && !self.by_entity.is_empty();
+        self.unread.extend(changes.things());
+    }
+
+    /// Passes over the changes since the last reading, which components have made.
+    fn skip_changes(&mut self, core: &mut aboard::World) {
+        core.changes(&mut self.reader);
+    }
+
+    /// For a character that has gained or lost a frame of its own.
+    fn set_carrier(&mut self, entity: Entity, carrier: Option<FrameId>) {
+        let Some(link) = self.get_mut::<aboard::CharacterId>(entity) else { return };
+        if let Some(old) = std::mem::replace(&mut link.carrier, carrier) {
+            self.by_object.remove(&Object::Frame(old));
+        }
+        self.by_object.extend(carrier.map(|frame| (Object::Frame(frame), entity)));
     }
 
     /// For a world that has none of the old one's things: each entity that lives on is added to it.
     pub fn start_over(&mut self) {
         let pending = self.by_entity.keys().chain(&self.pending).copied().collect();
-        *self = Self { pending, touched: true, unnamed: self.unnamed, ..default() };
+        *self = Self { pending, unnamed: self.unnamed, ..default() };
     }
 
     fn insert(&mut self, entity: Entity, link: Link) {
@@ -145,7 +163,6 @@ impl Links {
             self.by_object.insert(object, entity);
         }
         self.by_entity.entry(entity).or_default().push(link);
-        self.census.clear();
     }
 
     fn take(&mut self, entity: Entity, kind: TypeId) -> Option<Link> {
@@ -158,7 +175,6 @@ impl Links {
             self.by_object.remove(&object);
             self.departed.insert(object, entity);
         }
-        self.census.clear();
         Some(link)
     }
 

@@ -197,12 +197,12 @@ fn what_calls_add_and_remove_gains_and_loses_an_entity() {
 fn a_bad_component_is_refused_once_by_name_and_works_when_mended() {
     let mut game = Game::new();
     let solid = game.spawn(Solid::sphere(-1.0));
-    let player = game.spawn((Character::new(), children![Volume::default()]));
+    let player = game.spawn((Character::new(), children![Seat::default()]));
     game.frames(5);
     let refusals = game.refusals();
     assert_eq!(refusals.len(), 2, "{refusals:?}");
     assert!(refusals[0].0 == solid && refusals[0].1.contains("radius"), "{refusals:?}");
-    assert!(refusals[1].1.contains("a character carries nothing"), "{refusals:?}");
+    assert!(refusals[1].1.contains("hangs from a character"), "{refusals:?}");
 
     game.edit::<Solid>(solid).shape = Sphere::new(0.1).into();
     game.edit::<Character>(player).walk_speed = -1.0;

@@ -12,6 +12,7 @@ mod input;
 mod levels;
 mod manual;
 mod meshes;
+mod moves;
 mod origin;
 mod queries;
 mod reflection;

@@ -53,5 +53,5 @@ fn parents(entries: &[Entry]) -> Result<Vec<Option<usize>>> {
 }
 
 fn carries(kind: Kind) -> bool {
-    matches!(kind, Kind::Frame | Kind::Scene | Kind::Crate)
+    matches!(kind, Kind::Frame | Kind::Scene | Kind::Crate | Kind::Character)
 }

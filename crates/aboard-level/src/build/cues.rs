@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use aboard::voxel::{VoxelError, limits::MAX_COORDINATE};
-use aboard::{Character, Error, Frame, FrameId, Input, Motion, Rotator, Space, World};
+use aboard::{Buttons, Character, Error, Frame, FrameId, Input, Layers, Motion, Rotator, Space, World};
 use glam::{DVec3, IVec3};
 
 use super::{Builder, Cost, OrRefused, voxels};
@@ -112,6 +112,15 @@ fn input(table: &Table, held: &mut Input) -> Result<Input> {
     held.crouch = table.or("crouch", held.crouch)?;
     held.grab = table.or("grab", held.grab)?;
     held.interact = table.or("interact", held.interact)?;
+    // They are numbered from 1, as layers are.
+    held.buttons = table.get::<Layers>("buttons")?.map_or(held.buttons, |numbers| Buttons(numbers.0));
+    if let Some(value) = table.value("axes") {
+        let axes: Vec<f64> = value.read()?;
+        if axes.len() > held.axes.len() {
+            return Err(value.not("a list of at most 8 numbers"));
+        }
+        held.axes = std::array::from_fn(|place| axes.get(place).map_or(0.0, |&axis| axis as f32));
+    }
     let angles = |look: &Table| Ok((look.or("yaw", 0.0)?, look.or("pitch", 0.0)?));
     let (yaw, pitch) = table.value("look").map_or(Ok((0.0, 0.0)), |look| look.table(angles))?;
     Ok(held.looking(yaw, pitch).root_motion(table.or("root_motion", DVec3::ZERO)?))

@@ -66,7 +66,8 @@ impl Builder<'_, '_> {
             motion = path.table(|path| {
                 let points: Vec<DVec3> = path.need("points")?;
                 self.budget.spend(path, Cost::Keyframes, points.len() as u64)?;
-                Ok(motion.path(points, path.need("speed")?, path.or("ends", Ends::Reverse)?))
+                let motion = motion.path(points, path.need("speed")?, path.or("ends", Ends::Reverse)?);
+                path.set("wheelbase", motion, Motion::along_path)
             })?;
         }
         if let Some(sway) = table.value("sway") {

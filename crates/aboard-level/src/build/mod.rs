@@ -125,14 +125,19 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
         }
     }
     builder.declare_names(&mut entries)?;
-    let mut bodies = Vec::new();
+    let (mut bodies, mut sitters) = (Vec::new(), Vec::new());
     for entry in carriers::parents_first(entries)? {
-        if let (Kind::Frame, Object::Frame(id)) = (entry.kind, builder.add(&entry)?)
-            && frames::is_body(&entry.table)
-        {
-            bodies.push((entry.table, id));
+        // A character that something hangs from is built before the seats are.
+        let seat = (entry.kind == Kind::Character).then(|| entry.table.value("seat")).flatten();
+        match (builder.add(&entry)?, seat) {
+            (Object::Frame(id), _) if entry.kind == Kind::Frame && frames::is_body(&entry.table) => {
+                bodies.push((entry.table, id))
+            }
+            (Object::Character(id), Some(seat)) => sitters.push((entry.table, id, seat)),
+            _ => {}
         }
     }
+    sitters.into_iter().try_for_each(|(table, character, seat)| builder.sit(&table, character, seat))?;
     bodies.into_iter().try_for_each(|(table, frame)| builder.body(&table, frame))?;
     builder.refuse_names_of_chasers()?;
     let script = Script::new(builder.cues(timed)?);
@@ -142,6 +147,9 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
 
 impl<'a> Builder<'a, '_> {
     fn add(&mut self, Entry { kind, table, name }: &Entry<'a>) -> Result<Object> {
+        if let Some(wearer) = table.peek("frame").and_then(|name| self.names.character(name.read().ok()?)) {
+            self.world.character_mut(wearer).or_refused(table)?.own_frame();
+        }
         let object: Object = match kind {
             Kind::Frame => self.frame(table)?.into(),
             Kind::Scene => self.scene(table, name.as_deref().unwrap_or_default())?.into(),

@@ -46,11 +46,12 @@ impl<'a> Builder<'a, '_> {
         Ok(())
     }
 
-    /// A frame, a scene or one of its parts, or the frame that a crate is.
+    /// A frame, a scene or one of its parts, or the frame that a crate or a character is.
     pub(super) fn find_frame(&self, reference: Value) -> Result<FrameId> {
         self.find(reference, "frame", |object| match object {
             Object::Frame(id) => Some(id),
             Object::Crate(id) => Some(self.world.crate_ref(id).ok()?.own_frame()),
+            Object::Character(id) => self.world.character(id).ok()?.own_frame(),
             _ => None,
         })
     }

@@ -13,16 +13,25 @@ use crate::text::{Read, Result, Table, Value};
 
 impl Builder<'_, '_> {
     pub(super) fn character(&mut self, table: &Table) -> Result<CharacterId> {
-        let character = place!(self, table, Character::new()).settings(settings(table)?);
-        let id = self.world.add_character(character).or_refused(table)?;
-        if let Some(seat) = table.value("seat") {
-            let seat_id = self.find_seat(seat)?;
-            if self.world.seat(seat_id).or_refused(table)?.sitter().is_some() {
-                return Err(seat.not("a seat that no other character starts in"));
-            }
-            self.world.character_mut(id).and_then(|mut character| character.sit(seat_id)).or_refused(table)?;
+        let character = place!(self, table, self.unplaced_character(table)?);
+        self.world.add_character(character).or_refused(table)
+    }
+
+    /// Its settings and its moves.
+    pub(super) fn unplaced_character(&self, table: &Table) -> Result<Character> {
+        let mut character = Character::new().settings(settings(table)?);
+        for name in table.get::<Vec<Value>>("moves")?.unwrap_or_default() {
+            character = character.with_move(name.one_of("registered move", self.world.moves().names())?);
         }
-        Ok(id)
+        Ok(character)
+    }
+
+    pub(super) fn sit(&mut self, table: &Table, id: CharacterId, seat: Value) -> Result<()> {
+        let seat_id = self.find_seat(seat)?;
+        if self.world.seat(seat_id).or_refused(table)?.sitter().is_some() {
+            return Err(seat.not("a seat that no other character starts in"));
+        }
+        self.world.character_mut(id).and_then(|mut character| character.sit(seat_id)).or_refused(table)
     }
 
     pub(super) fn crate_(&mut self, table: &Table) -> Result<CrateId> {
@@ -51,13 +60,14 @@ static NUMBERS: LazyLock<Vec<String>> = LazyLock::new(|| {
     fields.into_iter().filter(|(_, value)| value.is_float()).filter_map(|(key, _)| key.into_text().ok()).collect()
 });
 
-pub(super) fn settings(table: &Table) -> Result<CharacterSettings> {
+fn settings(table: &Table) -> Result<CharacterSettings> {
     let mut numbers = BTreeMap::new();
     for key in NUMBERS.iter() {
         numbers.extend(table.get::<f64>(key)?.map(|number| (key, number)));
     }
     let settings = ciborium::Value::serialized(&numbers).and_then(|numbers| numbers.deserialized());
     let mut settings: CharacterSettings = settings.map_err(|error| table.error(Problem::Keys(error.to_string())))?;
+    settings.air_jumps = table.or("air_jumps", settings.air_jumps)?;
     settings.facing = table.or("facing", settings.facing)?;
     settings.crowd = table.or("crowd", settings.crowd)?;
     settings.layers = table.or("layers", settings.layers)?;

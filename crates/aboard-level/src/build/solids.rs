@@ -34,6 +34,7 @@ impl Builder<'_, '_> {
 pub(super) fn surface(table: &Table, mut solid: Solid) -> Result<Solid> {
     solid = table.set("layers", solid, Solid::layers)?;
     solid = table.set("one_way", solid, Solid::one_way)?;
+    solid = table.set("query_only", solid, Solid::query_only)?;
     solid = table.set("surface_velocity", solid, |solid, velocity: DVec3| solid.surface_velocity(velocity))?;
     solid = table.set("grip", solid, Solid::grip)?;
     table.set("tag", solid, |solid, tag: &str| solid.tagged(tag))

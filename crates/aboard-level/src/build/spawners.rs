@@ -1,8 +1,8 @@
 //! `[[spawner]]`.
 
-use aboard::{Character, Spawner, SpawnerId};
+use aboard::{Spawner, SpawnerId};
 
-use super::{Builder, OrRefused, riders};
+use super::{Builder, OrRefused};
 use crate::Problem;
 use crate::text::{Result, Table};
 
@@ -18,7 +18,7 @@ impl Builder<'_, '_> {
         spawner = table.set("cooldown", spawner, Spawner::cooldown)?;
         spawner = table.set("max_drop", spawner, Spawner::max_drop)?;
         if let Some(character) = table.value("character") {
-            spawner = spawner.character(Character::new().settings(character.table(riders::settings)?));
+            spawner = spawner.character(character.table(|table| self.unplaced_character(table))?);
         }
         self.world.add_spawner(spawner).or_refused(table)
     }

@@ -5,7 +5,7 @@ mod envelope;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use aboard::{Snapshot, World};
+use aboard::{Moves, Snapshot, UncheckedSnapshot, World};
 use serde::{Deserialize, Serialize};
 
 use crate::{Draft, Names, files, limits};
@@ -30,8 +30,8 @@ use crate::{Draft, Names, files, limits};
 pub struct Save(Contents);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Contents {
-    world: Snapshot,
+struct Contents<S = Snapshot> {
+    world: S,
     #[serde(default)]
     names: Names,
     #[serde(default)]
@@ -42,8 +42,6 @@ struct Contents {
 
 impl Save {
     /// Takes the state of `world`. This is quick; encoding and writing can then be left to another thread.
-    ///
-    /// A network host gives it `Host::world_to_save`: in its own world the clients' characters wait for their clients.
     pub fn new(world: &World) -> Self {
         Self(Contents { world: world.snapshot(), names: Names::default(), level: None, game: Vec::new() })
     }
@@ -109,13 +107,24 @@ impl Save {
     /// Reads the bytes of a save file.
     ///
     /// # Errors
-    /// When they are not a whole, undamaged save of a known version that describes a possible world.
+    /// When they are not a whole, undamaged save of a known version that describes a possible world, or one that needs a
+    /// move of the game's.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
+        Self::from_bytes_with(bytes, &Moves::new())
+    }
+
+    /// The same for a game that has [moves](World::register_move) of its own. The save's world has them registered.
+    ///
+    /// # Errors
+    /// Also [`SaveError::Move`], which names a move that the save needs and that is not among these.
+    pub fn from_bytes_with(bytes: &[u8], moves: &Moves) -> Result<Self, SaveError> {
         check_size(bytes)?;
-        ciborium::from_reader(envelope::open(bytes)?).map(Self).map_err(|error| match error {
+        let contents = ciborium::from_reader(envelope::open(bytes)?).map_err(|error| match error {
             ciborium::de::Error::Semantic(_, cause) => SaveError::Invalid(cause),
             _ => SaveError::Invalid("it is not well-formed CBOR".to_owned()),
-        })
+        });
+        let Contents::<UncheckedSnapshot> { world, names, level, game } = contents?;
+        Ok(Self(Contents { world: world.with_moves(moves).map_err(SaveError::Move)?, names, level, game }))
     }
 
     /// Replaces the file at `path` in one step: a kill or a full disk leaves the earlier save whole.
@@ -133,11 +142,19 @@ impl Save {
     /// # Errors
     /// When the file cannot be read, and as [`from_bytes`](Self::from_bytes).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, SaveError> {
+        Self::read_with(path, &Moves::new())
+    }
+
+    /// The same for a game that has [moves](World::register_move) of its own.
+    ///
+    /// # Errors
+    /// When the file cannot be read, and as [`from_bytes_with`](Self::from_bytes_with).
+    pub fn read_with(path: impl AsRef<Path>, moves: &Moves) -> Result<Self, SaveError> {
         let (path, name) = (path.as_ref(), path.as_ref().display());
         let bytes = files::read_at_most(path, limits::MAX_SAVE_BYTES);
         let bytes =
             bytes.map_err(|error| SaveError::Unreadable(io::Error::new(error.kind(), format!("{name}: {error}"))))?;
-        Self::from_bytes(&bytes)
+        Self::from_bytes_with(&bytes, moves)
     }
 }
 
@@ -170,6 +187,9 @@ pub enum SaveError {
     /// The contents are no possible world, or one past the limits.
     #[error("the save's world is not valid: {0}")]
     Invalid(String),
+    /// The save needs a move that was not given, or that cannot read its state.
+    #[error("the save cannot be played: {0}")]
+    Move(aboard::Error),
     /// The save is past [`limits::MAX_SAVE_BYTES`].
     #[error("the save is over the limit of {} MiB", limits::MAX_SAVE_BYTES >> 20)]
     TooLarge,

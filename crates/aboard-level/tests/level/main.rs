@@ -7,6 +7,7 @@ mod fuzz;
 mod gltf_file;
 mod mistakes;
 mod models;
+mod moves;
 mod saves;
 mod scenes;
 mod schema;

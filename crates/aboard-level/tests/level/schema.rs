@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use aboard::{CustomState, Parameter, Space};
+use aboard::{CustomState, Effect, Parameter, Space};
 use aboard_level::{Level, Save};
 use ciborium::Value;
 
+use crate::moves::with_moves;
 use crate::support::{SAVE_HEADER, body_of, everything, fixture, parse, played};
 
 /// Calls `found` with each leaf and the keys that lead to it.
@@ -58,6 +59,10 @@ fn schema() -> BTreeSet<String> {
     let slide = "solid = [{ box = [30, 1, 30], rotation = { roll = 60 } }]
         character = [{ position = [0, 1.5, 0], facing = 'locked' }]";
     note_schema(&mut lines, &played(parse(slide), 0.6));
+    let mut level = played(with_moves(), 0.4);
+    let flier = level.names().character("flier").unwrap();
+    level.world_mut().character_mut(flier).unwrap().add_effect(Effect::new([1.0; 3], Space::Body, 1.0)).unwrap();
+    note_schema(&mut lines, &level);
     lines
 }
 
@@ -84,5 +89,7 @@ fn no_value_of_a_version_1_save_is_lost_by_opening_it() {
         walk(&body, "", &mut |path, leaf| leaves.extend([format!("{path} {leaf:?}")]));
         leaves
     });
-    assert_eq!(old.difference(&new).take(20).collect::<Vec<_>>(), [""; 0]);
+    // Which peer simulates a crate or a body is no longer saved: a loaded world simulates them all.
+    let is_dropped = |leaf: &&String| leaf.contains(".puppet ") && !leaf.starts_with(".world.characters");
+    assert_eq!(old.difference(&new).filter(|leaf| !is_dropped(leaf)).take(20).collect::<Vec<_>>(), [""; 0]);
 }

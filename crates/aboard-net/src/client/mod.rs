@@ -12,7 +12,7 @@ use std::fmt;
 use std::time::Duration;
 
 use aboard::glam::IVec3;
-use aboard::{CharacterId, SolidId, World};
+use aboard::{CharacterId, Moves, SolidId, World};
 
 use self::session::Session;
 use self::settling::Settling;
@@ -91,6 +91,7 @@ impl Client {
     /// [`pace`](Self::pace).
     ///
     /// Until it has [joined](ClientEvent::Joined) the world is left alone; then it is replaced by the host's.
+    /// Its [moves](World::register_move) stay, and must include all that the host's characters have.
     /// It also stands still while the host [is paused](crate::Host::poll).
     ///
     /// # Errors
@@ -170,7 +171,7 @@ impl Client {
         while let Some(event) = self.transport.poll() {
             match event {
                 TransportEvent::Connected(host) => self.say_hello(host),
-                TransportEvent::Message(_, delivery, bytes) => self.hear(delivery, bytes)?,
+                TransportEvent::Message(_, delivery, bytes) => self.hear(delivery, bytes, world.moves())?,
                 TransportEvent::Disconnected(_, reason) => return Err(Disconnect::Closed(reason)),
             }
         }
@@ -207,7 +208,7 @@ impl Client {
         (self.host, self.stage) = (Some(host), Stage::Loading(channel));
     }
 
-    fn hear(&mut self, delivery: Delivery, bytes: Vec<u8>) -> Result<(), Disconnect> {
+    fn hear(&mut self, delivery: Delivery, bytes: Vec<u8>, moves: &Moves) -> Result<(), Disconnect> {
         match &mut self.stage {
             Stage::Settling(settling) => settling.session.receive(delivery, bytes)?,
             Stage::Playing(session) => session.receive(delivery, bytes)?,
@@ -216,7 +217,7 @@ impl Client {
                 if let Some(welcome) = channel.receive(delivery, bytes)?.filter(|_| delivery == Delivery::Reliable)
                     && let Stage::Loading(channel) = std::mem::replace(&mut self.stage, Stage::Connecting)
                 {
-                    let mut world = World::default();
+                    let mut world = World::with_moves(moves);
                     let session = Session::new(channel, decode(&welcome)?, &mut world, &self.settings)?;
                     self.stage = Stage::Settling(Settling::new(session, world).into());
                 }

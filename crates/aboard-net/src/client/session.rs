@@ -1,7 +1,7 @@
 //! A client that has joined.
 
-use aboard::replica::{self, Correction, Phase, Press};
-use aboard::{CharacterId, CustomState, Error, Event, World};
+use aboard::replica::{self, Correction, MoveStatus, Phase, Press};
+use aboard::{CharacterId, Error, Event, UncheckedSnapshot, World};
 
 use super::catch_up::CatchUp;
 use super::clock::{Beat, Clock};
@@ -9,6 +9,7 @@ use super::edits::Edits;
 use super::mirror::Mirror;
 use super::prediction::Prediction;
 use crate::fault::append;
+use crate::move_status::KnownStatus;
 use crate::protocol::{Down, Own, Up, Welcome, is_local, mover};
 use crate::settings::Ticks;
 use crate::stream::{Channel, Connection, MAX_TICK, Tracks};
@@ -24,9 +25,9 @@ pub(super) struct Session {
     edits: Edits,
     /// With server authority.
     prediction: Option<Prediction>,
-    /// With owner authority: the samples of what it simulates, and the custom state that the host knows of.
+    /// With owner authority: the samples of what it simulates, and what the host knows of its moves.
     tracks: Tracks,
-    custom_state: Option<CustomState>,
+    move_status: KnownStatus,
     /// Encoded, for the end of the tick.
     notes: Vec<u8>,
 }
@@ -41,11 +42,12 @@ struct Deferred {
 impl Session {
     pub fn new(
         channel: Channel,
-        welcome: Welcome,
+        welcome: Welcome<UncheckedSnapshot>,
         world: &mut World,
         settings: &ClientSettings,
     ) -> Result<Self, Fault> {
         let Welcome { authority, character, world: snapshot } = welcome;
+        let snapshot = snapshot.with_moves(world.moves()).map_err(Fault::from_world)?;
         if snapshot.tick() > MAX_TICK {
             return Err(Fault::malformed("the world's tick is out of range"));
         }
@@ -68,7 +70,7 @@ impl Session {
             edits,
             prediction: (authority == Authority::Server).then(Prediction::default),
             tracks: Tracks::new(ticks.second),
-            custom_state: None,
+            move_status: KnownStatus::default(),
             notes: Vec::new(),
         })
     }
@@ -186,7 +188,7 @@ impl Session {
             for note in notes {
                 match note {
                     Down::Changes(changes) => {
-                        replica::apply(world, changes, &mut self.catch_up.playheads).map_err(Fault::malformed)?
+                        replica::apply(world, changes, &mut self.catch_up.playheads).map_err(Fault::from_world)?
                     }
                     Down::Edits(edits) => edits.into_iter().try_for_each(|fill| self.edits.hear(world, fill))?,
                     Down::Edited { accepted } => events.extend(self.edits.answer(world, accepted)?),
@@ -203,6 +205,7 @@ impl Session {
                         events.push(ClientEvent::Corrected);
                     }
                     Down::Denied(_) => {}
+                    Down::Effects(effects) => effects.give(world, own).map_err(Fault::malformed)?,
                     Down::ShipEdit(ship_edit) => {
                         if ship_edit.is_teleport() {
                             self.tell(&Up::Corrected);
@@ -226,6 +229,7 @@ impl Session {
             None => state.apply(world, self.character),
         };
         self.mirror.disown();
+        self.move_status.forget();
         self.tell(&Up::Corrected);
         // It may name what has been removed since, or a crate that is elsewhere by now; the host will look again.
         outcome.or_else(|error| if let Error::Invalid { .. } = error { Err(Fault::malformed(error)) } else { Ok(()) })
@@ -234,10 +238,8 @@ impl Session {
     /// `simulated` is what was its own during the step.
     fn tell_of_move(&mut self, world: &World, simulated: Own) {
         let own = self.character;
-        let custom_state = replica::custom_state(world, own);
-        if custom_state != self.custom_state {
-            custom_state.iter().for_each(|state| self.tell(&Up::Custom(state.clone().into())));
-            self.custom_state = custom_state;
+        if let Some(status) = self.move_status.update(world, MoveStatus::of(world, own).unwrap_or_default()) {
+            self.tell(&Up::Moves(status.into()));
         }
         world.events().iter().filter(|event| !is_local(event)).for_each(|event| self.tell(&Up::Event(*event)));
         Press::of(world, own).into_iter().for_each(|press| self.tell(&Up::Press(press.into())));

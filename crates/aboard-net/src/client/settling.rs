@@ -1,4 +1,4 @@
-//! A world is stale by the time that it has been downloaded, so it catches up out of the game's pose update.
+//! A world is stale by the time that it has been downloaded, so it catches up out of the game's sight.
 
 use aboard::World;
 

@@ -1,6 +1,8 @@
 //! Owner authority: the client says where its character is, and the host confirms what it takes.
 
-use aboard::replica::{self, Baseline, Correction, HostEdit, Phase, PoseUpdate, Press, ShipBaseline, Taken, Thing};
+use aboard::replica::{
+    self, Baseline, Correction, Effects, HostEdit, Phase, PoseUpdate, Press, ShipBaseline, Taken, Thing,
+};
 use aboard::{CharacterId, Event, State, World};
 
 use crate::fault::append;
@@ -62,6 +64,8 @@ impl Owned {
 
     /// Passes on what the host's game did to the character and its ship. Returns the tick up to which notes are due.
     pub fn begin_tick(&mut self, world: &mut World, connection: &mut Connection, notes: &mut Vec<u8>) -> u64 {
+        // Taken first, since a correction would hand them over as well.
+        let effects = Effects::take(world, self.character);
         match self.baseline.and_then(|baseline| baseline.host_edit(world, self.character)) {
             Some(HostEdit::Shoved(change)) => append(notes, &Down::Shove(change)),
             Some(HostEdit::Replaced) => {
@@ -71,6 +75,9 @@ impl Owned {
                 }
             }
             None => {}
+        }
+        if let Some(effects) = effects {
+            append(notes, &Down::Effects(effects));
         }
         if let Some(ship_edit) = self.ship_baseline.and_then(|baseline| baseline.ship_edit(world)) {
             self.corrections_unanswered += u32::from(ship_edit.is_teleport());
@@ -87,7 +94,8 @@ impl Owned {
             Up::Corrected => {
                 (self.corrections_unanswered, self.trusted_from) = (self.corrections_unanswered.saturating_sub(1), tick)
             }
-            Up::Custom(state) => replica::show_custom_state(world, self.character, *state).map_err(Fault::malformed)?,
+            Up::Moves(status) if self.corrections_unanswered > 0 => drop(status),
+            Up::Moves(status) => status.show(world, self.character).map_err(Fault::malformed)?,
             Up::Press(press) => self.press = press.check().map(|()| Some(*press)).map_err(Fault::malformed)?,
             Up::Event(Event::Landed { speed, .. } | Event::Struck { speed, .. })
                 if !(0.0..=MAX_CLOSING_SPEED).contains(&speed) =>

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use aboard::glam::DVec3;
-use aboard::replica::{self, Change, Description};
-use aboard::{ChangeReader, CharacterId, CustomState, Event, FrameId, Object, World};
+use aboard::replica::{Change, Description, MoveStatus};
+use aboard::{ChangeReader, CharacterId, Event, FrameId, Object, World};
 
+use crate::move_status::KnownStatus;
 use crate::protocol::Fill;
 
 #[derive(Default)]
@@ -13,7 +14,7 @@ pub(super) struct Watcher {
     reader: ChangeReader,
     /// What clients know.
     known: BTreeMap<Object, Description>,
-    custom_states: BTreeMap<CharacterId, CustomState>,
+    statuses: BTreeMap<CharacterId, KnownStatus>,
     gravity: DVec3,
     /// The frames that were held up in the last tick. No change is recorded when they go on.
     blocked: Vec<FrameId>,
@@ -73,9 +74,13 @@ impl Watcher {
                 self.blocked.push(frame);
             }
         }
-        let states = world.characters().filter_map(|it| Some((it.id(), replica::custom_state(world, it.id())?)));
-        let known = std::mem::replace(&mut self.custom_states, states.collect());
-        let news = self.custom_states.iter().filter(|&(id, state)| known.get(id) != Some(state));
-        changes.extend(news.map(|(&id, state)| Change::custom_state(id, state.clone())));
+        self.statuses.retain(|&id, known| !known.is_default() && world.character(id).is_ok());
+        for id in world.characters().map(|character| character.id()) {
+            let status = MoveStatus::of(world, id);
+            if status.is_some() || self.statuses.contains_key(&id) {
+                let news = self.statuses.entry(id).or_default().update(world, status.unwrap_or_default());
+                changes.extend(news.map(|status| Change::move_status(id, status)));
+            }
+        }
     }
 }

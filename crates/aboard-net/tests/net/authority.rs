@@ -19,8 +19,7 @@ fn ones_own_moves_are_those_of_playing_alone_even_with_input_nearly_a_second_lat
         party.link.set_conditions(
             Conditions::default().latency(Duration::from_millis(900)).jitter(Duration::from_millis(30)),
         );
-        let (me, mut alone) = (party.guests[0].me, party.world.clone());
-        alone.character_mut(me).unwrap().set_manual(false);
+        let (me, mut alone) = (party.guests[0].me, aboard::World::from(party.world.snapshot()));
         for tick in 0..480 {
             let input = if tick < 300 { Input::walk([0.6, 0.0, 0.8]).jumping(tick % 100 > 70) } else { Input::new() };
             party.guests[0].press(input);

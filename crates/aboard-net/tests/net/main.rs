@@ -6,8 +6,10 @@ mod authority;
 mod bad_input;
 mod blocks;
 mod crowds;
+mod edits;
 mod joining;
 mod link;
+mod moves;
 mod parameters;
 mod party;
 #[cfg(feature = "quic")]

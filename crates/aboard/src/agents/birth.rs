@@ -37,7 +37,7 @@ impl Pursuit<'_> {
         });
         // A placement is measured before the frame's scale, and these feet after it.
         character.placement = Placement { user_id: character.placement.user_id, ..Placement::default() };
-        let id = agents.characters.add(agents.scene.stage, character).ok()?;
+        let id = agents.characters.add(agents.scene.stage, agents.moves, character).ok()?;
         let node = &mut agents.characters[id];
         node.rider = Rider::new(self.lattice.frame, CharacterNode::place_for(feet, node.own.settings.radius));
         agents.events.push(Event::Spawned { character: id, spawner });

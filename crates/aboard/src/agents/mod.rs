@@ -13,6 +13,8 @@ mod search;
 mod spawner;
 mod view;
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +30,7 @@ use crate::kinematic::Crowd;
 use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::scene::{Scene, Stage};
-use crate::{CharacterId, Error, Event, Input, Query, SpawnerId};
+use crate::{CharacterId, Error, Event, Input, Moves, Query, SpawnerId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chase {
@@ -73,6 +75,11 @@ impl Chase {
         Ok(())
     }
 
+    /// The names of the moves that chasers are to be given.
+    pub fn moves(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.spawners.iter().flat_map(|(_, node)| node.spawner.moves())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.spawners.is_empty()
     }
@@ -102,13 +109,14 @@ impl Chase {
 pub(crate) struct Agents<'a> {
     pub scene: Scene<'a>,
     pub crowd: &'a Crowd,
+    pub moves: &'a Moves,
     pub characters: &'a mut Characters,
     pub events: &'a mut Vec<Event>,
 }
 
 impl Agents<'_> {
     fn query(&self) -> Query<'_> {
-        Query::new(self.scene, Some(self.characters))
+        Query::new(self.scene, Some(self.characters)).without_attachments()
     }
 
     /// Makes the chasers that are due, and gives each its input for this tick.

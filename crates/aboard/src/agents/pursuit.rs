@@ -42,7 +42,7 @@ pub(super) struct Figure {
 
 impl Figure {
     fn of(agents: &Agents, lattice: &Lattice, node: &CharacterNode) -> Self {
-        let (rider, radius) = (&node.rider, node.own.settings.radius);
+        let (rider, radius) = (&node.rider, node.own.size().radius);
         // Frames have moved in this tick, and nobody on them has yet.
         let frame = agents.scene.stage.frames.pose_in(rider.frame, lattice.frame, Moment::START);
         let feet = lattice.to_cells.transform_point3(frame.point(rider.now.position - rider.now.up * radius));

@@ -1,5 +1,7 @@
 //! The definition of a spawner.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::space::check;
@@ -111,6 +113,10 @@ impl Spawner {
     /// The game's own id for the spawner, which [`World::user_id`](crate::World::user_id) gives back; 0 unless set.
     pub fn user_id(self, user_id: u64) -> Self {
         Self { user_id, ..self }
+    }
+
+    pub(crate) fn moves(&self) -> &[Arc<str>] {
+        self.character.as_ref().map_or(&[], |character| &character.moves)
     }
 
     pub(super) fn settings(&self) -> CharacterSettings {

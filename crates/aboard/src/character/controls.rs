@@ -1,10 +1,10 @@
 //! Input as it stands between ticks, and what it means in a character's frame.
 
-use aboard_math::{Pose, rotation};
+use aboard_math::Pose;
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Space};
+use super::{Buttons, Input, Space};
 use crate::Error;
 use crate::kinematic::{Place, level};
 use crate::space::check;
@@ -15,6 +15,8 @@ pub(crate) struct Controls {
     /// Presses since the last tick, kept even if the button is up again.
     pub jump_pressed: bool,
     pub interact_pressed: bool,
+    #[serde(default)]
+    pub pressed: Buttons,
     /// Grab was pressed, and has not taken a crate yet.
     pub grab_wanted: bool,
     /// Metres a second squared from the game's forces, in the world's axes, for the next tick.
@@ -28,6 +30,7 @@ impl Controls {
         self.input = Input { look_yaw, look_pitch, root_motion: old.root_motion + new.root_motion, ..new }.checked()?;
         self.jump_pressed |= new.jump && !old.jump;
         self.interact_pressed |= new.interact && !old.interact;
+        self.pressed.0 |= new.buttons.0 & !old.buttons.0;
         self.grab_wanted |= new.grab && !old.grab;
         Ok(())
     }
@@ -35,8 +38,13 @@ impl Controls {
     /// Drops what lasts only one tick.
     #[inline]
     pub fn spend(&mut self) {
-        (self.input.look_yaw, self.input.look_pitch, self.input.root_motion) = (0.0, 0.0, DVec3::ZERO);
-        (self.jump_pressed, self.interact_pressed, self.push) = (false, false, DVec3::ZERO);
+        self.input.look_yaw = 0.0;
+        self.input.look_pitch = 0.0;
+        self.input.root_motion = DVec3::ZERO;
+        self.jump_pressed = false;
+        self.interact_pressed = false;
+        self.pressed = Buttons::default();
+        self.push = DVec3::ZERO;
         self.grab_wanted &= self.input.grab;
     }
 
@@ -53,14 +61,7 @@ impl Controls {
 
     /// The wished direction in the axes of a frame that has `pose`, in all three dimensions.
     pub fn wish(&self, place: &Place, pitch: f64, pose: &Pose) -> DVec3 {
-        let direction = self.input.direction;
-        match self.input.space {
-            Space::World => pose.inverse_vector(direction),
-            Space::Frame => direction,
-            Space::Body => place.axes_facing(place.heading) * direction,
-            Space::Look => place.axes_facing(place.gaze) * (rotation::about(DVec3::X, pitch) * direction),
-            Space::Camera(camera) => pose.inverse_vector(camera * direction),
-        }
+        self.input.space.to_frame(self.input.direction, place, pitch, pose)
     }
 
     /// The same across `up`, as long as it was.

@@ -15,6 +15,8 @@ const MAX_DATA: usize = 64;
 /// A state of the game's own, such as a dash or a glide. It is plain data, so it is saved, sent and rolled back like
 /// the built-in states. In it a character collides, lands and rides frames as ever, but ignores input to walk and jump.
 ///
+/// It needs no code in the tick, but only a [`Move`](crate::Move) can react there, and be predicted by a client.
+///
 /// Start it with [`CharacterMut::enter`](crate::CharacterMut::enter). To steer it, read it each tick with
 /// [`CharacterRef::custom_state`](crate::CharacterRef::custom_state) and enter a changed one.
 ///
@@ -73,7 +75,7 @@ impl CustomState {
         self.data.iter().try_for_each(|&number| check::range("data", number, f64::MIN, f64::MAX).map(drop))?;
         if let Some((velocity, space)) = self.velocity {
             check::vector("velocity", velocity, check::MAX_SPEED)?;
-            super::Input::new().in_space(space).checked()?;
+            space.checked()?;
         }
         check::range("gravity_scale", self.gravity_scale, -100.0, 100.0)?;
         check::range("seconds", self.seconds.unwrap_or(0.0), 0.0, check::MAX_SECONDS).map(drop)

@@ -1,9 +1,11 @@
 //! The definition of a character, and making its node.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::node::CharacterData;
-use super::{CharacterNode, CharacterSettings, Characters, Mode};
+use super::{CharacterNode, CharacterSettings, Characters, Mode, Moves};
 use crate::kinematic::{Footing, Rider};
 use crate::space::id::Id;
 use crate::space::placement::{Placement, placement_methods};
@@ -22,10 +24,18 @@ use crate::{CharacterId, Error};
 /// assert!(world.character(player)?.pose().position.x > 0.0);
 /// # Ok::<(), aboard::Error>(())
 /// ```
+#[doc(
+    alias = "character controller",
+    alias = "CharacterBody3D",
+    alias = "KinematicCharacterController",
+    alias = "pawn"
+)]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Character {
     pub(crate) placement: Placement,
     pub(crate) settings: CharacterSettings,
+    #[serde(default)]
+    pub(crate) moves: Vec<Arc<str>>,
 }
 
 impl Character {
@@ -48,15 +58,27 @@ impl Character {
         change(&mut self.settings);
         self
     }
+
+    /// Gives it a [`Move`](crate::Move) that is registered under this name. Moves are asked in the order that they were given.
+    #[must_use]
+    pub fn with_move(mut self, name: impl Into<Arc<str>>) -> Self {
+        self.moves.push(name.into());
+        self
+    }
 }
 
 impl Characters {
-    pub fn add(&mut self, stage: &Stage, Character { placement, settings }: Character) -> Result<CharacterId, Error> {
+    pub fn add(
+        &mut self,
+        stage: &Stage,
+        registered: &Moves,
+        Character { placement, settings, moves }: Character,
+    ) -> Result<CharacterId, Error> {
         settings.check()?;
         let feet = stage.rigid_pose(placement)?;
         let previous = self.at_index(self.next_id().index().wrapping_sub(1)).map(|(_, node)| node);
         let alike = previous.filter(|node| *node.own.settings == settings);
-        let own = CharacterData {
+        let mut own = CharacterData {
             enabled: true,
             manual: false,
             remote: false,
@@ -69,7 +91,11 @@ impl Characters {
             settings: alike.map_or_else(|| settings.into(), |node| node.own.settings.clone()),
             parameters: Default::default(),
             user_id: placement.user_id,
+            extras: None,
         };
+        if !moves.is_empty() {
+            own.edit_extras(|extras| extras.set_moves(&moves, registered))?;
+        }
         let rider = Rider::new(placement.frame, CharacterNode::place_for(feet, settings.radius));
         Ok(self.insert(CharacterNode { rider, own }))
     }

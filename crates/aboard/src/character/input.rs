@@ -4,8 +4,9 @@ use aboard_math::{IntoRotation, IntoVector};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::kinematic::Place;
 use crate::space::check;
+use crate::{Error, Pose, rotation};
 
 /// The axes that a wished direction is given in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,50 @@ pub enum Space {
     Look,
     /// A camera's, with this rotation in the world. However it is pitched, -Z walks away from it.
     Camera(DQuat),
+}
+
+impl Space {
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        if let Self::Camera(camera) = self { check::rotation("camera", camera).map(Self::Camera) } else { Ok(self) }
+    }
+
+    /// A vector in the axes of a frame that has `pose`, for a rider there that looks up by `pitch` degrees.
+    #[inline]
+    pub(crate) fn to_frame(self, vector: DVec3, place: &Place, pitch: f64, pose: &Pose) -> DVec3 {
+        match self {
+            Self::World => pose.inverse_vector(vector),
+            Self::Frame => vector,
+            Self::Body => place.axes_facing(place.heading) * vector,
+            Self::Look => place.axes_facing(place.gaze) * (rotation::about(DVec3::X, pitch) * vector),
+            Self::Camera(camera) => pose.inverse_vector(camera * vector),
+        }
+    }
+}
+
+/// A set of up to 32 buttons that the game defines, one a bit, for its own [`Move`](crate::Move)s to read.
+///
+/// ```
+/// # use aboard::{Buttons, Input};
+/// const HOOK: Buttons = Buttons(1 << 0);
+/// const DASH: Buttons = Buttons(1 << 1);
+/// let input = Input::new().holding(HOOK, true).holding(DASH, false);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Buttons(pub u32);
+
+impl Buttons {
+    /// Whether the two sets share a button.
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+impl std::ops::BitOr for Buttons {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 }
 
 /// What a character is asked to do. It holds until the next [`World::set_input`](crate::World::set_input), except for
@@ -63,6 +108,10 @@ pub struct Input {
     pub grab: bool,
     /// A press sits down in the nearest free seat in reach, or gets up.
     pub interact: bool,
+    /// The game's own buttons that are held.
+    pub buttons: Buttons,
+    /// The game's own axes: a throttle, or a direction to aim in. Any finite numbers.
+    pub axes: [f32; 8],
 }
 
 impl Input {
@@ -143,12 +192,28 @@ impl Input {
         Self { interact, ..self }
     }
 
+    /// Whether some of the game's own buttons are held.
+    #[must_use]
+    pub fn holding(self, buttons: Buttons, held: bool) -> Self {
+        let others = self.buttons.0 & !buttons.0;
+        Self { buttons: Buttons(if held { others | buttons.0 } else { others }), ..self }
+    }
+
+    /// Sets the first of the game's own eight axes.
+    #[must_use]
+    pub fn with_axes<const N: usize>(mut self, axes: [f32; N]) -> Self {
+        const { assert!(N <= 8, "input has eight axes") };
+        self.axes[..N].copy_from_slice(&axes);
+        self
+    }
+
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
         if check::vector("direction", self.direction, 1e100)?.length_squared() > 1.0 + 1e-12 {
             self.direction = self.direction.normalize();
         }
-        if let Space::Camera(camera) = &mut self.space {
-            *camera = check::rotation("camera", *camera)?;
+        self.space = self.space.checked()?;
+        if !self.axes.iter().all(|axis| axis.is_finite()) {
+            return Err(Error::invalid("axes", format!("{:?}", self.axes), "finite"));
         }
         for (name, degrees) in [("turn", self.turn), ("look_yaw", self.look_yaw), ("look_pitch", self.look_pitch)] {
             check::range(name, degrees, -check::MAX_SPEED, check::MAX_SPEED)?;

@@ -8,13 +8,16 @@ use serde::{Deserialize, Serialize};
 
 use super::controls::Controls;
 use super::parameters::Parameters;
-use super::{CharacterSettings, CustomState};
+use super::{CapsuleSize, CharacterSettings, CustomState, Extras, Mantling};
 use crate::kinematic::{CharacterFilter, Filter, Footing, Form, Member, MoverConfig, Place, Rider};
 use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::collision::Primitive;
 use crate::space::frame::Frames;
 use crate::{CharacterId, CrateId, Error, Object, SeatId, VolumeId};
+
+/// Metres a second that a move or an effect is taken to add at most, when looking for frames that must give way.
+const UNFORESEEN_SPEED: f64 = 100.0;
 
 /// What a character is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,8 +45,10 @@ pub enum State {
     Float,
     /// In a seat.
     Pilot,
-    /// In a [`CustomState`].
+    /// In a [`CustomState`], or one of the game's [`Move`](crate::Move)s.
     Custom,
+    /// Climbing onto an edge.
+    Mantle,
 }
 
 impl State {
@@ -62,6 +67,7 @@ impl State {
             Self::Float => "float",
             Self::Pilot => "pilot",
             Self::Custom => "custom",
+            Self::Mantle => "mantle",
         }
     }
 }
@@ -85,6 +91,15 @@ pub(crate) enum Mode {
     Float,
     Pilot(SeatId),
     Custom(Box<CustomState>),
+    Mantle(Box<Mantling>),
+}
+
+impl Mode {
+    /// Whether it is the state of a built-in [`Move`](crate::Move).
+    #[inline]
+    pub fn is_a_move(&self) -> bool {
+        matches!(self, Self::Climb(_) | Self::Swim | Self::Custom(_) | Self::Mantle(_))
+    }
 }
 
 /// A character's hold on a crate.
@@ -121,6 +136,9 @@ pub(crate) struct Timers {
     pub jammed: f64,
     #[serde(default)]
     pub yielding: f64,
+    /// How many it has made since it last stood.
+    #[serde(default)]
+    pub air_jumps: u32,
 }
 
 pub(crate) type Characters = Arena<CharacterId, CharacterNode>;
@@ -152,6 +170,8 @@ pub(crate) struct CharacterData {
     pub settings: Arc<CharacterSettings>,
     pub parameters: Parameters,
     pub user_id: u64,
+    #[serde(default)]
+    pub extras: Option<Box<Extras>>,
 }
 
 impl CharacterData {
@@ -163,8 +183,8 @@ impl CharacterData {
 
     #[inline]
     pub fn form_when(&self, crouched: bool) -> Form {
-        let CharacterSettings { radius, height, crouch_height, .. } = *self.settings;
-        let height = if crouched { crouch_height.min(height) } else { height };
+        let CapsuleSize { radius, height } = self.size();
+        let height = if crouched { self.settings.crouch_height.min(height) } else { height };
         Form::Capsule { radius, length: (height - 2.0 * radius).max(0.0) }
     }
 
@@ -183,13 +203,72 @@ impl CharacterData {
             mass: self.settings.mass,
             form: self.form(),
             footing: self.footing,
-            filter: Filter { mask: settings.mask, characters, skip_frame: None, skip_character: Some(id) },
+            filter: Filter {
+                mask: settings.mask,
+                characters,
+                skip_frame: None,
+                skip_character: Some(id),
+                meets_attachments: true,
+            },
             layers: settings.layers,
             carry_time: settings.carry_time,
             carry_drop: settings.step_height,
             gravity_scale: settings.gravity_scale,
             upright_speed: settings.upright_speed,
             landing_angle: settings.landing_angle,
+        }
+    }
+
+    /// Of its capsule when it stands: as its settings say, unless a move has changed that.
+    #[inline]
+    pub fn size(&self) -> CapsuleSize {
+        let changed = self.extras.as_ref().and_then(|extras| extras.capsule);
+        changed.unwrap_or(CapsuleSize { radius: self.settings.radius, height: self.settings.height })
+    }
+
+    /// The game's move that is under way.
+    pub fn active_move(&self) -> Option<&str> {
+        self.extras.as_ref()?.active_move().map(|name| &**name)
+    }
+
+    /// Makes a change that may need them, or leave nothing in them.
+    pub fn edit_extras(&mut self, change: impl FnOnce(&mut Extras) -> Result<(), Error>) -> Result<(), Error> {
+        let outcome = change(self.extras.get_or_insert_default());
+        self.extras.take_if(|extras| extras.is_empty());
+        outcome
+    }
+
+    /// Ends the game's move that is under way, from outside the tick.
+    pub fn end_move(&mut self) {
+        if let Some(extras) = self.extras.as_mut().filter(|extras| extras.active.is_some()) {
+            extras.active = None;
+            extras.is_beginning = false;
+            extras.edits = extras.edits.wrapping_add(1);
+        }
+    }
+
+    pub fn clear_effects(&mut self) {
+        self.extras.iter_mut().for_each(|extras| extras.effects.clear());
+        self.extras.take_if(|extras| extras.is_empty());
+    }
+
+    /// What it is doing, but for the game's moves.
+    #[inline]
+    pub fn built_in_state(&self) -> State {
+        match self.mode {
+            Mode::Idle | Mode::Walk if self.crouched => State::Crouch,
+            Mode::Idle => State::Idle,
+            Mode::Walk => State::Walk,
+            Mode::Jump { .. } => State::Jump,
+            Mode::Fall => State::Fall,
+            Mode::Slide { .. } => State::Slide,
+            Mode::Grab(_) => State::Grab,
+            Mode::Climb(_) => State::Climb,
+            Mode::Swim => State::Swim,
+            Mode::Float => State::Float,
+            Mode::Pilot(_) => State::Pilot,
+            Mode::Custom(_) => State::Custom,
+            Mode::Mantle(_) => State::Mantle,
         }
     }
 
@@ -205,15 +284,24 @@ impl CharacterNode {
     }
 
     pub fn feet(&self, place: &Place) -> Pose {
-        Pose { position: place.position - place.up * self.own.settings.radius, ..place.pose() }
+        Pose { position: place.position - place.up * self.own.size().radius, ..place.pose() }
     }
 
     /// The most metres that it can go in a tick of `dt` seconds.
     pub fn longest_move(&self, dt: f64) -> f64 {
         let (settings, controls) = (&self.own.settings, &self.own.controls);
-        let launch =
-            settings.jump_speed + settings.walk_speed * settings.sprint_factor.max(1.0) + controls.push.length() * dt;
+        if self.own.extras.is_some() || self.own.mode.is_a_move() {
+            return UNFORESEEN_SPEED * dt + self.rider.velocity.length() * dt;
+        }
+        let launch = settings.wall_jump_speed
+            + settings.jump_speed
+            + settings.walk_speed * settings.sprint_factor.max(1.0)
+            + controls.push.length() * dt;
         (self.rider.velocity.length() + launch) * dt + controls.input.root_motion.length() + 2.0 * settings.step_height
+    }
+
+    pub fn state(&self) -> State {
+        if self.own.active_move().is_some() { State::Custom } else { self.own.built_in_state() }
     }
 
     /// The plain state for where it is.
@@ -221,37 +309,21 @@ impl CharacterNode {
         if self.rider.ground.is_some() { Mode::Idle } else { Mode::Fall }
     }
 
-    pub fn state(&self) -> State {
-        match self.own.mode {
-            Mode::Idle | Mode::Walk if self.own.crouched => State::Crouch,
-            Mode::Idle => State::Idle,
-            Mode::Walk => State::Walk,
-            Mode::Jump { .. } => State::Jump,
-            Mode::Fall => State::Fall,
-            Mode::Slide { .. } => State::Slide,
-            Mode::Grab(_) => State::Grab,
-            Mode::Climb(_) => State::Climb,
-            Mode::Swim => State::Swim,
-            Mode::Float => State::Float,
-            Mode::Pilot(_) => State::Pilot,
-            Mode::Custom(_) => State::Custom,
-        }
-    }
-
     #[inline]
     pub fn capsule(&self) -> Primitive {
-        let (now, radius) = (&self.rider.now, self.own.settings.radius);
+        let (now, radius) = (&self.rider.now, self.own.size().radius);
         Primitive::Round { start: now.position, axis: now.up * (2.0 * self.own.form().rise()), radius }
     }
 
     /// What others know of it in a tick of `dt` seconds, in which it may have moved already.
     #[inline]
     pub fn member(&self, id: CharacterId, has_moved: bool, dt: f64) -> Member {
-        let (CharacterSettings { radius, layers, crowd, mass, .. }, rider) = (*self.own.settings, &self.rider);
+        let (CharacterSettings { layers, crowd, mass, .. }, rider) = (*self.own.settings, &self.rider);
+        let radius = self.own.size().radius;
         let stride = if has_moved { rider.now.position - rider.before.position } else { rider.velocity * dt };
         // A walker turns and stops at will. Unless it could pass through another in a tick, no guess is the better one.
         let is_slow = rider.ground.is_some() && stride.length_squared() < radius * radius / 4.0;
-        let is_held = matches!(self.own.mode, Mode::Pilot(_) | Mode::Climb(_))
+        let is_held = matches!(self.own.mode, Mode::Pilot(_) | Mode::Climb(_) | Mode::Mantle(_))
             || rider.contacts.iter().any(|contact| !matches!(contact.object, Object::Character(_)));
         Member {
             id,
@@ -275,7 +347,9 @@ impl CharacterNode {
         let own = &self.own;
         self.rider.check(frames).and(own.settings.check()).and(own.controls.check()).and(own.parameters.check())?;
         own.footing.check()?;
-        let Timers { coyote, jump_buffer, ladder, jammed, yielding } = own.timers;
+        own.extras.as_deref().map_or(Ok(()), Extras::check)?;
+        frames.check_rideable(self.rider.frame)?;
+        let Timers { coyote, jump_buffer, ladder, jammed, yielding, .. } = own.timers;
         check::stored(
             "timers",
             &[
@@ -288,6 +362,7 @@ impl CharacterNode {
             Mode::Slide { normal } => check::stored_units("slope", &[*normal]),
             Mode::Grab(grip) => grip.check(),
             Mode::Custom(state) => state.check(),
+            Mode::Mantle(state) => check::stored("mantle", &[state.target.point, DVec3::splat(state.seconds)]),
             _ => Ok(()),
         }
     }

@@ -11,7 +11,7 @@ use crate::space::tolerances::TOUCH;
 impl CharacterSystem<'_> {
     /// Goes through the pairs that the characters noticed, in order. With `only`, nobody else is moved.
     pub fn part(&mut self, only: Option<CharacterId>) {
-        let mut pairs = std::mem::take(&mut self.buffers.pairs);
+        let mut pairs = std::mem::take(&mut self.buffers.reports.pairs);
         pairs.sort_unstable();
         pairs.dedup();
         for (a, b) in pairs.drain(..) {
@@ -29,7 +29,7 @@ impl CharacterSystem<'_> {
                 self.shove(b, apart);
             }
         }
-        self.buffers.pairs = pairs;
+        self.buffers.reports.pairs = pairs;
     }
 
     /// The level move, in its frame, that takes `id` out of `other`.

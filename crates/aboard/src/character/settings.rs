@@ -33,6 +33,9 @@ macro_rules! settings {
                 #[doc = concat!("\n\nThe default is ", stringify!($default), ".")]
                 pub $name: f64,
             )*
+            /// Jumps that it can make in the air before it next stands, climbs or swims. The default is 0.
+            #[doc(alias = "double jump")]
+            pub air_jumps: u32,
             /// What turns its body.
             pub facing: Facing,
             /// Whether it blocks other characters and is blocked by them. The default is true.
@@ -45,7 +48,7 @@ macro_rules! settings {
 
         impl Default for CharacterSettings {
             fn default() -> Self {
-                Self { $($name: $default,)* facing: Facing::Move, crowd: true, layers: Layers::FIRST, mask: Layers::ALL }
+                Self { $($name: $default,)* air_jumps: 0, facing: Facing::Move, crowd: true, layers: Layers::FIRST, mask: Layers::ALL }
             }
         }
 
@@ -121,6 +124,13 @@ settings! {
     draught = 0.75, 0.65 => 10.0;
     /// Metres above the water of the highest bank that it climbs out on.
     bank_height = 1.1, 0.0 => 100.0;
+    /// Metres above its feet of the highest edge that it climbs onto when it presses toward that in the air. With 0 it never
+    /// does.
+    mantle_height = 0.0, 0.0 => 100.0;
+    /// Metres a second at which it climbs onto such an edge.
+    mantle_speed = 4.0, 0.1 => MAX_SPEED;
+    /// Metres a second at which a jump pressed in the air beside a wall leaves that wall. With 0 there is no such jump.
+    wall_jump_speed = 0.0, 0.0 => MAX_SPEED;
     /// Metres a second squared of thrust where there is no gravity.
     float_acceleration = 6.0, 0.0 => check::MAX_SPEED;
 }

@@ -1,6 +1,6 @@
 //! The characters' part of a tick.
 
-use super::{CharacterNode, Characters, step};
+use super::{CharacterNode, Characters, Moves, step};
 use crate::kinematic::{Buffers, Crowd, Nearby, Scratch, Workspace};
 use crate::space::arena::Slot;
 use crate::space::id::Id;
@@ -15,6 +15,7 @@ pub(crate) struct CharacterSystem<'a> {
     pub scene: SceneMut<'a>,
     pub characters: &'a mut Characters,
     pub buffers: &'a mut Buffers,
+    pub moves: &'a Moves,
     pub events: &'a mut Vec<Event>,
 }
 
@@ -42,7 +43,7 @@ impl Characters {
 impl CharacterSystem<'_> {
     /// Each character moves, and changes frame, seeing the others on the courses that the crowd has for them.
     pub fn move_all(&mut self) {
-        let Buffers { crowd, nearby, batches, pairs, .. } = &mut *self.buffers;
+        let Buffers { crowd, nearby, batches, reports, .. } = &mut *self.buffers;
         let slots = self.characters.slots_mut();
         nearby.resize_with(slots.len(), Nearby::default);
         batches.resize_with(slots.len().div_ceil(BATCH), Scratch::default);
@@ -51,20 +52,26 @@ impl CharacterSystem<'_> {
         for_each_batch(slots, nearby, batches, |(batch, ((slots, nearby), scratch))| {
             for (index, (slot, nearby)) in ((batch * BATCH) as u32..).zip(slots.iter_mut().zip(nearby)) {
                 if let Some(node) = slot.value.as_mut().filter(|node| node.own.is_stepped()) {
-                    step(CharacterId::new(index, slot.generation), node, scene, Workspace { crowd, scratch, nearby });
+                    step(
+                        CharacterId::new(index, slot.generation),
+                        node,
+                        scene,
+                        self.moves,
+                        Workspace { crowd, scratch, nearby },
+                    );
                 }
             }
         });
         self.scene.index.reset_summaries(0);
         for scratch in batches {
             self.events.append(&mut scratch.events);
-            pairs.append(&mut scratch.pairs);
+            reports.take_from(&mut scratch.reports);
         }
     }
 
     /// The same for one character alone.
     pub fn move_one(&mut self, id: CharacterId) {
-        step(id, &mut self.characters[id], self.scene.view(), self.buffers.of(id));
+        step(id, &mut self.characters[id], self.scene.view(), self.moves, self.buffers.of(id));
         self.buffers.publish(self.events);
     }
 }

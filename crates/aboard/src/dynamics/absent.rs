@@ -75,6 +75,8 @@ impl Dynamics<'_> {
 
     pub fn press_on_bodies(&mut self, _only: Option<CharacterId>, _first_event: usize) {}
 
+    pub fn take_pull(&mut self, _pull: crate::kinematic::Pull) {}
+
     pub fn free_body(&mut self, _id: FrameId) {}
 }
 

@@ -30,6 +30,7 @@ const MAX_BLOCKS: usize = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[doc(alias = "rigid body", alias = "Rigidbody", alias = "RigidBody3D")]
 pub struct Body {
     /// Kilograms a cubic metre.
     pub density: f64,

@@ -8,7 +8,7 @@ use super::member::Who;
 use super::riders::LOAD_RADIUS;
 use super::space::pose_within;
 use crate::character::{CharacterNode, Mode};
-use crate::kinematic::{DECK_RATIO, Place, Rider, level};
+use crate::kinematic::{DECK_RATIO, Place, Pull, Rider, level};
 use crate::space::frame::{Moment, Twist};
 use crate::space::zone::Location;
 use crate::{CharacterId, Event, FrameId, Object};
@@ -33,6 +33,13 @@ impl Dynamics<'_> {
             Object::Character(id) => self.characters.get_mut(id).map(|node| (&mut node.rider, node.own.settings.mass)),
             Object::Crate(id) => self.crates.get_mut(id).map(|node| (&mut node.rider, node.mass)),
             _ => None,
+        }
+    }
+
+    /// Passes on what a rope did to a body, for its next tick.
+    pub fn take_pull(&mut self, Pull { body, point, impulse }: Pull) {
+        if let Some(node) = self.bodies.nodes.get_mut(&body) {
+            node.impulse.add_at(impulse, point);
         }
     }
 

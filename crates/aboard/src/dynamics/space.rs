@@ -142,6 +142,7 @@ impl Roster {
         let frames = cx.frames;
         let is_fit = |id: FrameId| match frames[id].drive {
             Drive::Crate(owner) => cx.state.crates[owner].rider.ground.is_some(),
+            Drive::Character(_) => false,
             // One that carries it already, by its interior perhaps, goes on doing so.
             Drive::Body if self.is_simulated(id) && !frames.is_within(member.home, id) => {
                 self.own_mass(id) >= CARRY_RATIO * member.own_mass

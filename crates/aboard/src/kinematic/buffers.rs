@@ -1,8 +1,10 @@
 //! What movers reuse from tick to tick. None of it is state.
 
+use glam::DVec3;
+
 use super::{Crowd, Nearby, Scratch};
 use crate::space::id::Id;
-use crate::{CharacterId, Event};
+use crate::{CharacterId, Event, FrameId, MoveError};
 
 #[derive(Default)]
 pub(crate) struct Buffers {
@@ -13,8 +15,40 @@ pub(crate) struct Buffers {
     pub batches: Vec<Scratch>,
     /// For whatever moves outside those batches.
     spare: (Scratch, Nearby),
+    pub reports: Reports,
+}
+
+/// What movers leave for later parts of the tick, besides events.
+#[derive(Default)]
+pub(crate) struct Reports {
     /// Characters that may overlap, the lower id first.
     pub pairs: Vec<(CharacterId, CharacterId)>,
+    pub pulls: Vec<Pull>,
+    pub errors: Vec<MoveError>,
+}
+
+/// What a rope did to a rigid body, in that body's coordinates.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "bodies"), expect(dead_code))]
+pub(crate) struct Pull {
+    pub body: FrameId,
+    pub point: DVec3,
+    /// Newton seconds.
+    pub impulse: DVec3,
+}
+
+impl Reports {
+    pub fn take_from(&mut self, other: &mut Self) {
+        self.pairs.append(&mut other.pairs);
+        self.pulls.append(&mut other.pulls);
+        self.errors.append(&mut other.errors);
+    }
+
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.pulls.clear();
+        self.errors.clear();
+    }
 }
 
 /// One mover's share of the buffers.
@@ -35,10 +69,10 @@ impl Buffers {
         Workspace { crowd: &self.crowd, scratch: &mut self.spare.0, nearby }
     }
 
-    /// Hands on the events and pairs that were noted outside the batches.
+    /// Hands on the events and reports that were noted outside the batches.
     pub fn publish(&mut self, events: &mut Vec<Event>) {
         events.append(&mut self.spare.0.events);
-        self.pairs.append(&mut self.spare.0.pairs);
+        self.reports.take_from(&mut self.spare.0.reports);
     }
 
     pub fn forget_gathered(&mut self) {

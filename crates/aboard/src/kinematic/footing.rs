@@ -162,13 +162,14 @@ impl Sweep<'_> {
                 };
                 if is_better {
                     best_rank = rank;
+                    let frame = frames.rideable(piece.frame);
                     under.best = Some(Support {
                         solid,
-                        frame: piece.frame,
+                        frame,
                         point: contact.point,
                         normal,
                         surface,
-                        bearer: Bearer::Solids,
+                        bearer: if frame == piece.frame { Bearer::Solids } else { Bearer::Character },
                     });
                 }
             }

@@ -73,6 +73,9 @@ impl Sweep<'_> {
         self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped))
             || (self.skips_loose && frames[frame].is_loose())
             || frames.is_suspended(frame)
+            || frames
+                .character_carrying(frame)
+                .is_some_and(|id| !self.filter.meets_attachments || Some(id) == self.filter.skip_character)
     }
 
     /// How much of a frame's motion to sweep against. The bodies' solver has already stopped a lighter body against the

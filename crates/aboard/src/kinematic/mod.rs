@@ -14,6 +14,7 @@ mod mover;
 mod nearby;
 mod placing;
 mod planes;
+mod probe;
 mod response;
 mod ride;
 mod rider;
@@ -28,7 +29,7 @@ mod walk;
 
 use glam::DVec3;
 
-pub(crate) use self::buffers::{Buffers, Workspace};
+pub(crate) use self::buffers::{Buffers, Pull, Reports, Workspace};
 pub(crate) use self::crowd::{Crowd, Member};
 pub(crate) use self::footing::{Footing, Support};
 pub use self::mover::Mover;

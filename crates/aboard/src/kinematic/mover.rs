@@ -30,6 +30,7 @@ use crate::{Error, FrameId, Layers};
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "move_and_slide", alias = "collide and slide", alias = "CharacterController")]
 pub struct Mover {
     pub(crate) rider: Rider,
     form: Form,
@@ -133,6 +134,7 @@ impl Mover {
                 characters: CharacterFilter::Nobody,
                 skip_frame: None,
                 skip_character: None,
+                meets_attachments: true,
             },
             layers: Layers::ALL,
             carry_time: check::range("carry_time", self.carry_time, 0.0, check::MAX_SECONDS)?,

@@ -9,7 +9,7 @@ use super::{Form, Ride, Sweep, level};
 use crate::SolidId;
 use crate::space::collision::{Aabb, Body, Bounds, Primitive};
 use crate::space::frame::Moment;
-use crate::space::tolerances::{EPSILON, PIN, PLACING_GAP};
+use crate::space::tolerances::{EPSILON, PIN, PLACING_GAP, TOUCH};
 
 /// The share of its height at which a character's chest is, seated or crouched too.
 pub(crate) const CHEST: f64 = 0.4;
@@ -39,6 +39,26 @@ impl Ride<'_> {
             self.rider.ground = Some(support);
             self.rider.velocity = level(self.rider.velocity, self.sweep.up);
         }
+    }
+
+    /// Gives a capsule another form, `widened` by so many metres in radius, with its feet where they are. A wider one may step aside
+    /// by what it gained. False if there is no room, and then nothing has changed.
+    pub fn change_form(&mut self, old: Form, new: Form, widened: f64) -> bool {
+        let place = self.rider.now;
+        let mut room = Some(place.position + place.up * widened);
+        if widened > 0.0 || new.half_height() > old.half_height() {
+            self.sweep.set_body(new.body(&place));
+            let is_near =
+                |found: &DVec3| room.is_some_and(|wanted| found.distance(wanted) <= 2.0 * widened.max(0.0) + TOUCH);
+            let found = room.and_then(|wanted| self.sweep.room_near(wanted)).filter(is_near);
+            // Room on the far side of a wall or a roof is none.
+            self.sweep.set_body(Body::ball(old.thickness().min(new.thickness()) / 2.0));
+            room =
+                found.filter(|&found| self.sweep.reach(place.position, found - place.position).distance(found) < TOUCH);
+        }
+        self.config.form = if room.is_some() { new } else { old };
+        self.sweep.set_body(self.config.form.body(&place));
+        room.inspect(|&room| self.rider.shift(room - place.position)).is_some()
     }
 
     /// False if it found no room.

@@ -186,6 +186,24 @@ impl<'a> Ride<'a> {
         self.rider.carry = Some(Carry { take_off: self.rider.now.position, seconds: self.config.carry_time });
     }
 
+    /// Starts its time with the frame again, if that still carries it.
+    pub fn renew_carry(&mut self) {
+        self.rider.carry.iter_mut().for_each(|carry| carry.seconds = self.config.carry_time);
+    }
+
+    /// Stands it on ground that is up to `depth` metres below, at the end of the tick.
+    pub fn land_within(&mut self, depth: f64) {
+        self.sweep.hold_at(Moment::END);
+        if let Some((position, support)) = self
+            .sweep
+            .snap_to_ground(self.rider.now.position, depth)
+            .filter(|_| self.may_stand && !self.is_weightless())
+        {
+            self.rider.now.position = position;
+            self.land(support, -self.rider.velocity.dot(support.normal));
+        }
+    }
+
     /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
     pub fn walk(&mut self, stride: DVec3, walls: WallResponse) {
         let Some(ground) = self.rider.ground else { return };
@@ -296,11 +314,11 @@ impl<'a> Ride<'a> {
         self.take_ground_gravity();
         self.find_interior(Moment::END);
         let ground = self.rider.ground.map(|on| on.frame);
-        let frame = ground.or(holder).or(self.caught_by).unwrap_or_else(|| self.frame_in_the_air());
+        let frame = ground.or(self.caught_by).or(holder).unwrap_or_else(|| self.frame_in_the_air());
         if frame != self.rider.frame {
             self.enter(frame);
         }
-        if self.caught_by.is_some() {
+        if self.caught_by.or(holder).is_some() {
             self.take_off();
         }
         let belt = self.belt();
@@ -344,14 +362,29 @@ impl<'a> Ride<'a> {
         if rider.carry.is_some() || caught { rider.frame } else { home }
     }
 
+    /// Passes to another frame at the end of the tick.
     #[cold]
     pub(super) fn enter(&mut self, to: FrameId) {
+        self.enter_at(to, Moment::END);
+    }
+
+    /// The same at its start, so that its whole move is made there.
+    #[cold]
+    pub fn enter_before_moving(&mut self, to: FrameId) {
+        let pose = self.sweep.scene.stage.frames.pose_in(self.rider.frame, to, Moment::START);
+        self.field.acceleration = pose.vector(self.field.acceleration);
+        self.swing = DVec3::ZERO;
+        self.enter_at(to, Moment::START);
+    }
+
+    fn enter_at(&mut self, to: FrameId, moment: Moment) {
         let (from, frames) = (self.rider.frame, &self.sweep.scene.stage.frames);
-        self.sweep.up = frames.pose_in(from, to, Moment::END).vector(self.sweep.up);
+        let pose = frames.pose_in(from, to, moment);
+        self.sweep.up = pose.vector(self.sweep.up);
         // Momentum that it has already given to the body that it leaves must not be counted again.
         let paid = if frames.lineage(from).any(|id| frames[id].is_dynamic()) { self.rider.drift } else { DVec3::ZERO };
-        self.rider.change_frame(to, frames);
-        self.rider.arrival = self.rider.drift - frames.pose_in(from, to, Moment::END).vector(paid);
+        self.rider.change_frame_at(to, frames, moment);
+        self.rider.arrival = self.rider.drift - pose.vector(paid);
         self.sweep.set_frame(to);
         self.sweep.set_body(self.config.form.body(&self.rider.now));
         self.sweep.scratch.events.extend(self.config.who.map(|who| Event::ChangedFrame { who, from, to }));

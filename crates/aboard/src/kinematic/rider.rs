@@ -29,6 +29,12 @@ pub struct Contact {
     pub normal: DVec3,
 }
 
+impl Contact {
+    pub(crate) fn placed(self, pose: Pose) -> Self {
+        Self { point: pose.point(self.point), normal: pose.vector(self.normal), ..self }
+    }
+}
+
 /// What something stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -258,21 +264,25 @@ impl Rider {
 
     /// Passes to another frame, keeping its pose and velocity in the world.
     pub fn change_frame(&mut self, to: FrameId, frames: &Frames) {
-        let [start, end] = [Moment::START, Moment::END].map(|moment| frames.pose_in(self.frame, to, moment));
-        let old_velocity = frames[self.frame].velocity_at(self.now.position);
+        self.change_frame_at(to, frames, Moment::END);
+    }
+
+    /// The same for one whose present place is that of `moment`.
+    pub fn change_frame_at(&mut self, to: FrameId, frames: &Frames, moment: Moment) {
+        let [start, end] = [Moment::START, moment].map(|moment| frames.pose_in(self.frame, to, moment));
+        let velocity_of = |frame: FrameId, point| frames[frame].twist.at(frames.pose_at(frame, moment).vector(point));
+        let old_velocity = velocity_of(self.frame, self.now.position);
         (self.before, self.now) = (self.before.moved(start), self.now.moved(end));
         let mut gained = DVec3::ZERO;
         if !frames.move_together(self.frame, to) {
-            gained = frames[to].span.to.inverse_vector(old_velocity - frames[to].velocity_at(self.now.position));
+            gained = frames.pose_at(to, moment).inverse_vector(old_velocity - velocity_of(to, self.now.position));
         }
         (self.velocity, self.drift) = (end.vector(self.velocity) + gained, end.vector(self.drift) + gained);
         if let Some(ground) = &mut self.ground {
             (ground.point, ground.normal) = (end.point(ground.point), end.vector(ground.normal));
             ground.surface = end.vector(ground.surface);
         }
-        for contact in &mut self.contacts {
-            (contact.point, contact.normal) = (end.point(contact.point), end.vector(contact.normal));
-        }
+        self.contacts.iter_mut().for_each(|contact| *contact = contact.placed(end));
         self.smoothing = self.smoothing.map(|offset| end.vector(offset));
         (self.frame, self.carry, self.resting) = (to, None, false);
     }
@@ -304,11 +314,7 @@ impl Rider {
 
     pub fn public_contacts(&self, stage: &Stage) -> impl Iterator<Item = Contact> + use<'_> {
         let pose = stage.frames[self.frame].pose;
-        self.contacts.iter().map(move |&it| Contact {
-            point: pose.point(it.point),
-            normal: pose.vector(it.normal),
-            ..it
-        })
+        self.contacts.iter().map(move |it| it.placed(pose))
     }
 
     /// Whether what a snapshot brought makes sense among these frames.

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::encounter::Deflection;
 use super::fixtures::Fixtures;
-use super::{Crowd, Footing, Nearby, Workspace};
+use super::{Crowd, Footing, Nearby, Reports, Workspace};
 use crate::space::collision::{Aabb, Body, Part, Primitive, Separation, Slab};
 use crate::space::frame::Moment;
 use crate::space::scene::Scene;
@@ -29,7 +29,10 @@ pub(crate) struct Filter {
     pub characters: CharacterFilter,
     /// Left out, with all that it carries: the frame that the mover is.
     pub skip_frame: Option<FrameId>,
+    /// Left out, with all that hangs from it.
     pub skip_character: Option<CharacterId>,
+    /// Whether what hangs from other characters blocks it.
+    pub meets_attachments: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,8 +104,7 @@ pub(crate) struct Scratch {
     pub(super) fixtures: Fixtures,
     pub(super) deflections: Vec<Deflection>,
     pub events: Vec<Event>,
-    /// Characters that came close enough to need parting, the lower id first.
-    pub pairs: Vec<(CharacterId, CharacterId)>,
+    pub reports: Reports,
 }
 
 impl Scratch {

@@ -9,7 +9,7 @@ use crate::kinematic::Place;
 use crate::space::collision::Separation;
 use crate::space::frame::Moment;
 use crate::space::zone::Location;
-use crate::{CharacterId, CrateId, Event, Query, Release};
+use crate::{CharacterId, CrateId, Event, Query, Release, State};
 
 /// A crate is in front if it lies within the angle of this cosine, about 70 degrees.
 const IN_FRONT: f64 = 0.35;
@@ -28,7 +28,7 @@ impl Props<'_> {
             self.release(character, Release::HolderFell);
         } else if controls.grab_wanted
             && node.own.enabled
-            && matches!(node.own.mode, Mode::Idle | Mode::Walk)
+            && matches!(node.state(), State::Idle | State::Walk | State::Crouch)
             && node.rider.ground.is_some()
             && let Some(held) = self.crate_in_reach(character, node)
         {
@@ -55,7 +55,7 @@ impl Props<'_> {
     /// No grip through a wall.
     fn is_in_sight(&self, character: CharacterId, node: &CharacterNode, wanted: CrateId, gap: &Separation) -> bool {
         let pose = self.scene.stage.frames[node.rider.frame].span.from;
-        let length = gap.distance + node.own.settings.radius;
+        let length = gap.distance + node.own.size().radius;
         let query = Query::new(self.scene.view(), None)
             .mask(node.own.settings.mask)
             .solids_only()
@@ -100,9 +100,9 @@ impl Props<'_> {
         let sideways = strayed.dot(grip.axis.cross(DVec3::Y)).abs();
         // Slopes, steps and a leaning deck widen the gap without either having left its place.
         let run = (held.size / 2.0).dot(grip.axis.abs()) - grip.stand.dot(grip.axis);
-        let rise = stand.y - node.own.settings.radius + held.size.y / 2.0;
+        let rise = stand.y - node.own.size().radius + held.size.y / 2.0;
         let in_place = strayed.with_y(0.0).length() < SLACK && rise.abs() < run;
-        let parted = sideways > reach + node.own.settings.radius
+        let parted = sideways > reach + node.own.size().radius
             || (!in_place && self.gap(node, held, Moment::END).distance > reach);
         if held.rider.ground.is_none() {
             self.release(character, Release::CrateFell);
@@ -116,7 +116,7 @@ impl Props<'_> {
     }
 
     fn is_out_of_its_depth(&self, CharacterNode { rider, own }: &CharacterNode) -> bool {
-        let point = rider.now.position + rider.now.up * (SWIMMING_DEPTH * own.settings.height - own.settings.radius);
+        let point = rider.now.position + rider.now.up * (SWIMMING_DEPTH * own.settings.height - own.size().radius);
         let location = Location { frame: rider.frame, point, moment: Moment::END, layers: own.settings.layers };
         self.scene.view().water_at(&location, rider.ground.map(|ground| ground.frame)).is_some()
     }

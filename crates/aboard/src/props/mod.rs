@@ -60,7 +60,7 @@ impl Props<'_> {
                 (node.rider.placed, node.own.mode) = (true, Mode::Idle);
                 return;
             }
-            Mode::Custom(_) | Mode::Climb(_) => {}
+            Mode::Custom(_) | Mode::Climb(_) | Mode::Mantle(_) => {}
             _ => return,
         }
         (node.own.mode, node.rider.resting) = (node.plain_mode(), false);
@@ -74,5 +74,6 @@ impl Props<'_> {
             _ => None,
         });
         self.vacate(character);
+        self.characters[character].own.end_move();
     }
 }

@@ -11,7 +11,7 @@ use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::frame::{Frames, Moment};
 use crate::space::placement::{Placement, placement_methods};
-use crate::{CharacterId, Error, Event, Query, SeatId};
+use crate::{CharacterId, Error, Event, Query, SeatId, State};
 
 /// Metres of solid around a seat that are taken for its chair, which does not hide it.
 const CHAIR: f64 = 0.9;
@@ -80,7 +80,7 @@ impl Props<'_> {
                 self.vacate(character);
                 self.events.push(Event::Unseated { character, seat });
             }
-        } else if !matches!(node.own.mode, Mode::Grab(_) | Mode::Custom(_))
+        } else if !matches!(node.state(), State::Grab | State::Custom)
             && let Some(seat) = self.nearest_seat(node)
         {
             self.seat_character(character, seat);
@@ -112,7 +112,7 @@ impl Props<'_> {
         let target = (frame * seat).point(DVec3::Y * (CHEST * settings.height));
         let query = Query::new(self.scene.view(), None).mask(settings.mask).solids_only().as_drawn(0.0);
         let hit_between = |from: DVec3, to: DVec3| query.ray(from, to - from, from.distance(to)).ok().flatten();
-        [height - settings.radius, CHEST * height].into_iter().any(|rise| {
+        [height - node.own.size().radius, CHEST * height].into_iter().any(|rise| {
             let from = feet.point(DVec3::Y * rise);
             let Some(hit) = hit_between(from, target) else { return true };
             let is_in_a_chair = hit_between(target, from).is_some_and(|back| back.distance == 0.0);
@@ -124,7 +124,8 @@ impl Props<'_> {
         let (pose, frame) = (self.seats[seat].pose(&self.scene.stage.frames), self.seats[seat].placement.frame);
         self.seats[seat].occupant = Some(id);
         let node = &mut self.characters[id];
-        node.rider.teleport(frame, CharacterNode::place_for(pose, node.own.settings.radius));
+        node.own.clear_effects();
+        node.rider.teleport(frame, CharacterNode::place_for(pose, node.own.size().radius));
         (node.own.mode, node.own.timers, node.own.pitch) = (Mode::Pilot(seat), Default::default(), [0.0; 2]);
     }
 }

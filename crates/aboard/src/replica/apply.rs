@@ -16,7 +16,7 @@ use crate::space::check;
 use crate::space::frame::{Drive, FrameNode, OnCrush, Script};
 use crate::space::id::Id;
 use crate::space::zone::{FieldNode, VolumeNode};
-use crate::{CharacterId, CustomState, Error, FrameId, Object, Playhead, Solid, SolidId, World};
+use crate::{CharacterId, Error, FrameId, Object, Playhead, Solid, SolidId, World};
 
 /// An id may lie this far past the last slot, which bounds what a damaged one allocates.
 const MAX_GAP: usize = 4096;
@@ -49,19 +49,6 @@ pub fn set_playhead(world: &mut World, id: FrameId, mark: Playhead, tick: u64) -
 pub fn playhead_at(world: &World, id: FrameId, tick: u64) -> Option<Playhead> {
     let Drive::Script(script) = &world.state.stage.frames.nodes.get(id)?.drive else { return None };
     Some(script.playhead(tick, world.tick_rate()))
-}
-
-/// Gives a remote thing the name and data of a custom state.
-///
-/// # Errors
-/// If the state is damaged.
-pub fn show_custom_state(world: &mut World, id: CharacterId, state: CustomState) -> Result<(), Error> {
-    state.check()?;
-    if world.state.characters.get(id).is_some_and(|node| node.own.remote) {
-        world.props_between_ticks().vacate(id);
-        world.state.characters[id].own.mode = Mode::Custom(Box::new(state));
-    }
-    Ok(())
 }
 
 /// Makes one tick's changes.
@@ -100,7 +87,7 @@ fn edit(world: &mut World, edit: Edit, playheads: &mut Playheads) -> Result<(), 
             world.crate_ref(id).map(drop).and_then(|()| world.edit_crate(id, |old| *old = *settings))
         }
         Edit::Character(id, tuning) => tune(world, id, *tuning),
-        Edit::Custom(id, state) => show_custom_state(world, id, *state),
+        Edit::Status(id, status) => status.show(world, id),
         Edit::Playhead(id, mark, tick) => {
             let Drive::Script(script) = &world.state.stage.frames.nodes.find(id)?.drive else {
                 return Err(Error::NotScripted(id));
@@ -114,9 +101,10 @@ fn edit(world: &mut World, edit: Edit, playheads: &mut Playheads) -> Result<(), 
     }
 }
 
-fn tune(world: &mut World, id: CharacterId, Tuning { settings, enabled }: Tuning) -> Result<(), Error> {
+fn tune(world: &mut World, id: CharacterId, Tuning { settings, enabled, moves }: Tuning) -> Result<(), Error> {
     settings.check()?;
     let mut character = world.character_mut(id)?;
+    character.set_moves(moves)?;
     character.set_enabled(enabled);
     // The host found room for it, where it has it.
     if character.tune(|old| *old = settings).is_err() {
@@ -159,6 +147,8 @@ fn build(world: &mut World, changes: Vec<Kind>, playheads: &mut Playheads) -> Re
                     node.own.mode = Mode::Idle;
                 }
                 node.own.remote = true;
+                node.own.manual = false;
+                node.own.extras.iter().try_for_each(|extras| extras.check_moves(&state.moves))?;
                 put(&mut state.characters, id, *node)?;
             }
             _ => {}
@@ -226,7 +216,7 @@ fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
 fn remove_one_frame(world: &mut World, id: FrameId) -> Result<(), Error> {
     let frames = &mut world.state.stage.frames;
     for child in frames.nodes.find(id)?.children.clone() {
-        if !matches!(frames[child].drive, Drive::Crate(_)) {
+        if !frames[child].is_loose() {
             frames.relink(child, FrameId::WORLD);
             let node = &mut frames[child];
             node.set_local_pose(node.pose);

@@ -86,6 +86,7 @@ pub fn put_at_tick(world: &mut World, id: FrameId) {
 pub fn stand_still(world: &mut World) {
     world.events.clear();
     world.writes.clear();
+    world.move_errors.clear();
 }
 
 /// The writes that the next tick will publish.
@@ -179,6 +180,7 @@ pub struct Baseline {
     teleports: u32,
     mode: Discriminant<Mode>,
     velocity: DVec3,
+    move_edits: u32,
 }
 
 /// What the host's game did to a character that a client simulates.
@@ -194,7 +196,8 @@ impl Baseline {
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
         let node = world.state.characters.get(id)?;
         let (rider, mode) = (&node.rider, discriminant(&node.own.mode));
-        Some(Self { frame: rider.frame, teleports: rider.teleports, mode, velocity: rider.velocity })
+        let move_edits = node.own.extras.as_ref().map_or(0, |extras| extras.edits);
+        Some(Self { frame: rider.frame, teleports: rider.teleports, mode, velocity: rider.velocity, move_edits })
     }
 
     /// Also spends the forces that the game has added.
@@ -206,7 +209,7 @@ impl Baseline {
         }
         // An impulse ends a jump or a climb, which the owner's own impulse will do too.
         let fell = shove != DVec3::ZERO && now.mode == discriminant(&Mode::Fall);
-        if now.teleports != self.teleports || (now.mode != self.mode && !fell) {
+        if now.teleports != self.teleports || now.move_edits != self.move_edits || (now.mode != self.mode && !fell) {
             return Some(HostEdit::Replaced);
         }
         (shove != DVec3::ZERO).then_some(HostEdit::Shoved(shove))

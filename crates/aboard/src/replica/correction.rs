@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::character::Mode;
+use crate::character::{Extras, Mode, Timers};
 use crate::kinematic::Rider;
 use crate::{CharacterId, CharacterSnapshot, Error, World};
 
@@ -13,7 +13,8 @@ pub struct Correction {
     held: Option<Rider>,
     mode: Mode,
     crouched: bool,
-    timers: [f64; 3],
+    timers: Timers,
+    extras: Option<Box<Extras>>,
     pitch: f64,
 }
 
@@ -22,8 +23,15 @@ impl Correction {
         let CharacterSnapshot { node, mut held } = world.character(id).ok()?.snapshot();
         let (mut rider, own) = (node.rider, node.own);
         held.iter_mut().chain([&mut rider]).for_each(|rider| rider.contacts.clear());
-        let timers = [own.timers.coyote, own.timers.jump_buffer, own.timers.ladder];
-        Some(Self { rider, held, mode: own.mode, crouched: own.crouched, timers, pitch: own.pitch[1] })
+        Some(Self {
+            rider,
+            held,
+            mode: own.mode,
+            crouched: own.crouched,
+            timers: own.timers,
+            extras: own.extras,
+            pitch: own.pitch[1],
+        })
     }
 
     /// # Errors
@@ -32,7 +40,11 @@ impl Correction {
         let mut node = world.state.characters.find(id)?.clone();
         let own = &mut node.own;
         (own.mode, own.crouched, own.pitch) = (self.mode, self.crouched, [self.pitch; 2]);
-        [own.timers.coyote, own.timers.jump_buffer, own.timers.ladder] = self.timers;
+        own.timers = self.timers;
+        // Which moves it has travels by itself, and may be newer.
+        let names: Vec<_> = own.extras.iter().flat_map(|extras| &extras.moves).map(|slot| slot.name.clone()).collect();
+        own.extras = self.extras;
+        own.edit_extras(|extras| extras.set_moves(&names, &world.state.moves))?;
         node.rider = self.rider;
         let events = world.state.pending_events.len();
         world.character_mut(id)?.restore(&CharacterSnapshot { node, held: self.held })?;

@@ -1,16 +1,19 @@
 //! Things as their peers must know them, and the changes that take a peer from one description to the next.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::character::{CharacterNode, Mode};
+use super::MoveStatus;
+use crate::character::CharacterNode;
 use crate::dynamics::BodySettings;
 use crate::props::CrateNode;
 use crate::space::collision::Substance;
 use crate::space::frame::{Drive, FrameNode, Script};
 use crate::{
-    CharacterId, CharacterSettings, Crate, CrateId, CustomState, Event, Field, FieldId, FrameId, Object, OnCrush,
-    Playhead, Seat, SeatId, Shape, Solid, SolidId, Volume, VolumeId, World,
+    CharacterId, CharacterSettings, Crate, CrateId, Event, Field, FieldId, FrameId, Object, OnCrush, Playhead, Seat,
+    SeatId, Shape, Solid, SolidId, Volume, VolumeId, World,
 };
 
 /// One difference between the host's world and what its clients know.
@@ -44,7 +47,7 @@ pub(super) enum Edit {
     Volume(VolumeId, Box<Volume>),
     Crate(CrateId, Box<Crate>),
     Character(CharacterId, Box<Tuning>),
-    Custom(CharacterId, Box<CustomState>),
+    Status(CharacterId, Box<MoveStatus>),
     Playhead(FrameId, Playhead, u64),
     UserId(Object, u64),
     Gravity(DVec3),
@@ -55,6 +58,7 @@ pub(super) enum Edit {
 pub(super) struct Tuning {
     pub settings: CharacterSettings,
     pub enabled: bool,
+    pub moves: Vec<Arc<str>>,
 }
 
 /// A client's own game may have made a frame with the same id as a new one.
@@ -69,12 +73,12 @@ impl Change {
         Self(Kind::Removed(object))
     }
 
-    pub fn gravity(gravity: DVec3) -> Self {
-        Edit::Gravity(gravity).into()
+    pub fn move_status(id: CharacterId, status: MoveStatus) -> Self {
+        Edit::Status(id, status.into()).into()
     }
 
-    pub fn custom_state(id: CharacterId, state: CustomState) -> Self {
-        Edit::Custom(id, state.into()).into()
+    pub fn gravity(gravity: DVec3) -> Self {
+        Edit::Gravity(gravity).into()
     }
 }
 
@@ -133,7 +137,8 @@ impl Description {
             }
             Object::Character(id) => {
                 let own = &state.characters[id].own;
-                Parts::Character(id, Tuning { settings: *own.settings, enabled: own.enabled }.into())
+                let moves = own.extras.iter().flat_map(|extras| &extras.moves).map(|slot| slot.name.clone()).collect();
+                Parts::Character(id, Tuning { settings: *own.settings, enabled: own.enabled, moves }.into())
             }
         };
         Some(Self { user_id, parts })
@@ -221,12 +226,6 @@ fn frame_to_show(world: &World, id: FrameId) -> FrameNode {
         script.mark.playing &= !waits_for_a_body(world, id);
     }
     node
-}
-
-/// What others may know of a character's custom state: not how it moves, which its pose updates show.
-pub fn custom_state(world: &World, id: CharacterId) -> Option<CustomState> {
-    let Mode::Custom(state) = &world.state.characters.get(id)?.own.mode else { return None };
-    Some(CustomState::new(state.name.clone()).with_data(state.data.clone()))
 }
 
 fn waits_for_a_body(world: &World, id: FrameId) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::space::frame::{Drive, FrameNode, Span, Twist};
+use crate::world::WorldState;
 use crate::{FrameId, World};
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,7 @@ impl History {
         let mut frames =
             if self.ticks.len() >= kept { self.ticks.pop_front() } else { None }.unwrap_or_default().frames;
         frames.clear();
-        let movable = world.state.stage.frames.nodes.iter().filter(|(_, it)| !matches!(it.drive, Drive::Crate(_)));
+        let movable = world.state.stage.frames.nodes.iter().filter(|(_, it)| !it.is_loose());
         frames.extend(movable.filter(|(_, it)| it.drive != Drive::Fixed || it.moved()).map(|(id, node)| {
             let FrameNode { parent, span, relative_span, twist, earlier, age, .. } = *node;
             Record { id, parent, span, relative_span, twist, earlier: earlier.0, age }
@@ -73,7 +74,7 @@ impl History {
 }
 
 fn repeat(world: &mut World, past: &Tick, is_present: bool) {
-    let (stage, crates) = (&mut world.state.stage, &world.state.crates);
+    let WorldState { stage, crates, characters, .. } = &mut world.state;
     let tick_rate = stage.tick_rate;
     stage.frames.walk(FrameId::WORLD, |frames, id| {
         let carrier = frames[frames[id].parent].span;
@@ -86,6 +87,9 @@ fn repeat(world: &mut World, past: &Tick, is_present: bool) {
         } else {
             node.relative_span = match node.drive {
                 Drive::Crate(it) if is_present => Span { from: crates[it].rider.before.pose(), to: node.relative },
+                Drive::Character(it) if is_present => {
+                    Span { from: characters[it].feet(&characters[it].rider.before), to: node.relative }
+                }
                 _ => Span::still(node.relative),
             };
             node.span = Span { from: carrier.from * node.relative_span.from, to: carrier.to * node.relative_span.to };

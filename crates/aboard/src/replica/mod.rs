@@ -10,19 +10,21 @@ mod control;
 mod correction;
 mod describe;
 mod history;
+mod moves;
 mod place;
 mod pose_update;
 mod riders;
 
-pub use self::apply::{Playheads, apply, force_blocks, playhead_at, set_playhead, show_custom_state};
+pub use self::apply::{Playheads, apply, force_blocks, playhead_at, set_playhead};
 pub use self::bodies::{Press, ShipBaseline, ShipEdit, press_on_bodies};
 pub use self::control::{
     Baseline, HostEdit, Taken, controlled, hand_back, hand_over, make_mirror, pending_writes, publish_events,
     put_at_tick, set_tick, stand_still, step, taken_by, withdraw_events,
 };
 pub use self::correction::Correction;
-pub use self::describe::{Change, Description, custom_state};
+pub use self::describe::{Change, Description};
 pub use self::history::History;
+pub use self::moves::{Effects, MoveStatus, move_stamp};
 pub use self::place::place;
 pub use self::pose_update::{Orientation, PoseUpdate, SAME_UP, Thing, exists, moving_things, pose_update};
 pub use self::riders::{

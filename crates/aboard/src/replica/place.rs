@@ -7,7 +7,7 @@ use super::control::{Taken, take, taken_by};
 use super::pose_update::natural_up;
 use super::riders::rider_mut;
 use super::{Orientation, PoseUpdate, Thing, exists};
-use crate::character::Mode;
+use crate::character::{Mantling, Mode};
 use crate::kinematic::{Place, Rider, Support, level};
 use crate::space::check;
 use crate::space::frame::{Drive, FrameNode, Frames, Twist};
@@ -114,7 +114,7 @@ fn place_character(world: &mut World, id: CharacterId, seen: &PoseUpdate, smooth
         own.pitch = [own.pitch[1], pitch.clamp(-90.0, 90.0)];
     }
     let was_remote = std::mem::replace(&mut own.remote, true);
-    let (rise, drop, layers) = (own.form().rise(), own.settings.radius, own.settings.layers);
+    let (rise, drop, layers) = (own.form().rise(), own.size().radius, own.settings.layers);
     place_rider(world, &mut rider, &Build { rise, drop, layers, was_remote }, seen, smoothing);
     world.state.characters[id].rider = rider;
     show_state(world, id, seen);
@@ -217,6 +217,9 @@ fn show_state(world: &mut World, id: CharacterId, seen: &PoseUpdate) {
     node.own.mode = match seen.state {
         State::Grab | State::Pilot if matches!(node.own.mode, Mode::Grab(_) | Mode::Pilot(_)) => return,
         State::Custom if matches!(node.own.mode, Mode::Custom(_)) => return,
+        State::Custom if node.own.extras.is_some() => node.plain_mode(),
+        State::Mantle if matches!(node.own.mode, Mode::Mantle(_)) => return,
+        State::Mantle => Mode::Mantle(Box::<Mantling>::default()),
         State::Custom => Mode::Custom(Box::new(CustomState::new(State::Custom.name()))),
         State::Idle | State::Crouch | State::Grab | State::Pilot => Mode::Idle,
         State::Walk => Mode::Walk,

@@ -105,6 +105,7 @@ pub fn pose_update(world: &World, thing: Thing) -> Option<PoseUpdate> {
                 _ => 0,
             };
             let state = match own.mode {
+                _ if own.active_move().is_some() => State::Custom,
                 Mode::Idle => State::Idle,
                 Mode::Walk => State::Walk,
                 _ => node.state(),

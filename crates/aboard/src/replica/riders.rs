@@ -7,7 +7,7 @@ use super::Thing;
 use super::pose_update::natural_up;
 use crate::character::{CharacterNode, Controls, Mode};
 use crate::kinematic::Rider;
-use crate::{CharacterId, Error, FrameId, Input, Space, World};
+use crate::{Buttons, CharacterId, Error, FrameId, Input, Space, World};
 
 /// A character or a crate, in its frame.
 #[derive(Clone, Copy, Debug)]
@@ -102,6 +102,7 @@ pub struct Intent {
     pub jump_pressed: bool,
     pub interact_pressed: bool,
     pub grab_wanted: bool,
+    pub pressed: Buttons,
 }
 
 impl Intent {
@@ -111,15 +112,16 @@ impl Intent {
         let node = world.state.characters.get(id)?;
         let (controls, place) = (&node.own.controls, &node.rider.now);
         let (input, pose) = (controls.input, &world.state.stage.frames[node.rider.frame].span.to);
-        let is_level = !matches!(node.own.mode, Mode::Swim | Mode::Float | Mode::Pilot(_));
+        let is_level =
+            !matches!(node.own.mode, Mode::Swim | Mode::Float | Mode::Pilot(_)) && node.own.active_move().is_none();
         let (space, direction) = match (input.space, &node.own.mode) {
             (Space::Body, _) | (Space::World, Mode::Pilot(_)) => (Space::Body, input.direction),
             (Space::Look, _) => (Space::Look, input.direction),
             (Space::Camera(_), _) if is_level => (Space::Frame, controls.level_wish(place, pose, place.up)),
             _ => (Space::Frame, controls.wish(place, 0.0, pose)),
         };
-        let Controls { jump_pressed, interact_pressed, grab_wanted, .. } = *controls;
-        Some(Self { input: Input { space, direction, ..input }, jump_pressed, interact_pressed, grab_wanted })
+        let Controls { jump_pressed, interact_pressed, grab_wanted, pressed, .. } = *controls;
+        Some(Self { input: Input { space, direction, ..input }, jump_pressed, interact_pressed, grab_wanted, pressed })
     }
 
     /// # Errors
@@ -131,9 +133,10 @@ impl Intent {
     /// Makes it the character's input for the coming move.
     pub fn give(self, world: &mut World, id: CharacterId) {
         if let Some(node) = world.state.characters.get_mut(id) {
-            let Self { input, jump_pressed, interact_pressed, grab_wanted } = self;
+            let Self { input, jump_pressed, interact_pressed, grab_wanted, pressed } = self;
             let input = input.checked().unwrap_or_default();
-            node.own.controls = Controls { input, jump_pressed, interact_pressed, grab_wanted, ..node.own.controls };
+            node.own.controls =
+                Controls { input, jump_pressed, interact_pressed, grab_wanted, pressed, ..node.own.controls };
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Why a call was refused.
 
+use std::sync::Arc;
+
 use aboard_voxel::VoxelError;
 use glam::IVec3;
 
-use crate::{FrameId, Object, SolidId};
+use crate::{CharacterId, FrameId, Object, SolidId};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -35,9 +37,9 @@ pub enum Error {
     /// The frame is the world, or was made with [`Frame::fixed`](crate::Frame::fixed).
     #[error("{0} is fixed, and cannot be changed in this way")]
     Fixed(FrameId),
-    /// The frame or solid belongs to a crate or a body, which the world moves itself. Teleport a body through its
+    /// The frame or solid belongs to a crate, a body or a character, which the world moves itself. Teleport a body through its
     /// frame, and a crate with [`World::teleport_crate`](crate::World::teleport_crate).
-    #[error("{0} already belongs to a crate or a body: use the calls for those, or teleport a body")]
+    #[error("{0} already belongs to a crate, a body or a character: use the calls for those, or teleport a body")]
     Simulated(Object),
     /// The frame has no [`Motion`](crate::Motion), and so no playhead.
     #[error("{0} has no scripted motion")]
@@ -66,9 +68,38 @@ pub enum Error {
     /// A rigid body would have no solid, or only empty grids, and so no mass.
     #[error("{0} would be a body with no solid, and so no mass")]
     Massless(FrameId),
+    /// No [`Move`](crate::Move) of this name is registered, or the character does not have it.
+    #[error("the move {0:?} is not registered, or is not this character's")]
+    UnknownMove(String),
+    /// A [`Move`](crate::Move)'s state is too large, or is not of the type that the move has.
+    #[error("the state of the move {name:?} cannot be used: {cause}")]
+    #[non_exhaustive]
+    MoveState {
+        /// The move.
+        name: String,
+        /// Why.
+        cause: String,
+    },
+    /// The frame hangs from a character, and so carries only solids, triggers, fields and other frames.
+    #[error("{0} hangs from a character, and so can carry only solids, triggers, fields and frames")]
+    OnCharacter(FrameId),
     /// The grid refused an edit.
     #[error(transparent)]
     Voxel(#[from] VoxelError),
+}
+
+/// A [`Move`](crate::Move) that was ended because a call of its own was refused. See
+/// [`World::move_errors`](crate::World::move_errors).
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the move {name:?} of {character} was ended: {error}")]
+#[non_exhaustive]
+pub struct MoveError {
+    /// Whose move it is.
+    pub character: CharacterId,
+    /// Its name.
+    pub name: Arc<str>,
+    /// Why the call was refused.
+    pub error: Error,
 }
 
 impl Error {

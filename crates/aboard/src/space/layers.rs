@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// What a level calls layer `n` is `Layers(1 << (n - 1))`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[doc(alias = "collision groups", alias = "LayerMask", alias = "collision channel")]
 pub struct Layers(pub u32);
 
 impl Layers {

@@ -53,7 +53,7 @@ impl World {
         let (node, stage) = (&self.state.characters[id], &self.state.stage);
         let (mut rider, mut config) = (node.rider.clone(), node.own.mover_config(id));
         config.filter.characters = CharacterFilter::Nobody;
-        let reach = node.own.settings.height + node.longest_move(1.0 / stage.tick_rate);
+        let reach = node.own.size().height + node.longest_move(1.0 / stage.tick_rate);
         let (scene, buffers) = (Scene { stage, index: &self.cache.index }, self.cache.buffers.spare());
         let mut ride = Ride::new(scene, buffers, &mut rider, config);
         ride.sweep.set_body(Body::ball(reach));
@@ -72,10 +72,10 @@ impl World {
     /// Plays the character's tick with a copy, and publishes nothing of it.
     fn crushers_in_dry_run(&mut self, id: CharacterId) -> Option<Crushers> {
         let mut copy = self.state.characters[id].clone();
-        let (scene, workspace) = self.spare_workspace();
-        character::step(id, &mut copy, scene, workspace);
+        let scene = Scene { stage: &self.state.stage, index: &self.cache.index };
+        character::step(id, &mut copy, scene, &self.state.moves, self.cache.buffers.spare());
         let scratch = self.cache.buffers.spare().scratch;
-        scratch.pairs.clear();
+        scratch.reports.clear();
         scratch.events.drain(..).find_map(|event| match event {
             Event::Crushed { by, .. } => Some((by, copy.rider.frame)),
             _ => None,

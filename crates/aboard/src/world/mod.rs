@@ -35,7 +35,7 @@ pub use self::crates::{CrateMut, CrateRef};
 pub use self::fields::{FieldMut, FieldRef};
 pub use self::frames::{FrameMut, FrameRef, Keep};
 pub use self::seats::SeatRef;
-pub use self::snapshot::Snapshot;
+pub use self::snapshot::{Snapshot, UncheckedSnapshot};
 pub use self::solids::{SolidMut, SolidRef};
 pub(crate) use self::state::WorldState;
 pub use self::step::Phase;
@@ -43,7 +43,7 @@ pub use self::volumes::{VolumeMut, VolumeRef};
 use crate::space::check;
 use crate::space::frame::Drive;
 use crate::space::scene::check_tick_rate;
-use crate::{Error, Event, Object, ParameterWrite, Query};
+use crate::{Error, Event, MoveError, Object, ParameterWrite, Query};
 
 /// Frames, solids, characters and all the rest, stepped a tick at a time.
 ///
@@ -55,6 +55,7 @@ pub struct World {
     /// What the last tick published.
     pub(crate) events: Vec<Event>,
     pub(crate) writes: Vec<ParameterWrite>,
+    pub(crate) move_errors: Vec<MoveError>,
     pub(crate) cache: Cache,
 }
 

@@ -14,11 +14,12 @@ impl World {
     pub(crate) fn remove_subtree(&mut self, root: FrameId) {
         self.scene_mut().note_frame_changed(root);
         let (mut doomed, mut stack, mut freed) = (BTreeSet::new(), vec![root], Vec::new());
-        let mut loose = Vec::new();
+        let (mut loose, mut wearers) = (Vec::new(), Vec::new());
         while let Some(id) = stack.pop() {
             let node = &self.state.stage.frames[id];
             match node.drive {
                 Drive::Crate(owner) if id != root => freed.push(owner),
+                Drive::Character(owner) if id != root => wearers.push(owner),
                 Drive::Body if id != root => loose.push(id),
                 _ => {
                     doomed.insert(id);
@@ -42,6 +43,7 @@ impl World {
             self.props().place_crate(id);
         }
 
+        wearers.into_iter().for_each(|id| self.character_system().place_own_frame(id));
         self.remove_zones_on(&doomed);
         let stage = &mut self.state.stage;
         let parent = stage.frames[root].parent;
@@ -55,6 +57,9 @@ impl World {
             self.cache.index.update_frame(stage, frame);
             stage.frames.nodes.remove(frame).ok();
             stage.record_thing(frame);
+        }
+        if stage.frames.of_characters().iter().any(|(_, frame)| doomed.contains(frame)) {
+            stage.frames.list_characters_frames();
         }
     }
 
@@ -87,8 +92,9 @@ impl World {
     pub(super) fn shift_riders(&mut self, frame: FrameId, shift: impl Fn(DVec3) -> DVec3) {
         let apply = |rider: &mut Rider, drop: f64| rider.shift(shift(rider.now.position - rider.now.up * drop));
         for (_, node) in self.state.characters.iter_mut().filter(|(_, node)| node.rider.frame == frame) {
-            apply(&mut node.rider, node.own.settings.radius);
+            apply(&mut node.rider, node.own.size().radius);
         }
+        self.character_system().place_own_frames();
         let crates: Vec<_> =
             self.state.crates.iter().filter(|(_, node)| node.rider.frame == frame).map(|it| it.0).collect();
         for id in crates {

@@ -56,6 +56,7 @@ impl CharacterMut<'_> {
             occupant.into_iter().chain([self.id]).for_each(|id| props.interrupt(id));
             props.seat_character(self.id, seat);
             props.events.push(Event::Seated { character: self.id, seat });
+            self.world.teleport_own_frame(self.id);
         }
         Ok(())
     }
@@ -67,7 +68,7 @@ impl World {
     /// # Errors
     /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
     pub fn add_seat(&mut self, seat: Seat) -> Result<SeatId, Error> {
-        self.state.stage.frames.nodes.find(seat.placement.frame)?;
+        self.state.stage.frames.check_rideable(seat.placement.frame)?;
         let id = self.state.seats.insert(Seat { occupant: None, ..seat.checked()? });
         self.state.stage.record_thing(id);
         Ok(id)

@@ -6,7 +6,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Cache, WorldState};
-use crate::World;
+use crate::{Error, Moves, World};
 
 /// A world's whole state at one tick. Replay from it gives the same bits.
 ///
@@ -14,6 +14,7 @@ use crate::World;
 /// serialised, and is checked when it is read; for files that later releases must open, use `aboard-level`'s saves.
 #[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
+#[doc(alias = "rollback", alias = "save state")]
 pub struct Snapshot(pub(crate) WorldState);
 
 impl Snapshot {
@@ -23,11 +24,34 @@ impl Snapshot {
     }
 }
 
+/// A snapshot that needs none of the game's moves. For any other, deserialise an [`UncheckedSnapshot`].
 impl<'de> Deserialize<'de> for Snapshot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        UncheckedSnapshot::deserialize(deserializer)?.with_moves(&Moves::new()).map_err(D::Error::custom)
+    }
+}
+
+/// A serialised [`Snapshot`] that has been read and found sound, but whose moves have yet to be looked up.
+#[derive(Clone, Debug)]
+pub struct UncheckedSnapshot(WorldState);
+
+impl<'de> Deserialize<'de> for UncheckedSnapshot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut state = WorldState::deserialize(deserializer)?;
         state.revive().map_err(D::Error::custom)?;
         Ok(Self(state))
+    }
+}
+
+impl UncheckedSnapshot {
+    /// The snapshot, which has these moves registered.
+    ///
+    /// # Errors
+    /// [`Error::UnknownMove`] names one that it needs and that is not among them. [`Error::MoveState`] names one that cannot read
+    /// a character's state.
+    pub fn with_moves(self, moves: &Moves) -> Result<Snapshot, Error> {
+        self.0.check_moves(moves)?;
+        Ok(Snapshot(WorldState { moves: moves.clone(), ..self.0 }))
     }
 }
 
@@ -46,7 +70,7 @@ impl World {
     }
 
     /// Returns to a snapshot, which may be of another world. Handles mean what they meant then: forget those made
-    /// since, for they will be given out again.
+    /// since, for they will be given out again. Its own moves stay registered, and it gains those of the snapshot's world.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.return_to(&snapshot.0);
     }
@@ -61,6 +85,7 @@ impl World {
         self.state.return_to(state);
         self.events.clear();
         self.writes.clear();
+        self.move_errors.clear();
     }
 
     /// Frees all that is not state. It changes no later result, and the next tick is slower.

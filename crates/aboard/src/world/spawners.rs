@@ -1,6 +1,7 @@
 //! Adding, reading and removing spawners.
 
 use super::World;
+use crate::character::Extras;
 use crate::{CharacterId, Chaser, Error, Spawner, SpawnerId, SpawnerRef};
 
 impl World {
@@ -9,6 +10,7 @@ impl World {
     /// # Errors
     /// [`Error::Stale`] for its grid or its target, [`Error::NotVoxels`], or [`Error::Invalid`] naming the value.
     pub fn add_spawner(&mut self, spawner: Spawner) -> Result<SpawnerId, Error> {
+        Extras::default().set_moves(spawner.moves(), &self.state.moves)?;
         let id = self.state.chase.add(spawner, &self.state.stage, &self.state.characters)?;
         self.state.stage.record_thing(id);
         Ok(id)

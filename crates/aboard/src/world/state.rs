@@ -10,7 +10,9 @@ use crate::props::CrateNode;
 use crate::space::arena::Arena;
 use crate::space::frame::Drive;
 use crate::space::scene::Stage;
-use crate::{CharacterId, CrateId, Error, Event, FrameId, Layers, Object, ParameterWrite, Seat, SeatId, VolumeId};
+use crate::{
+    CharacterId, CrateId, Error, Event, FrameId, Layers, Moves, Object, ParameterWrite, Seat, SeatId, VolumeId,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WorldState {
@@ -29,6 +31,9 @@ pub(crate) struct WorldState {
     /// Some things may be marked as simulated by another peer.
     #[serde(skip)]
     pub is_shared: bool,
+    /// It has every move that a character or a spawner names.
+    #[serde(skip)]
+    pub moves: Moves,
 }
 
 impl WorldState {
@@ -46,12 +51,14 @@ impl WorldState {
             pending_events,
             pending_writes,
             is_shared,
+            moves,
         } = source;
         self.tick = *tick;
         self.stage.return_to(stage);
         self.chase.clone_from(chase);
         self.bodies.clone_from(bodies);
         self.is_shared = *is_shared;
+        self.moves.add_missing(moves);
         self.characters.clone_from(characters);
         self.crates.clone_from(crates);
         self.seats.clone_from(seats);
@@ -100,6 +107,13 @@ impl WorldState {
         characters.chain(self.crates.iter().map(|(id, node)| (id.into(), &node.rider, node.form(), node.layers)))
     }
 
+    /// Whether all the moves that it names are among these, and can read their states.
+    pub fn check_moves(&self, moves: &Moves) -> Result<(), Error> {
+        self.chase.moves().try_for_each(|name| moves.find(name).map(drop))?;
+        let mut extras = self.characters.iter().filter_map(|(_, node)| node.own.extras.as_ref());
+        extras.try_for_each(|extras| extras.check_moves(moves))
+    }
+
     /// Checks what a snapshot brought, so that no handle in it dangles, and builds what it does not store.
     pub fn revive(&mut self) -> Result<(), Error> {
         self.stage.revive()?;
@@ -120,14 +134,21 @@ impl WorldState {
             }
         }
         for (id, seat) in self.seats.iter() {
-            frames.nodes.find(seat.clone().checked()?.placement.frame)?;
+            frames.check_rideable(seat.clone().checked()?.placement.frame)?;
             if let Some(occupant) = seat.occupant {
                 mutual(self.characters.find(occupant)?.own.mode == Mode::Pilot(id), "seat")?;
             }
         }
         for (id, node) in frames.nodes.iter() {
-            if let Drive::Crate(owner) = node.drive {
-                mutual(self.crates.find(owner)?.frame == id, "crate")?;
+            match node.drive {
+                Drive::Crate(owner) => mutual(self.crates.find(owner)?.frame == id, "crate")?,
+                Drive::Character(owner) => {
+                    self.characters.find(owner)?;
+                    mutual(frames.of_character(owner) == Some(id), "character's frame")?;
+                    frames.check_rideable(node.parent)?;
+                }
+                Drive::Body => frames.check_rideable(id)?,
+                _ => {}
             }
         }
         self.overlaps.sort_unstable();

@@ -42,6 +42,7 @@ impl World {
         self.state.tick = self.state.tick.wrapping_add(1);
         self.events.clear();
         self.events.append(&mut self.state.pending_events);
+        self.move_errors.clear();
         self.writes.clear();
         self.writes.append(&mut self.state.pending_writes);
     }
@@ -55,6 +56,7 @@ impl World {
             self.cache.index.follow(stage, cut);
         }
         self.cache.index.advance(stage);
+        self.character_system().predict_own_frames();
         self.hold_back_crushers();
     }
 
@@ -65,7 +67,13 @@ impl World {
         self.gather_crowd();
         let Self { state, cache, events, .. } = self;
         let scene = Scene { stage: &state.stage, index: &cache.index };
-        let mut agents = Agents { scene, crowd: &cache.buffers.crowd, characters: &mut state.characters, events };
+        let mut agents = Agents {
+            scene,
+            crowd: &cache.buffers.crowd,
+            moves: &state.moves,
+            characters: &mut state.characters,
+            events,
+        };
         agents.steer(&mut state.chase, &mut cache.chase);
         for event in &self.events {
             if let Event::Spawned { character, .. } = *event {
@@ -79,6 +87,16 @@ impl World {
         let mut characters = self.character_system();
         characters.move_all();
         characters.part(None);
+        characters.place_own_frames();
+        self.take_reports();
+    }
+
+    /// Passes on what the characters' moves have left.
+    pub(super) fn take_reports(&mut self) {
+        self.move_errors.append(&mut self.cache.buffers.reports.errors);
+        while let Some(pull) = self.cache.buffers.reports.pulls.pop() {
+            self.dynamics().take_pull(pull);
+        }
     }
 
     fn move_crates(&mut self) {

@@ -33,7 +33,13 @@ impl World {
     pub(crate) fn character_system(&mut self) -> CharacterSystem<'_> {
         let Self { state, cache, events, .. } = self;
         let scene = SceneMut { stage: &mut state.stage, index: &mut cache.index };
-        CharacterSystem { scene, characters: &mut state.characters, buffers: &mut cache.buffers, events }
+        CharacterSystem {
+            scene,
+            characters: &mut state.characters,
+            buffers: &mut cache.buffers,
+            moves: &state.moves,
+            events,
+        }
     }
 
     pub(crate) fn props(&mut self) -> Props<'_> {

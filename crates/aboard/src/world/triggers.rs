@@ -19,8 +19,9 @@ impl World {
                 || form.body(&rider.now),
                 layers,
                 |volume, inside| {
-                    let carrier = &scene.stage.frames[scene.stage.volumes[volume].volume.placement.frame];
-                    if !matches!(carrier.drive, Drive::Crate(id) if who == id.into()) {
+                    let frame = scene.stage.volumes[volume].volume.placement.frame;
+                    let is_worn = scene.stage.frames.character_carrying(frame).is_some_and(|id| who == id.into());
+                    if !is_worn && !matches!(scene.stage.frames[frame].drive, Drive::Crate(id) if who == id.into()) {
                         touched.push((volume, who, inside));
                     }
                 },

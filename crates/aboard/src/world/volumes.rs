@@ -19,6 +19,7 @@ impl World {
     pub fn add_volume(&mut self, volume: Volume) -> Result<VolumeId, Error> {
         let stage = &mut self.state.stage;
         let scale = stage.frames.nodes.find(volume.placement.frame)?.scale;
+        volume.check_frame(&stage.frames)?;
         let node = VolumeNode::new(volume.checked()?, scale);
         let (frame, bounds) = (node.volume.placement.frame, node.region.bounds());
         let id = stage.volumes.insert(node);
@@ -132,6 +133,7 @@ impl World {
         let mut volume = old.volume.clone();
         change(&mut volume);
         let volume = volume.on(frame).checked()?;
+        volume.check_frame(&stage.frames)?;
         if volume.is_same(&old.volume) {
             return Ok(());
         }

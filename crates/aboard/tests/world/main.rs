@@ -8,6 +8,7 @@ mod frames;
 mod game;
 mod gravity;
 mod movement;
+mod moves;
 mod support;
 mod voxels;
 mod ways;

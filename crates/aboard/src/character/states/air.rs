@@ -21,7 +21,7 @@ impl Controller<'_> {
             self.own.mode = Mode::Jump { held: false };
         }
         self.steer();
-        let steep = self.ride.fly(self.ride.gravity() + self.outside_push(), self.root_motion(), SlideMode::Falling);
+        let steep = self.fly(self.ride.gravity() + self.outside_push(), SlideMode::Falling);
         self.slip_off_heads();
         let jumping = matches!(self.own.mode, Mode::Jump { .. }) && self.rising() > 0.0;
         if !jumping {
@@ -30,7 +30,7 @@ impl Controller<'_> {
     }
 
     /// Metres a second along up, relative to what it left.
-    fn rising(&self) -> f64 {
+    pub(super) fn rising(&self) -> f64 {
         (self.ride.rider.velocity - self.ride.rider.drift).dot(self.ride.sweep.up)
     }
 

@@ -5,6 +5,8 @@ use glam::DVec3;
 
 use super::{Controller, Mode};
 use crate::Facing;
+use crate::kinematic::level;
+use crate::space::tolerances::NEGLIGIBLE;
 
 impl Controller<'_> {
     #[inline]
@@ -14,7 +16,7 @@ impl Controller<'_> {
         if input.turn == 0.0 && input.look_yaw == 0.0 {
             return;
         }
-        let held = matches!(self.own.mode, Mode::Grab(_) | Mode::Climb(_) | Mode::Pilot(_));
+        let held = matches!(self.own.mode, Mode::Grab(_) | Mode::Climb(_) | Mode::Mantle(_) | Mode::Pilot(_));
         let turn = if matches!(self.own.mode, Mode::Pilot(_)) { 0.0 } else { input.turn * self.ride.dt };
         let body_turn = match settings.facing {
             Facing::Move if !held => turn,
@@ -33,14 +35,14 @@ impl Controller<'_> {
         let place = &self.ride.rider.now;
         let target = match (&self.own.mode, self.own.settings.facing) {
             (Mode::Grab(grip), _) => grip.facing,
-            (&Mode::Climb(ladder), _) => self.ladder_forward(ladder),
-            (Mode::Custom(_), Facing::Move) | (_, Facing::Locked) => return,
+            _ if let Some(direction) = self.facing => direction,
+            (_, Facing::Locked) => return,
             (_, Facing::Move) if self.ride.is_upright() => self.wish,
             (_, Facing::Move) => self.own_wish(),
             (_, Facing::Look) if place.gaze == place.heading => return,
             (_, Facing::Look) => place.gaze,
         };
-        if target == DVec3::ZERO {
+        if target == DVec3::ZERO || (self.facing.is_some() && level(target, place.up).length() < NEGLIGIBLE) {
             return;
         }
         let (forward, wanted, up) = (place.forward(), place.levelled(target), place.up);

@@ -8,6 +8,6 @@ impl Controller<'_> {
         let (controls, place) = (&self.own.controls, &self.ride.rider.now);
         let wish = controls.wish(place, self.own.pitch[1], self.frame_pose()) + place.up * controls.rise();
         let thrust = wish.clamp_length_max(1.0) * (self.own.settings.float_acceleration * self.pace());
-        self.ride.fly(thrust + self.outside_push(), self.root_motion(), SlideMode::Free);
+        self.fly(thrust + self.outside_push(), SlideMode::Free);
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Controller;
-use crate::kinematic::{WallResponse, level};
+use crate::kinematic::{approach, level};
 
 impl Controller<'_> {
     #[inline]
@@ -18,8 +18,8 @@ impl Controller<'_> {
         if push != DVec3::ZERO {
             rate += push.length();
         }
-        self.ride.rider.velocity = crate::kinematic::approach(velocity, target, rate * dt);
-        self.ride.walk(self.ride.rider.velocity * dt + level(self.root_motion(), up), WallResponse::Slide);
+        self.ride.rider.velocity = approach(velocity, target, rate * dt);
+        self.walk_at_velocity();
         self.notice_jam();
     }
 }

@@ -78,7 +78,7 @@ impl Controller<'_> {
     /// they just stand against each other.
     fn would_yielding_help(&mut self) -> bool {
         let (sweep, forward) = (&mut self.ride.sweep, self.wish.normalize_or_zero());
-        let (seen, width) = (sweep.filter.characters, 2.0 * self.own.settings.radius);
+        let (seen, width) = (sweep.filter.characters, 2.0 * self.own.size().radius);
         sweep.see(CharacterFilter::Standing);
         // Lifted, it passes a sill.
         let start = sweep.reach(self.ride.rider.now.position, sweep.up * sweep.footing.step_height);

@@ -123,7 +123,14 @@ impl Search<'_> {
             return None;
         }
         let base = frames.lineage(frame).find(|&id| frames[id].is_simulated());
-        if let Some(base) = base.filter(|&base| !frames.is_within(member.space, base)) {
+        if let Some(wearer) = frames.character_carrying(frame) {
+            // What hangs from a character moves without limit of force, so it stops only what the character could.
+            let is_light =
+                member.body().is_some() && member.own_mass <= self.cx.state.characters[wearer].own.settings.mass;
+            if !is_light || member.frame.is_some_and(|own| frames.is_within(frame, own)) {
+                return None;
+            }
+        } else if let Some(base) = base.filter(|&base| !frames.is_within(member.space, base)) {
             let who = if let Drive::Crate(id) = frames[base].drive { Who::Crate(id) } else { Who::Body(base) };
             if self.is_carried(member, base, who) {
                 return None;

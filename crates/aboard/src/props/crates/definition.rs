@@ -27,6 +27,7 @@ const SLOPE_LIMIT: f64 = 45.0;
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(alias = "pushable", alias = "box")]
 pub struct Crate {
     placement: Placement,
     pub(crate) size: DVec3,
@@ -152,6 +153,7 @@ impl CrateNode {
                 characters: CharacterFilter::Everyone,
                 skip_frame: Some(self.frame),
                 skip_character: self.holder,
+                meets_attachments: false,
             },
             layers: self.layers,
             upright_speed: 360.0,
@@ -167,6 +169,7 @@ impl CrateNode {
     pub fn check(&self, id: CrateId, frames: &Frames) -> Result<(), Error> {
         self.rider.check(frames).and(check_box(self.size)).and(self.footing.check())?;
         check::range("mass", self.mass, check::MIN_MASS, check::MAX_MASS)?;
+        frames.check_rideable(self.rider.frame)?;
         let frame = frames.nodes.find(self.frame)?;
         if frame.drive != Drive::Crate(id) || frame.parent != self.rider.frame {
             return Err(Error::invalid("crate", "apart from its frame", "whole"));

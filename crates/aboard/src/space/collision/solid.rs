@@ -21,6 +21,7 @@ use crate::{Error, Layers, Shape};
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "collider", alias = "StaticBody3D", alias = "collision shape")]
 pub struct Solid {
     pub(crate) substance: Substance,
     pub(crate) placement: Placement,

@@ -10,7 +10,7 @@ impl FrameNode {
     /// Whether it gives way to whatever presses on it, so that it is never the wall of a room.
     #[inline]
     pub fn is_loose(&self) -> bool {
-        matches!(self.drive, Drive::Crate(_))
+        matches!(self.drive, Drive::Crate(_) | Drive::Character(_))
     }
 
     /// Whether contacts move it, so that it has a mass to compare with a mover's.

@@ -36,6 +36,7 @@ pub struct Absolute {
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "moving platform", alias = "kinematic body", alias = "transform", alias = "movement base")]
 pub struct Frame {
     placement: Placement,
     rotator: Option<Rotator>,

@@ -1,5 +1,6 @@
 //! The tree of frames: definitions, scripted motion, attachment and the poses derived from them.
 
+mod attachments;
 mod collider;
 mod definition;
 mod keyframes;

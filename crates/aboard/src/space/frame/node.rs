@@ -11,7 +11,7 @@ use super::script::Script;
 use super::{Absolute, OnCrush, Transform};
 use crate::space::check;
 use crate::space::tolerances::SAME_ANGLE;
-use crate::{CrateId, Error, FrameId};
+use crate::{CharacterId, CrateId, Error, FrameId};
 
 /// Who decides where a frame is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,7 @@ pub(crate) enum Drive {
     Script(Script),
     Crate(CrateId),
     Body,
+    Character(CharacterId),
 }
 
 /// Poses at the start and the end of the last tick.
@@ -233,9 +234,9 @@ impl FrameNode {
         self.moved() || self.earlier.1
     }
 
-    /// Crates and bodies are placed in their parent's rigid coordinates, and pass from parent to parent as they go.
+    /// Crates, bodies and characters are placed in their parent's rigid coordinates, and pass from parent to parent as they go.
     pub fn is_simulated(&self) -> bool {
-        matches!(self.drive, Drive::Crate(_) | Drive::Body)
+        matches!(self.drive, Drive::Crate(_) | Drive::Body | Drive::Character(_))
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Drive, FrameNode, Span, Transform};
 use crate::space::arena::Arena;
-use crate::{Error, FrameId};
+use crate::{CharacterId, Error, FrameId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -18,13 +18,15 @@ pub(crate) struct Frames {
     stack: Vec<FrameId>,
     #[serde(skip)]
     pub(super) suspended_count: usize,
+    #[serde(skip)]
+    pub(super) characters: Vec<(CharacterId, FrameId)>,
 }
 
 impl Default for Frames {
     fn default() -> Self {
         let mut nodes = Arena::default();
         nodes.insert(FrameNode::new(FrameId::WORLD, Transform::rigid(Pose::IDENTITY), Drive::Fixed));
-        Self { nodes, stack: Vec::new(), suspended_count: 0 }
+        Self { nodes, stack: Vec::new(), suspended_count: 0, characters: Vec::new() }
     }
 }
 

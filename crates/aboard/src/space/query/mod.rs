@@ -31,6 +31,7 @@ const MAX_DISTANCE: f64 = 1e7;
 /// ```
 #[derive(Clone)]
 #[must_use]
+#[doc(alias = "spatial query", alias = "scene query")]
 pub struct Query<'a> {
     scene: Scene<'a>,
     /// None leaves characters out.
@@ -39,6 +40,7 @@ pub struct Query<'a> {
     ignored: Vec<Object>,
     tests: Vec<&'a (dyn Fn(Object) -> bool + Sync)>,
     solids_only: bool,
+    meets_attachments: bool,
     moment: Moment,
 }
 
@@ -69,6 +71,7 @@ impl<'a> Query<'a> {
             ignored: Vec::new(),
             tests: Vec::new(),
             solids_only: false,
+            meets_attachments: true,
             moment: Moment::Now,
         }
     }
@@ -78,7 +81,7 @@ impl<'a> Query<'a> {
         Self { mask, ..self }
     }
 
-    /// Leaves out a solid, a crate or a character; or, for a frame, the solids and crates on it and below it.
+    /// Leaves out a solid, a crate, or a character with what hangs from it; or, for a frame, the solids and crates on it and below it.
     pub fn ignoring(mut self, object: impl Into<Object>) -> Self {
         self.ignored.push(object.into());
         self
@@ -90,9 +93,17 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Leaves out characters and crates.
+    /// Leaves out characters, what hangs from them, and crates.
     pub fn solids_only(self) -> Self {
-        Self { solids_only: true, ..self }
+        Self { solids_only: true, meets_attachments: false, ..self }
+    }
+
+    pub(crate) fn without_attachments(self) -> Self {
+        Self { meets_attachments: false, ..self }
+    }
+
+    pub(crate) fn at(self, moment: Moment) -> Self {
+        Self { moment, ..self }
     }
 
     /// Asks about the world as it is drawn: `alpha` runs from 0 at the start of the last tick to 1 at its end.
@@ -105,6 +116,7 @@ impl<'a> Query<'a> {
     ///
     /// # Errors
     /// [`Error::Invalid`] for a number that is not finite or in range, or a zero direction.
+    #[doc(alias = "raycast", alias = "line trace", alias = "intersect_ray")]
     pub fn ray(
         &self,
         origin: impl IntoVector,
@@ -136,6 +148,7 @@ impl<'a> Query<'a> {
     ///
     /// # Errors
     /// [`Error::Invalid`] naming the value.
+    #[doc(alias = "shapecast", alias = "shape cast", alias = "SphereCast")]
     pub fn sweep(&self, shape: &Shape, pose: Pose, travel: impl IntoVector) -> Result<Option<Hit>, Error> {
         self.check()?;
         let travel = check::vector("travel", travel.into_vector(), MAX_DISTANCE)?;

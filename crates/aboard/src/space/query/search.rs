@@ -100,9 +100,21 @@ impl Query<'_> {
 
     fn ignores_frame(&self, frame: FrameId) -> bool {
         let frames = &self.scene.stage.frames;
+        if let Some(character) = frames.character_carrying(frame) {
+            return !self.meets_attachments
+                || self.ignored.contains(&character.into())
+                || self.ignores_attachment(frame);
+        }
         self.ignored
             .iter()
             .any(|&it| matches!(it, Object::Frame(ignored) if frames.lineage(frame).any(|id| id == ignored)))
+    }
+
+    /// Ignoring a ship does not ignore its crew, nor what hangs from them.
+    fn ignores_attachment(&self, frame: FrameId) -> bool {
+        let frames = &self.scene.stage.frames;
+        let deck = frames.rideable(frame);
+        frames.lineage(frame).take_while(|&id| id != deck).any(|id| self.ignored.contains(&id.into()))
     }
 
     /// Each with the world pose of its frame.

@@ -60,9 +60,10 @@ impl Stage {
         *self = Self { readers: std::mem::take(&mut self.readers), ..source.clone() };
     }
 
-    /// A placement checked, and in the rigid coordinates of its frame.
+    /// A rider's placement checked, and in the rigid coordinates of its frame.
     pub fn rigid_pose(&self, placement: Placement) -> Result<Pose, Error> {
-        let scale = self.frames.nodes.find(placement.frame)?.scale;
+        self.frames.check_rideable(placement.frame)?;
+        let scale = self.frames[placement.frame].scale;
         Ok(placement.checked()?.baked(scale, DVec3::ONE).pose)
     }
 
@@ -93,6 +94,7 @@ impl Stage {
     pub fn revive(&mut self) -> Result<(), Error> {
         check_tick_rate(self.tick_rate).and(check::vector("gravity", self.gravity, check::MAX_SPEED))?;
         self.frames.check()?;
+        self.frames.list_characters_frames();
         self.changes.iter().try_for_each(Change::check)?;
         let frames = &self.frames.nodes;
         let solids = Arc::make_mut(&mut self.solids);
@@ -107,6 +109,7 @@ impl Stage {
         for (_, node) in self.volumes.iter_mut() {
             frames.find(node.volume.placement.frame)?;
             node.volume = node.volume.clone().checked()?;
+            node.volume.check_frame(&self.frames)?;
         }
         solids.rebuild(&self.frames);
         self.bake_zones(|_| true);

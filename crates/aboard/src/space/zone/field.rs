@@ -21,6 +21,7 @@ use crate::{Error, Shape};
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "gravity zone")]
 pub struct Field {
     pub(crate) law: Law,
     pub(crate) placement: Placement,

@@ -96,9 +96,9 @@ impl Scene<'_> {
         wet.min_by_key(|&frame| (frame != location.frame, frame))
     }
 
-    /// The ladders that a body at the location overlaps.
-    pub fn ladders_at(&self, location: Location, body: &Body) -> impl Iterator<Item = VolumeId> {
-        self.volumes_near(&location, body.reach(), Role::Ladder).filter_map(move |(id, node)| {
+    /// The volumes of a role that a body at the location overlaps.
+    pub fn volumes_touching(&self, role: Role, location: Location, body: &Body) -> impl Iterator<Item = VolumeId> {
+        self.volumes_near(&location, body.reach(), role).filter_map(move |(id, node)| {
             let pose = self.stage.frames.pose_in(node.volume.placement.frame, location.frame, location.moment);
             body.is_within(0.0, location.point, &node.region.shape.as_ref()?.placed(&pose)).then_some(id)
         })

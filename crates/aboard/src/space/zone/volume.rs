@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::region::Region;
 use crate::space::check;
 use crate::space::collision::HalfSpace;
+use crate::space::frame::Frames;
 use crate::space::placement::{Placement, placement_methods};
 use crate::{Error, Layers, Shape};
 
@@ -21,6 +22,7 @@ use crate::{Error, Layers, Shape};
 /// # Ok::<(), aboard::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[doc(alias = "trigger", alias = "sensor", alias = "Area3D")]
 pub struct Volume {
     pub(crate) role: Role,
     pub(crate) shape: Shape,
@@ -82,6 +84,11 @@ impl Volume {
     pub fn felt_acceleration(mut self, share: f64) -> Self {
         self.felt = share;
         self
+    }
+
+    /// All but a trigger take characters into their frames.
+    pub(crate) fn check_frame(&self, frames: &Frames) -> Result<(), Error> {
+        if self.role == Role::Trigger { Ok(()) } else { frames.check_rideable(self.placement.frame) }
     }
 
     pub(crate) fn is_same(&self, Self { role, shape, placement, mask, felt }: &Self) -> bool {

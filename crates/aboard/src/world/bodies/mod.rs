@@ -17,6 +17,7 @@ impl World {
     /// [`Error::Fixed`]; [`Error::Simulated`] if it is a crate's or already a body; [`Error::Stale`].
     pub fn add_body(&mut self, frame: FrameId, body: Body) -> Result<(), Error> {
         self.frame_mut(frame)?.check_movable()?;
+        self.state.stage.frames.check_rideable(frame)?;
         self.dynamics_between_ticks().add_body(frame, body)
     }
 

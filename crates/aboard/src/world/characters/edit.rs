@@ -6,10 +6,9 @@ use glam::DVec3;
 use crate::character::{CharacterNode, Mode};
 use crate::kinematic::{CharacterFilter, Footing, Ride, along_slope, level};
 use crate::space::check;
-use crate::space::collision::Body;
 use crate::space::frame::Moment;
 use crate::space::placement::Placement;
-use crate::space::tolerances::{EPSILON, NEGLIGIBLE, TOUCH};
+use crate::space::tolerances::{EPSILON, NEGLIGIBLE};
 use crate::{CharacterId, CharacterSettings, CustomState, Error, FrameId, Parameter, ParameterWrite, World};
 
 /// A character, for changing. From [`World::character_mut`].
@@ -32,6 +31,15 @@ impl World {
         self.state.stage.record_thing(id);
         Ok(CharacterMut { world: self, id })
     }
+
+    /// For after a character was put somewhere: brings along what hangs from it, and wakes what is near that.
+    pub(crate) fn teleport_own_frame(&mut self, id: CharacterId) {
+        if let Some(frame) = self.state.stage.frames.of_character(id) {
+            self.scene_mut().note_frame_changed(frame);
+            self.character_system().place_own_frame(id);
+            self.scene_mut().note_frame_changed(frame);
+        }
+    }
 }
 
 impl CharacterMut<'_> {
@@ -47,23 +55,18 @@ impl CharacterMut<'_> {
         if new == old {
             return Ok(());
         }
-        (node.own.settings, node.own.footing) = (new.into(), Footing::new(new.step_height, new.slope_limit));
-        let (widened, start) = (new.radius - old.radius, node.rider.now.position);
-        node.rider.now.position += node.rider.now.up * widened;
-        if node.own.enabled && (widened > 0.0 || node.own.form().reach() > self.node().own.form().reach()) {
-            let wanted = node.rider.now.position;
-            let room = self.with_ride(&mut node, |ride| {
-                let room = ride.sweep.room_near(wanted)?;
-                // Room on the far side of a wall or a roof is none.
-                ride.sweep.set_body(Body::ball(old.radius.min(new.radius) / 2.0));
-                (ride.sweep.reach(start, room - start).distance(room) < TOUCH).then_some(room)
-            });
-            let near = |room: &DVec3| room.distance(wanted) <= 2.0 * widened.max(0.0) + TOUCH;
-            node.rider.now.position = room.filter(near).ok_or(Error::NoRoom(id.into()))?;
+        let (old_form, old_radius) = (node.own.form(), node.own.size().radius);
+        node.own.settings = new.into();
+        node.own.footing = Footing::new(new.step_height, new.slope_limit);
+        let (form, widened) = (node.own.form(), node.own.size().radius - old_radius);
+        if !node.own.enabled || form == old_form {
+            node.rider.shift(node.rider.now.up * widened);
+        } else if !self.with_ride(&mut node, |ride| ride.change_form(old_form, form, widened)) {
+            return Err(Error::NoRoom(id.into()));
         }
-        node.rider.before.position += node.rider.now.position - start;
         node.rider.resting = false;
         *self.node() = node;
+        self.world.character_system().place_own_frame(id);
         Ok(())
     }
 
@@ -75,8 +78,11 @@ impl CharacterMut<'_> {
         let feet = self.world.state.stage.rigid_pose(Placement { frame, pose: feet, user_id: 0 })?;
         self.world.props_between_ticks().interrupt(self.id);
         let node = self.node();
-        node.rider.teleport(frame, CharacterNode::place_for(feet, node.own.settings.radius));
-        (node.own.mode, node.own.timers) = (Mode::Idle, Default::default());
+        node.rider.teleport(frame, CharacterNode::place_for(feet, node.own.size().radius));
+        node.own.mode = Mode::Idle;
+        node.own.timers = Default::default();
+        node.own.clear_effects();
+        self.world.teleport_own_frame(self.id);
         Ok(())
     }
 
@@ -88,6 +94,7 @@ impl CharacterMut<'_> {
             let node = self.node();
             (node.own.enabled, node.rider.resting, node.rider.placed) = (enabled, false, enabled);
             if !enabled {
+                node.own.clear_effects();
                 (node.rider.velocity, node.rider.drift, node.own.mode) = (DVec3::ZERO, DVec3::ZERO, node.plain_mode());
             }
         }
@@ -123,6 +130,7 @@ impl CharacterMut<'_> {
             for place in [&mut rider.before, &mut rider.now] {
                 (place.heading, place.gaze) = (flat.normalize(), flat.normalize());
             }
+            self.world.teleport_own_frame(self.id);
         }
         Ok(())
     }
@@ -155,7 +163,7 @@ impl CharacterMut<'_> {
         Ok(())
     }
 
-    /// Ends a custom state, a grip, a climb or a seat.
+    /// Ends a move, a custom state, a grip, a climb or a seat.
     pub fn leave(&mut self) {
         self.world.props_between_ticks().interrupt(self.id);
     }
@@ -183,7 +191,7 @@ impl CharacterMut<'_> {
             ride.rider.velocity = (ride.rider.velocity + change).clamp_length_max(check::MAX_SPEED);
         });
         node.rider.resting = false;
-        if matches!(node.own.mode, Mode::Jump { .. } | Mode::Climb(_)) {
+        if matches!(node.own.mode, Mode::Jump { .. } | Mode::Climb(_) | Mode::Mantle(_)) {
             node.own.mode = Mode::Fall;
         }
         *self.node() = node;

@@ -1,6 +1,7 @@
 //! Adding, reading, changing and removing characters.
 
 mod edit;
+mod moves;
 mod rollback;
 mod view;
 
@@ -14,20 +15,23 @@ impl World {
     /// Adds a character. One that is put inside a solid finds the nearest room in its first tick.
     ///
     /// # Errors
-    /// [`Error::Stale`] for its frame, or [`Error::Invalid`] naming the value.
+    /// [`Error::Stale`] for its frame, [`Error::UnknownMove`], or [`Error::Invalid`] naming the value.
     pub fn add_character(&mut self, character: Character) -> Result<CharacterId, Error> {
-        let id = self.state.characters.add(&self.state.stage, character)?;
+        let id = self.state.characters.add(&self.state.stage, &self.state.moves, character)?;
         self.state.stage.record_thing(id);
         Ok(id)
     }
 
-    /// Removes a character, which frees its crate and its seat.
+    /// Removes a character, with all that hangs from it. That frees its crate and its seat.
     ///
     /// # Errors
     /// [`Error::Stale`].
     pub fn remove_character(&mut self, id: CharacterId) -> Result<(), Error> {
         self.state.characters.find(id)?;
         self.props_between_ticks().interrupt(id);
+        if let Some(frame) = self.state.stage.frames.of_character(id) {
+            self.remove_subtree(frame);
+        }
         self.state.stage.record_thing(id);
         self.state.characters.remove(id).map(drop)
     }

@@ -32,9 +32,11 @@ impl CharacterMut<'_> {
     /// snapshot may be another character's: this one keeps its own handle and user id.
     ///
     /// # Errors
-    /// [`Error::Stale`] if the snapshot's frame, crate or seat is gone; [`Error::Invalid`] if it was damaged.
+    /// [`Error::Stale`] if the snapshot's frame, crate or seat is gone; [`Error::Invalid`] if it was damaged;
+    /// [`Error::UnknownMove`] if it needs a move that is not registered.
     pub fn restore(&mut self, snapshot: &CharacterSnapshot) -> Result<(), Error> {
         let id = self.id;
+        snapshot.node.own.extras.iter().try_for_each(|extras| extras.check_moves(&self.world.state.moves))?;
         let mut props = self.world.props_between_ticks();
         let frames = &props.scene.stage.frames;
         snapshot.node.check(frames)?;
@@ -70,6 +72,7 @@ impl CharacterMut<'_> {
             (Mode::Pilot(seat), _) => props.seats[*seat].occupant = Some(id),
             _ => {}
         }
+        self.world.teleport_own_frame(id);
         Ok(())
     }
 
@@ -99,7 +102,9 @@ impl World {
         }
         self.character_system().move_one(id);
         self.character_system().part(Some(id));
+        self.character_system().place_own_frame(id);
         self.props().check_grip(id);
+        self.take_reports();
         self.dynamics().press_on_bodies(Some(id), first_event);
         Ok(())
     }

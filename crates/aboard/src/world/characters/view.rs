@@ -3,7 +3,7 @@
 use aboard_math::{Pose, rotation};
 use glam::{DQuat, DVec3};
 
-use crate::character::{CharacterNode, Mode};
+use crate::character::{CapsuleSize, CharacterNode, Mode};
 use crate::kinematic::Place;
 use crate::space::frame::{FrameNode, Moment};
 use crate::{
@@ -75,10 +75,20 @@ impl<'a> CharacterRef<'a> {
         self.carrier().pose.vector(self.node.rider.now.up)
     }
 
-    /// Metres, of its capsule as it is now: less when crouched.
+    /// Metres, of its capsule as it is now: less when crouched, and as a move has resized it.
     pub fn height(self) -> f64 {
-        let CharacterSettings { radius, height, crouch_height, .. } = *self.node.own.settings;
-        if self.node.own.crouched { crouch_height.clamp(2.0 * radius, height) } else { height }
+        let CapsuleSize { radius, height } = self.node.own.size();
+        if self.node.own.crouched { self.settings().crouch_height.clamp(2.0 * radius, height) } else { height }
+    }
+
+    /// Metres, of its capsule as it is now.
+    pub fn radius(self) -> f64 {
+        self.node.own.size().radius
+    }
+
+    /// The [frame that it is](crate::CharacterMut::own_frame), if that has been made.
+    pub fn own_frame(self) -> Option<FrameId> {
+        self.world.state.stage.frames.of_character(self.id)
     }
 
     /// What it is doing.

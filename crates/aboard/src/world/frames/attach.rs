@@ -7,7 +7,7 @@ use aboard_math::Pose;
 use super::FrameMut;
 use crate::space::check;
 use crate::space::frame::FrameNode;
-use crate::{Absolute, Error, FrameId};
+use crate::{Absolute, Error, FrameId, Role, World};
 
 /// What stays the same when a frame gets a new parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,7 @@ impl FrameMut<'_> {
     ///
     /// # Errors
     /// Also [`Error::Stale`] for the parent, and [`Error::Cycle`] if that is this frame or hangs below it.
+    /// [`Error::OnCharacter`] if the parent hangs from a character, and this frame carries what such a frame cannot.
     pub fn attach(&mut self, parent: FrameId, keep: Keep) -> Result<(), Error> {
         self.hang(parent, None, keep)
     }
@@ -69,6 +70,9 @@ impl FrameMut<'_> {
         if frames.is_within(parent, self.id) {
             return Err(Error::Cycle { frame: self.id, parent });
         }
+        if frames.character_carrying(parent).is_some() && self.world.carries_riders(self.id) {
+            frames.check_rideable(parent)?;
+        }
         let node = self.node();
         if (node.parent, &node.socket) == (parent, &socket)
             && (keep != Keep::Nothing || node.local.pose == Pose::IDENTITY)
@@ -105,5 +109,19 @@ impl FrameMut<'_> {
             self.node_mut().relative_span.to = self.node().relative;
         }
         Ok(())
+    }
+}
+
+impl World {
+    /// Whether anyone is on a frame or below it, or anything that takes characters into its frame.
+    fn carries_riders(&self, root: FrameId) -> bool {
+        let frames = &self.state.stage.frames;
+        let places = self
+            .volumes()
+            .filter(|it| it.role() != Role::Trigger)
+            .map(|it| it.frame())
+            .chain(self.seats().map(|it| it.frame()));
+        frames.subtree(root).into_iter().any(|id| frames[id].is_simulated())
+            || places.chain(self.characters().map(|it| it.frame())).any(|frame| frames.is_within(frame, root))
     }
 }

@@ -152,7 +152,7 @@ impl FrameMut<'_> {
     pub(crate) fn check_movable(&self) -> Result<(), Error> {
         match self.node().drive {
             Drive::Fixed => Err(Error::Fixed(self.id)),
-            Drive::Crate(_) | Drive::Body => Err(Error::Simulated(self.id.into())),
+            Drive::Crate(_) | Drive::Body | Drive::Character(_) => Err(Error::Simulated(self.id.into())),
             Drive::Game | Drive::Script(_) => Ok(()),
         }
     }

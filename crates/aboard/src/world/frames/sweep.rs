@@ -12,7 +12,7 @@ impl World {
     pub(crate) fn sweep_frame(&self, root: FrameId, travel: DVec3) -> Option<Hit> {
         let stage = &self.state.stage;
         let not_a_character = |object| !matches!(object, Object::Character(_));
-        let query = self.query().ignoring(root).only(&not_a_character);
+        let query = self.query().ignoring(root).without_attachments().only(&not_a_character);
         let mut first: Option<Hit> = None;
         let carried = |&id: &FrameId| !stage.frames[id].is_simulated() && !stage.frames[id].absolute.position;
         let mut frames = vec![root];

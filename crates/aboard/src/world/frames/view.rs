@@ -4,7 +4,7 @@ use aboard_math::{IntoVector, Pose, Rotator, rotation};
 use glam::{DQuat, DVec3};
 
 use crate::space::frame::{Drive, FrameNode, Moment};
-use crate::{Absolute, Error, FrameId, Motion, OnCrush, Playhead, SolidId, World};
+use crate::{Absolute, Error, FrameId, Motion, Object, OnCrush, Playhead, SolidId, World};
 
 /// A frame, for reading. From [`World::frame`].
 ///
@@ -41,6 +41,15 @@ impl<'a> FrameRef<'a> {
     /// The frame that it hangs from; none for the world.
     pub fn parent(self) -> Option<FrameId> {
         (self.id != FrameId::WORLD).then_some(self.node.parent)
+    }
+
+    /// The crate or the character that it is, if any.
+    pub fn owner(self) -> Option<Object> {
+        match self.node.drive {
+            Drive::Crate(id) => Some(id.into()),
+            Drive::Character(id) => Some(id.into()),
+            _ => None,
+        }
     }
 
     /// The frames that hang from it.

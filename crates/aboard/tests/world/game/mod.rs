@@ -2,6 +2,7 @@
 
 mod animation;
 mod crushing;
+mod editing;
 mod keyframes;
 mod mistakes;
 mod netcode;

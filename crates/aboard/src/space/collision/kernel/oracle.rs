@@ -9,8 +9,8 @@ use proptest::test_runner::RngSeed;
 
 use crate::Shape;
 use crate::space::collision::{Body, Primitive};
-use crate::space::tolerances::SLOP;
 use crate::space::frame::Transform;
+use crate::space::tolerances::SLOP;
 
 type Distance = Box<dyn Fn(DVec3) -> f64>;
 

@@ -1,25 +1,26 @@
 //! One character's tick.
 
-use glam::DVec3;
-
 use super::states::Controller;
-use super::{CharacterNode, Mode};
-use crate::CharacterId;
+use super::{CharacterNode, Mode, Moves, SWIMMING_DEPTH};
 use crate::kinematic::{Ride, Workspace};
+use crate::space::frame::Moment;
 use crate::space::scene::{SURROUNDINGS, Scene};
+use crate::{CharacterId, Role};
 
 /// State and input go in, and a new state comes out. It reads the world, and changes only the character.
 #[inline]
-pub(crate) fn step(id: CharacterId, node: &mut CharacterNode, scene: Scene, workspace: Workspace) {
+pub(crate) fn step(id: CharacterId, node: &mut CharacterNode, scene: Scene, moves: &Moves, workspace: Workspace) {
     let CharacterNode { rider, own } = node;
     rider.before = rider.now;
     own.pitch[0] = own.pitch[1];
+    // A move may begin at any time, so whoever has one never rests.
     let idle = rider.resting
+        && own.extras.is_none()
         && matches!(own.mode, Mode::Idle)
         && own.controls.is_quiet()
         && own.crouched == own.controls.input.crouch;
     if own.enabled && !(idle && is_plainly_left_alone(node, &scene)) {
-        run_controller(id, node, scene, workspace, idle);
+        run_controller(id, node, scene, moves, workspace, idle);
     }
     node.own.controls.spend();
 }
@@ -35,11 +36,26 @@ fn is_plainly_left_alone(CharacterNode { rider, own }: &CharacterNode, scene: &S
 }
 
 #[inline(never)]
-fn run_controller(id: CharacterId, node: &mut CharacterNode, scene: Scene, workspace: Workspace, idle: bool) {
+fn run_controller(
+    id: CharacterId,
+    node: &mut CharacterNode,
+    scene: Scene,
+    moves: &Moves,
+    workspace: Workspace,
+    idle: bool,
+) {
     let CharacterNode { rider, own } = node;
-    let mut turn =
-        Controller { id, ride: Ride::new(scene, workspace, rider, own.mover_config(id)), own, wish: DVec3::ZERO };
-    if !(idle && turn.ride.stays_at_rest() && !turn.is_deep_in_water()) {
-        turn.play();
+    let ride = Ride::new(scene, workspace, rider, own.mover_config(id));
+    let mut controller = Controller::new(id, own, ride);
+    if !(idle && controller.ride.stays_at_rest() && !is_deep_in_water(&controller)) {
+        controller.play(moves);
     }
+}
+
+/// Water may rise around one who rests.
+#[inline]
+fn is_deep_in_water(Controller { own, ride, .. }: &Controller) -> bool {
+    let (scene, ground) = (ride.sweep.scene, ride.rider.ground.map(|ground| ground.frame));
+    let chest = || ride.location(SWIMMING_DEPTH * own.settings.height - own.settings.radius, Moment::START);
+    scene.index.has(Role::Water) && scene.water_at(&chest(), ground).is_some()
 }
