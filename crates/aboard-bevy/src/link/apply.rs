@@ -13,7 +13,7 @@ use super::id::Kind;
 use super::part::BuiltShapes;
 use super::placement::{Watched, ancestors};
 use super::{BelongsTo, Drive, Edit, Link, Links, Mobility, Part, Placement, Trouble, bodies};
-use crate::{AboardError, AboardWorld, Body, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
+use crate::{AboardWorld, Body, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
 
 type Redefined = Or<(
     Changed<Frame>,
