@@ -56,7 +56,7 @@ fn main() -> Result<(), Error> {
     let player = world.add_character(Character::new().on(deck).with_move("wall run"))?;
 
     let mut ticks_on_the_wall = 0;
-    for tick in 0..200 {
+    for tick in 0..225 {
         let run = Input::walk([1.0, 0.0, 0.0]).in_space(Space::Frame).sprinting(true);
         world.set_input(player, run.jumping((30..70).contains(&tick)))?;
         world.step();

@@ -21,14 +21,14 @@ const MAX_BAND: f64 = 1e6;
 /// let mut world = World::default();
 /// let mut grid = Grid::default();
 /// grid.fill([-8, -1, -8], [7, -1, 7], Block::GRASS)?;
-/// let land = agents.add_solid(Solid::voxels(grid, 1.0))?;
-/// let player = agents.add_character(Character::new())?;
-/// agents.add_spawner(Spawner::new(land, player).every(1.0).limit(3).seed(7))?;
+/// let land = world.add_solid(Solid::voxels(grid, 1.0))?;
+/// let player = world.add_character(Character::new())?;
+/// world.add_spawner(Spawner::new(land, player).every(1.0).limit(3).seed(7))?;
 ///
 /// let mut blows = 0;
 /// for _ in 0..300 {
-///     agents.step();
-///     blows += agents.events().iter().filter(|event| matches!(event, Event::Attacked { .. })).count();
+///     world.step();
+///     blows += world.events().iter().filter(|event| matches!(event, Event::Attacked { .. })).count();
 /// }
 /// assert!(blows > 0);
 /// # Ok::<(), aboard::Error>(())
