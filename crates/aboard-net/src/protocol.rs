@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use aboard::glam::{DVec3, IVec3};
-use aboard::replica::{Change, Correction, Effects, MoveStatus, Press, ShipEdit, Taken, Thing};
+use aboard::replica::{Change, Correction, Effects, MoveStatus, Press, Taken, Thing};
 use aboard::voxel::Block;
-use aboard::{CharacterId, Event, Object, Parameter, ParameterWrite, Snapshot, SolidId};
+use aboard::{CharacterId, Event, Object, Parameter, ParameterWrite, Snapshot, SolidId, World};
 use serde::{Deserialize, Serialize};
 
 use crate::check::Check;
@@ -98,8 +98,9 @@ pub(crate) enum Up {
     Event(Event),
     Moves(Box<MoveStatus>),
     Press(Box<Press>),
-    /// With server authority; each holds until the next.
+    /// With server authority, or at a helm. Each holds until the next.
     Command(Command),
+    /// With server authority.
     Check(Box<Check>),
 }
 
@@ -124,7 +125,6 @@ pub(crate) enum Down {
     /// Metres a second to add to the client's character, in the world's axes.
     Shove(DVec3),
     Effects(Effects),
-    ShipEdit(Box<ShipEdit>),
 }
 
 pub(crate) fn check_length(message: &[u8]) -> Result<(), NetError> {
@@ -140,18 +140,16 @@ pub(crate) fn mover(event: &Event) -> Option<Thing> {
         | Event::Seated { character, .. }
         | Event::Unseated { character, .. } => character.into(),
         Event::Landed { who, .. } | Event::Crushed { who, .. } | Event::ChangedFrame { who, .. } => who,
-        Event::Struck { body, .. } => body.into(),
         _ => return None,
     };
     match who {
         Object::Character(id) => Some(Thing::Character(id)),
         Object::Crate(id) => Some(Thing::Crate(id)),
-        Object::Frame(id) => Some(Thing::Frame(id)),
         _ => None,
     }
 }
 
-/// What a client tells the host of, and is not told of: its character, and with owner authority its crate or ship.
+/// What a client tells the host of, and is not told of: its character, and with owner authority its crate.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Own {
     pub character: CharacterId,
@@ -166,6 +164,10 @@ impl Own {
     pub fn includes(self, thing: Option<Thing>) -> bool {
         self.things().any(|own| Some(own) == thing)
     }
+}
+
+pub(crate) fn held_by(world: &World, character: CharacterId) -> Option<Thing> {
+    world.character(character).ok()?.held_crate().map(Thing::Crate)
 }
 
 /// Each peer finds for itself who is in a trigger, so that it agrees with what that peer draws.

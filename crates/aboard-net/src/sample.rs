@@ -7,7 +7,7 @@ use aboard::replica::{self, Orientation, PoseUpdate, Thing};
 use aboard::{FrameId, Rotator, SolidId, State, World, rotation};
 
 use crate::Fault;
-use crate::stream::{CHANNELS, Connection, Key, Moment, Tag, Tracks, Values};
+use crate::stream::{CHANNELS, Key, Moment, Tag, Tracks, Values};
 
 /// Units in a metre, and in a degree of a rider's angles.
 const PER_METRE: f64 = 1000.0;
@@ -25,6 +25,10 @@ const PITCH: usize = 5;
 const UP: [usize; 2] = [8, 9];
 /// A frame's velocity is sent as well, since its steps are uneven once the host has played them back.
 const VELOCITY: usize = 6;
+const SPIN: usize = 9;
+/// Units in full input at a helm. Each axis takes `HELM_BITS` of a number.
+const PER_HELM: f64 = 500.0;
+const HELM_BITS: u64 = 10;
 
 const STATES: [State; 12] = {
     use State::*;
@@ -81,12 +85,27 @@ fn direction(values: &Values, channels: [usize; 2]) -> DVec3 {
     DVec3::new(-around.0 * above.1, above.0, -around.1 * above.1)
 }
 
+fn packed(shares: DVec3) -> u64 {
+    let units = (shares * PER_HELM).round().to_array();
+    units.iter().fold(0, |bits, &unit| bits << HELM_BITS | (unit.abs() as u64) << 1 | u64::from(unit < 0.0))
+}
+
+fn unpacked(bits: u64) -> DVec3 {
+    let share = |bits: u64| (bits >> 1) as f64 / if bits & 1 == 1 { -PER_HELM } else { PER_HELM };
+    DVec3::from_array([2, 1, 0].map(|axis| share((bits >> (axis * HELM_BITS)) % (1 << HELM_BITS))))
+}
+
 /// Adds the world's pose update of `thing` to its track.
 pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
     let Some(seen) = replica::pose_update(world, thing) else { return };
     let askew = matches!(seen.orientation, Orientation::Upright { up: Some(_), .. });
     let landed = matches!(seen.orientation, Orientation::Free { landed: true, .. });
     let state = STATES.iter().position(|&state| state == seen.state).unwrap_or(0) as u64;
+    // A frame has no ground and no link, so their places hold its helm.
+    let [link, ground] = match seen.helm {
+        Some([direction, steer]) => [packed(direction) + 1, packed(steer)],
+        None => [seen.link, seen.ground.map_or(0, |solid| solid.to_bits().wrapping_add(1))],
+    };
     let tag = Tag {
         generation: generation(thing),
         frame: seen.frame.to_bits(),
@@ -95,14 +114,16 @@ pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
             | (u64::from(seen.crouched) * CROUCHED)
             | (u64::from(askew) * ASKEW)
             | (u64::from(landed) * LANDED),
-        ground: seen.ground.map_or(0, |solid| solid.to_bits().wrapping_add(1)),
-        link: seen.link,
+        ground,
+        link,
     };
     tracks.record(key(thing), world.tick(), tag, millimetres(seen.velocity / world.tick_rate()), |previous| {
         let mut values = *previous;
         values[..3].copy_from_slice(&millimetres(seen.position)[..3]);
         match seen.orientation {
-            Orientation::Free { rotation, .. } => {
+            Orientation::Free { rotation, spin, .. } => {
+                values[SPIN..]
+                    .copy_from_slice(&spin.to_array().map(|it| (it.to_degrees() * PER_FRAME_DEGREE).round() as i64));
                 values[VELOCITY..][..3].copy_from_slice(&millimetres(seen.velocity)[..3]);
                 let Rotator { yaw, pitch, roll } = Rotator::from_rotation(rotation);
                 for (value, degrees) in values[3..CHANNELS].iter_mut().zip([yaw, pitch, roll]) {
@@ -120,25 +141,37 @@ pub(crate) fn record(tracks: &mut Tracks, world: &World, thing: Thing) {
     });
 }
 
-/// The pose update of `thing` that is being played, and the tick of the sample that it starts from.
-pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Option<(u64, PoseUpdate)>, Fault> {
-    let is_overdue = from.is_starved();
-    let found = from.tracks.at(key(thing), from.time()).filter(|moment| moment.tag.generation == generation(thing));
-    let Some(Moment { tick, tag, from, to, fraction, steps }) = found else { return Ok(None) };
+/// A track at one time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Played {
+    pub seen: PoseUpdate,
+    /// That of the sample that it starts from.
+    pub tick: u64,
+    /// Ticks for which it has been held still for want of a newer sample.
+    pub overdue: f64,
+}
+
+/// The pose update of `thing` at `time`, in ticks.
+pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> Result<Option<Played>, Fault> {
+    let found = tracks.at(key(thing), time).filter(|moment| moment.tag.generation == generation(thing));
+    let Some(Moment { tick, tag, from, to, fraction, steps, overdue }) = found else { return Ok(None) };
     let position = metres(&from).lerp(metres(&to), fraction);
     let state = STATES.get((tag.state & STATE_MASK) as usize).filter(|_| position.abs().max_element() <= MAX_METRES);
     let &state = state.ok_or_else(|| Fault::malformed("a pose is out of range"))?;
     let mut velocity = metres(&steps) * tick_rate;
-    let orientation = if let Thing::Frame(_) = thing {
+    let is_frame = matches!(thing, Thing::Frame(_));
+    let orientation = if is_frame {
         let rotation = |values: Values| {
             let [yaw, pitch, roll] = [3, 4, 5].map(|i| values[i] as f64 / PER_FRAME_DEGREE);
             Rotator::new(yaw, pitch, roll).to_quat()
         };
         velocity = metres(&from[VELOCITY..]).lerp(metres(&to[VELOCITY..]), fraction);
-        let earlier = rotation(array::from_fn(|i| from[i] - steps[i]));
+        let spin = |values: Values| {
+            DVec3::from_array(array::from_fn(|i| (values[SPIN + i] as f64 / PER_FRAME_DEGREE).to_radians()))
+        };
         Orientation::Free {
             rotation: rotation::slerp(rotation(from), rotation(to), fraction),
-            spin: rotation::to_turn(rotation(from) * earlier.conjugate()) * tick_rate.to_radians(),
+            spin: spin(from).lerp(spin(to), fraction).clamp_length_max(MAX_SPEED),
             landed: tag.state & LANDED != 0,
         }
     } else {
@@ -162,9 +195,10 @@ pub(crate) fn play(from: &Connection, thing: Thing, tick_rate: f64) -> Result<Op
         orientation,
         state,
         crouched: tag.state & CROUCHED != 0,
-        ground: tag.ground.checked_sub(1).map(SolidId::from_bits),
+        ground: tag.ground.checked_sub(1).filter(|_| !is_frame).map(SolidId::from_bits),
         link: tag.link,
-        is_overdue,
+        helm: tag.link.checked_sub(1).filter(|_| is_frame).map(|direction| [direction, tag.ground].map(unpacked)),
+        is_out_of_step: false,
     };
-    Ok(Some((tick, seen)))
+    Ok(Some(Played { tick, overdue, seen }))
 }

@@ -16,6 +16,9 @@ const MAX_MILLISECONDS: f64 = 5000.0;
 /// A world as large as may be sent takes about this many exchanges over a perfect link.
 const MAX_JOINING_ROUNDS: usize = 1000;
 
+/// A lost packet's input is in the next ones too.
+const REPEATS_AWAITED: u64 = 2;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Over a simulated network")]
 pub struct NetArgs {
@@ -51,15 +54,29 @@ impl NetArgs {
 
         let (first, last) = (level.world().tick(), (seconds * level.world().tick_rate()).round() as u64);
         let (mut cost, progress) = (Cost::default(), progress(last.saturating_sub(first)));
+        let lead = self.lead(level.world().tick_rate());
         recorder.add_tick(first, &game.guests[view].world, &game.names)?;
         for tick in first + 1..=last {
-            let refusals = cost.of(|| game.step(level)).with_context(|| format!("at tick {tick}"))?;
+            let refusals =
+                cost.of(|| game.step(level, tick > first + lead)).with_context(|| format!("at tick {tick}"))?;
             refusals.iter().try_for_each(|it| recorder.add_refusal(tick, it, level.world(), &game.names))?;
             recorder.add_tick(tick, &game.guests[view].world, &game.names)?;
             progress.inc(1);
         }
+        while level.world().tick() < last {
+            game.step_host(level)
+                .iter()
+                .try_for_each(|it| recorder.add_refusal(last, it, level.world(), &game.names))?;
+            game.link.advance(Duration::from_secs_f64(1.0 / level.world().tick_rate()));
+        }
         *level.world_mut() = game.host.world_to_save(level.world());
         Ok(cost)
+    }
+
+    /// The ticks that clients play ahead of the host, so that their input is in time. Their clocks would find the same.
+    fn lead(&self, tick_rate: f64) -> u64 {
+        let travel = ((self.latency + self.jitter) / 1e3 * tick_rate).ceil() as u64;
+        1 + travel + if self.loss > 0.0 { REPEATS_AWAITED } else { 0 }
     }
 
     fn view(&self, level: &Level, characters: &[CharacterId]) -> Result<usize> {
@@ -120,18 +137,12 @@ impl Game {
         bail!("the world is too large to send")
     }
 
-    fn step(&mut self, level: &mut Level) -> Result<Vec<Refusal>> {
-        let cues: Vec<Cue> = level.script().at(level.world().tick()).collect();
-        let mut refusals = Vec::new();
+    fn step(&mut self, level: &mut Level, has_host_begun: bool) -> Result<Vec<Refusal>> {
+        let mut refusals = if has_host_begun { self.step_host(level) } else { Vec::new() };
+        let cues: Vec<Cue> = level.script().at(self.guests[0].world.tick()).collect();
         for cue in cues {
             let guest = self.guests.iter_mut().find(|guest| cue.object() == guest.character.into());
-            refusals.extend(cue.play(guest.map_or(level.world_mut(), |guest| &mut guest.world)));
-        }
-        self.host.step(level.world_mut());
-        for event in level.world().events() {
-            if let Event::Spawned { character, .. } = *event {
-                keep_name(&mut self.names, level, character);
-            }
+            refusals.extend(guest.and_then(|guest| cue.play(&mut guest.world)));
         }
         for Guest { character, client, world } in &mut self.guests {
             let name = || level.names().label(level.world(), *character);
@@ -139,6 +150,19 @@ impl Game {
         }
         self.link.advance(Duration::from_secs_f64(1.0 / level.world().tick_rate()));
         Ok(refusals)
+    }
+
+    fn step_host(&mut self, level: &mut Level) -> Vec<Refusal> {
+        let is_the_hosts = |cue: &Cue| self.guests.iter().all(|guest| cue.object() != guest.character.into());
+        let cues: Vec<Cue> = level.script().at(level.world().tick()).filter(is_the_hosts).collect();
+        let refusals = cues.into_iter().filter_map(|cue| cue.play(level.world_mut())).collect();
+        self.host.step(level.world_mut());
+        for event in level.world().events() {
+            if let Event::Spawned { character, .. } = *event {
+                keep_name(&mut self.names, level, character);
+            }
+        }
+        refusals
     }
 }
 

@@ -1,4 +1,4 @@
-//! Keeps a client's tick near the host's, so that both compute scripted frames at the same moment.
+//! Keeps a client's tick ahead of the host's by just enough that its input arrives in time for the tick that it is of.
 
 /// Seconds of error that are left to the pace.
 const TOLERATED_SECONDS: f64 = 0.25;
@@ -16,7 +16,7 @@ pub(super) enum Beat {
 }
 
 pub(super) struct Clock {
-    /// Ticks that the host is ahead by.
+    /// Ticks that the client is behind where it should be.
     error: f64,
     second: f64,
     newest_heard: u64,
@@ -37,16 +37,16 @@ impl Clock {
         1.0 + (self.error / self.second).clamp(-MAX_SLEW, MAX_SLEW)
     }
 
-    /// What to do for the tick after `tick`, given the host's newest tick and the round trip in ticks.
-    pub fn beat(&mut self, tick: u64, newest: u64, round_trip: Option<f64>) -> Beat {
+    /// What to do for the tick after `tick`, given the host's newest tick and how many ticks to be ahead of that.
+    pub fn beat(&mut self, tick: u64, newest: u64, lead: Option<f64>) -> Beat {
         let (tolerated, is_setting) = (TOLERATED_SECONDS * self.second, !self.knows_round_trip);
         // In an outage the newest tick stands still, which says nothing about the host's clock.
         if std::mem::replace(&mut self.newest_heard, newest) < newest {
-            let measured = newest as f64 + round_trip.unwrap_or(0.0) / 2.0 - (tick + 1) as f64;
+            let measured = newest as f64 + lead.unwrap_or(0.0) - (tick + 1) as f64;
             // A packet can be late but never early, so one from far ahead is believed at once.
             let is_certain = is_setting || measured > tolerated;
             self.error = if is_certain { measured } else { self.error + TRUST * (measured - self.error) };
-            self.knows_round_trip = round_trip.is_some();
+            self.knows_round_trip = lead.is_some();
         }
         if self.error > if is_setting { 1.0 } else { tolerated } {
             return Beat::Skip(std::mem::take(&mut self.error).round() as u64);

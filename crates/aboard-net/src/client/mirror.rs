@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aboard::replica::{self, Phase, Thing};
+use aboard::replica::{self, Phase, PoseUpdate, Thing};
 use aboard::{CharacterId, World};
 
+use super::forecast::Forecast;
+use crate::protocol::held_by;
 use crate::smoothing::HandoverSmoother;
 use crate::stream::Connection;
-use crate::{Authority, Fault, sample};
+use crate::{Fault, sample};
 
 /// A longer fall may never end, and meanwhile the host's game may have put the crate elsewhere.
 const MAX_FALL_SECONDS: f64 = 3.0;
@@ -15,7 +17,8 @@ const MAX_FALL_SECONDS: f64 = 3.0;
 #[derive(Default)]
 pub(super) struct Mirror {
     handovers: HandoverSmoother,
-    /// The crate or ship that the client simulates besides its character.
+    forecast: Forecast,
+    /// The crate that the client simulates besides its character.
     controlled: Option<Thing>,
     lingering: BTreeMap<Thing, Lingering>,
 }
@@ -50,6 +53,11 @@ impl Mirror {
         self.handovers = HandoverSmoother::default();
     }
 
+    /// Before the world steps.
+    pub fn forecast(&mut self, world: &World, own: CharacterId, connection: &Connection) -> Result<(), Fault> {
+        self.forecast.advance(world, own, connection, &mut self.handovers)
+    }
+
     pub fn place(
         &mut self,
         world: &mut World,
@@ -64,8 +72,13 @@ impl Mirror {
                 && !self.lingering.contains_key(thing)
         };
         for thing in replica::moving_things(world).filter(is_remote).collect::<Vec<_>>() {
-            let played = sample::play(connection, thing, world.tick_rate())?;
-            self.handovers.place(world, thing, played.as_ref().map(|it| &it.1));
+            let mut seen = self.forecast.pose_update(thing);
+            let mut is_out_of_step = self.forecast.has_switched(thing);
+            if seen.is_none() {
+                seen = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?.map(|it| it.seen);
+                is_out_of_step |= connection.is_starved();
+            }
+            self.handovers.place(world, thing, seen.map(|seen| PoseUpdate { is_out_of_step, ..seen }).as_ref());
         }
         Ok(())
     }
@@ -76,9 +89,8 @@ impl Mirror {
     }
 
     /// Takes over what the character has taken, and gives up what it has left.
-    pub fn update(&mut self, world: &mut World, own: CharacterId, authority: Authority, connection: &mut Connection) {
-        let is_simulated = |thing: &Thing| authority == Authority::Owner || matches!(thing, Thing::Crate(_));
-        let controlled = replica::controlled(world, own).filter(is_simulated);
+    pub fn update(&mut self, world: &mut World, own: CharacterId, connection: &mut Connection) {
+        let controlled = held_by(world, own);
         let old = std::mem::replace(&mut self.controlled, controlled);
         if old != controlled {
             let delay = (world.tick() as f64 - connection.time()).max(0.0);

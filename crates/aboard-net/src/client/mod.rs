@@ -3,7 +3,9 @@
 mod catch_up;
 mod clock;
 mod edits;
+mod forecast;
 mod mirror;
+mod oncoming;
 mod prediction;
 mod session;
 mod settling;
@@ -193,6 +195,7 @@ impl Client {
                 if steps {
                     session.step(world, &self.settings, &mut self.events)?;
                 } else {
+                    session.let_go(world);
                     session.rest(world, &mut self.events)?;
                 }
                 session.send(&mut *self.transport, world)?;

@@ -21,6 +21,7 @@ pub(super) struct Prediction {
     /// What the game asked, while the command made from it stands in.
     asked: Input,
     last_check: Option<Check>,
+    is_paused: bool,
 }
 
 impl Prediction {
@@ -31,17 +32,19 @@ impl Prediction {
         self.history.begin_tick(world);
         command.give(world, own);
         // The host has dropped what it held if it waited in vain, so it is also told afresh now and then.
-        let is_news = self.commands.back().is_none_or(|last| last.1 != command);
+        let is_news = std::mem::take(&mut self.is_paused) || self.commands.back().is_none_or(|last| last.1 != command);
         if is_news || (command != Command::default() && world.tick().is_multiple_of(8 * CHECK_TICKS)) {
             append(notes, &Up::Command(command));
         }
+        // A pause that skipped no tick left a command for this one.
+        self.commands.pop_back_if(|last| last.0 == world.tick());
         self.commands.push_back((world.tick(), command));
     }
 
-    /// Before skipping ticks, for which the host should do nothing.
-    pub fn pause(&mut self, world: &World, notes: &mut Vec<u8>) {
-        append(notes, &Up::Command(Command::default()));
-        self.commands.push_back((world.tick(), Command::default()));
+    /// The host has been told to give it no input from the next tick on.
+    pub fn pause(&mut self, world: &World) {
+        self.is_paused = true;
+        self.commands.push_back((world.tick() + 1, Command::default()));
     }
 
     /// Once the world has stepped.

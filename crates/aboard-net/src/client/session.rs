@@ -7,8 +7,10 @@ use super::catch_up::CatchUp;
 use super::clock::{Beat, Clock};
 use super::edits::Edits;
 use super::mirror::Mirror;
+use super::oncoming::Oncoming;
 use super::prediction::Prediction;
-use crate::fault::append;
+use crate::command::Command;
+use crate::fault::{append, encode};
 use crate::move_status::KnownStatus;
 use crate::protocol::{Down, Own, Up, Welcome, is_local, mover};
 use crate::settings::Ticks;
@@ -28,6 +30,9 @@ pub(super) struct Session {
     /// With owner authority: the samples of what it simulates, and what the host knows of its moves.
     tracks: Tracks,
     move_status: KnownStatus,
+    helm: Command,
+    /// It has told the host to give the character no input.
+    is_idle: bool,
     /// Encoded, for the end of the tick.
     notes: Vec<u8>,
 }
@@ -58,7 +63,7 @@ impl Session {
         // The host sends nothing for what is at rest, and a crate taken in vain must find its way back.
         replica::moving_things(world).for_each(|thing| sample::record(&mut connection.tracks, world, thing));
         let (mut mirror, mut edits) = (Mirror::default(), Edits::default());
-        mirror.update(world, character, authority, &mut connection);
+        mirror.update(world, character, &mut connection);
         edits.accept_world(world);
         Ok(Self {
             character,
@@ -71,6 +76,8 @@ impl Session {
             prediction: (authority == Authority::Server).then(Prediction::default),
             tracks: Tracks::new(ticks.second),
             move_status: KnownStatus::default(),
+            helm: Command::default(),
+            is_idle: false,
             notes: Vec::new(),
         })
     }
@@ -108,16 +115,21 @@ impl Session {
         if settings.follows_clock && !self.keep_time(world) {
             return Ok(());
         }
+        self.is_idle = false;
         self.tell_of_game(world, settings);
         let deferred = self.play_notes(world, events)?;
         self.catch_up.advance(world);
-        let (own, mut placed) = (self.character, Ok(()));
+        let (own, mut placed, mut oncoming) = (self.character, Ok(()), Oncoming::default());
+        self.tell_of_helm(world);
+        self.mirror.forecast(world, own, &self.connection)?;
         replica::step(world, |world, phase| {
             self.mirror.place(world, phase, own, &self.connection).unwrap_or_else(|fault| placed = Err(fault));
-            if let (Some(prediction), Phase::Riders) = (&mut self.prediction, phase) {
-                prediction.command(world, own, &mut self.notes);
+            if phase == Phase::Riders {
+                oncoming.bring_forward(world, own, (world.tick() as f64 - self.connection.time()) / world.tick_rate());
+                self.prediction.iter_mut().for_each(|prediction| prediction.command(world, own, &mut self.notes));
             }
         });
+        oncoming.put_back(world);
         placed?;
         self.prediction.iter_mut().for_each(|prediction| prediction.remember(world));
         // The host tells of the rest, even of a crate that this client predicts.
@@ -127,7 +139,7 @@ impl Session {
             events.push(ClientEvent::Corrected);
         }
         let simulated = self.own();
-        self.mirror.update(world, own, self.authority(), &mut self.connection);
+        self.mirror.update(world, own, &mut self.connection);
         match &mut self.prediction {
             Some(prediction) => prediction.end_tick(world, own, &mut self.notes),
             None => self.tell_of_move(world, simulated),
@@ -156,19 +168,37 @@ impl Session {
 
     /// Returns whether to step.
     fn keep_time(&mut self, world: &mut World) -> bool {
-        match self.clock.beat(world.tick(), self.connection.newest_tick(), self.connection.round_trip()) {
+        match self.clock.beat(world.tick(), self.connection.newest_tick(), self.connection.lead()) {
             Beat::Step => {}
             Beat::Wait => {
                 replica::stand_still(world);
                 return false;
             }
             Beat::Skip(ticks) => {
-                self.prediction.iter_mut().for_each(|prediction| prediction.pause(world, &mut self.notes));
-                self.connection.write_notes(world.tick() + 1, std::mem::take(&mut self.notes));
+                self.let_go(world);
                 replica::set_tick(world, world.tick() + ticks);
             }
         }
         true
+    }
+
+    /// Before a pause or a skip. The host would otherwise go on with the last input.
+    pub fn let_go(&mut self, world: &World) {
+        self.connection.write_notes(world.tick(), std::mem::take(&mut self.notes));
+        if !std::mem::replace(&mut self.is_idle, true) {
+            self.helm = Command::default();
+            self.prediction.iter_mut().for_each(|prediction| prediction.pause(world));
+            self.connection.write_notes(world.tick() + 1, encode(&Up::Command(Command::default())));
+        }
+    }
+
+    /// With owner authority the host has no other word of a pilot's input.
+    fn tell_of_helm(&mut self, world: &World) {
+        let is_flying = self.prediction.is_none() && replica::flown_by(world, self.character).is_some();
+        let command = Command::of(world, self.character).filter(|_| is_flying).unwrap_or_default().held();
+        if std::mem::replace(&mut self.helm, command) != command {
+            self.tell(&Up::Command(command));
+        }
     }
 
     /// Tells of what the game has done since the last tick.
@@ -206,12 +236,6 @@ impl Session {
                     }
                     Down::Denied(_) => {}
                     Down::Effects(effects) => effects.give(world, own).map_err(Fault::malformed)?,
-                    Down::ShipEdit(ship_edit) => {
-                        if ship_edit.is_teleport() {
-                            self.tell(&Up::Corrected);
-                        }
-                        ship_edit.apply(world).map_err(Fault::malformed)?;
-                    }
                     Down::Shove(change) => {
                         let velocity = world.character(own).map(|it| it.velocity() + change);
                         drop(velocity.and_then(|velocity| world.character_mut(own)?.set_velocity(velocity)));

@@ -16,13 +16,14 @@ pub(super) struct Settling {
     welcomed_at: u64,
     /// Poses from before this tick were dropped during the download.
     first_heard: Option<u64>,
+    last_heard: u64,
     calm_steps: u8,
 }
 
 impl Settling {
     pub fn new(session: Session, world: World) -> Self {
         let events = vec![ClientEvent::Joined { character: session.character }];
-        Self { welcomed_at: world.tick(), session, world, events, first_heard: None, calm_steps: 0 }
+        Self { welcomed_at: world.tick(), session, world, events, first_heard: None, last_heard: 0, calm_steps: 0 }
     }
 
     /// Returns whether the world is fit to be drawn.
@@ -30,6 +31,11 @@ impl Settling {
         let connection = &mut self.session.connection;
         if connection.newest_tick() == self.welcomed_at || connection.peer_is_paused() {
             return Ok(connection.round_trip().is_some());
+        }
+        // A game that polls faster than the host ticks must not run ahead by that.
+        let is_news = std::mem::replace(&mut self.last_heard, connection.newest_tick()) < connection.newest_tick();
+        if !is_news || !connection.knows_lead() {
+            return Ok(false);
         }
         let first_heard = *self.first_heard.get_or_insert(connection.newest_tick());
         let has_notes = connection.complete_tick() >= first_heard;

@@ -48,9 +48,8 @@ impl Driven {
 
     pub fn hear(&mut self, tick: u64, note: Up) -> Result<(), Fault> {
         match &note {
-            Up::Command(command) => command.intent().check().map_err(Fault::malformed)?,
             Up::Check(check) if !check.is_finite() => return Err(Fault::malformed("a prediction is not finite")),
-            Up::Check(_) | Up::Corrected => {}
+            Up::Command(_) | Up::Check(_) | Up::Corrected => {}
             _ => return Err(Fault::malformed("a note is for owner authority")),
         }
         self.waiting.push_back((tick, note));

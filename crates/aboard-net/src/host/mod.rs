@@ -3,6 +3,7 @@
 mod broadcaster;
 mod driven;
 mod edits;
+mod helmsman;
 mod owned;
 mod player;
 mod transfer;
@@ -137,10 +138,10 @@ impl Host {
         self.drop_leavers(world);
         self.history.begin_tick(world);
         replica::step(world, |world, phase| {
-            // Ships and crates first, since characters stand on them.
             let (players, leaving, handovers) = (&mut self.players, &mut self.leaving, &mut self.handovers);
-            for_each(players, leaving, |_, player| player.place_controlled(world, phase, handovers));
             if phase == Phase::Riders {
+                // Crates first, since characters stand on them.
+                for_each(players, leaving, |_, player| player.place_crate(world, handovers));
                 for_each(players, leaving, |_, player| player.place_character(world, handovers));
             }
         });

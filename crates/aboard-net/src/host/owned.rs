@@ -1,12 +1,10 @@
 //! Owner authority: the client says where its character is, and the host confirms what it takes.
 
-use aboard::replica::{
-    self, Baseline, Correction, Effects, HostEdit, Phase, PoseUpdate, Press, ShipBaseline, Taken, Thing,
-};
+use aboard::replica::{self, Baseline, Correction, Effects, HostEdit, PoseUpdate, Press, Taken, Thing};
 use aboard::{CharacterId, Event, State, World};
 
 use crate::fault::append;
-use crate::protocol::{Down, Own, Up, mover};
+use crate::protocol::{Down, Own, Up, held_by, mover};
 use crate::smoothing::HandoverSmoother;
 use crate::stream::Connection;
 use crate::{Fault, sample};
@@ -20,14 +18,13 @@ const MAX_CLOSING_SPEED: f64 = 1e3 * sample::MAX_SPEED;
 
 pub(super) struct Owned {
     character: CharacterId,
-    /// The crate or ship that the client simulates besides.
+    /// The crate that the client simulates besides.
     controlled: Option<Thing>,
     /// What it had as the tick began.
     had: Option<Taken>,
     /// The claim last denied, and the tick at which to look at it again.
     denied: Option<(Taken, u64)>,
     baseline: Option<Baseline>,
-    ship_baseline: Option<ShipBaseline>,
     press: Option<Press>,
     /// Its samples say nothing while a correction is on its way, nor if they are from before it arrived.
     corrections_unanswered: u32,
@@ -37,19 +34,8 @@ pub(super) struct Owned {
 
 impl Owned {
     pub fn new(character: CharacterId) -> Self {
-        let (controlled, had, denied, baseline, ship_baseline, press, events) = Default::default();
-        Self {
-            character,
-            controlled,
-            had,
-            denied,
-            baseline,
-            ship_baseline,
-            press,
-            corrections_unanswered: 0,
-            trusted_from: 0,
-            events,
-        }
+        let (controlled, had, denied, baseline, press, events) = Default::default();
+        Self { character, controlled, had, denied, baseline, press, corrections_unanswered: 0, trusted_from: 0, events }
     }
 
     pub fn own(&self) -> Own {
@@ -57,12 +43,10 @@ impl Owned {
     }
 
     pub fn baseline(&mut self, world: &World) {
-        self.ship_baseline =
-            if let Some(Thing::Frame(ship)) = self.controlled { ShipBaseline::of(world, ship) } else { None };
         self.baseline = Baseline::of(world, self.character);
     }
 
-    /// Passes on what the host's game did to the character and its ship. Returns the tick up to which notes are due.
+    /// Passes on what the host's game did to the character. Returns the tick up to which notes are due.
     pub fn begin_tick(&mut self, world: &mut World, connection: &mut Connection, notes: &mut Vec<u8>) -> u64 {
         // Taken first, since a correction would hand them over as well.
         let effects = Effects::take(world, self.character);
@@ -79,13 +63,9 @@ impl Owned {
         if let Some(effects) = effects {
             append(notes, &Down::Effects(effects));
         }
-        if let Some(ship_edit) = self.ship_baseline.and_then(|baseline| baseline.ship_edit(world)) {
-            self.corrections_unanswered += u32::from(ship_edit.is_teleport());
-            append(notes, &Down::ShipEdit(ship_edit.into()));
-        }
         self.had = replica::taken_by(world, self.character);
         self.update_controlled(world);
-        connection.advance(u64::MAX, 0);
+        connection.advance(world.tick() + 1, 0);
         connection.time() as u64
     }
 
@@ -97,46 +77,33 @@ impl Owned {
             Up::Moves(status) if self.corrections_unanswered > 0 => drop(status),
             Up::Moves(status) => status.show(world, self.character).map_err(Fault::malformed)?,
             Up::Press(press) => self.press = press.check().map(|()| Some(*press)).map_err(Fault::malformed)?,
-            Up::Event(Event::Landed { speed, .. } | Event::Struck { speed, .. })
-                if !(0.0..=MAX_CLOSING_SPEED).contains(&speed) =>
-            {
+            Up::Event(Event::Landed { speed, .. }) if !(0.0..=MAX_CLOSING_SPEED).contains(&speed) => {
                 return Err(Fault::malformed("a speed is out of range"));
-            }
-            Up::Event(Event::Struck { point, normal, impulse, .. })
-                if !(point.is_finite() && normal.is_normalized() && impulse.is_finite() && impulse >= 0.0) =>
-            {
-                return Err(Fault::malformed("a blow is out of range"));
             }
             Up::Event(event) if self.own().includes(mover(&event)) => {
                 self.events.extend((self.events.len() < MAX_EVENTS).then_some(event));
             }
-            // It went ahead with a crate or ship that it has not got.
-            Up::Event(event) if matches!(mover(&event), Some(Thing::Crate(_) | Thing::Frame(_))) => {}
+            // It went ahead with a crate that it has not got.
+            Up::Event(event) if matches!(mover(&event), Some(Thing::Crate(_))) => {}
+            Up::Command(_) => {}
             _ => return Err(Fault::malformed("a note is about another's character, or is for server authority")),
         }
         Ok(())
     }
 
     fn pose_update(&self, world: &World, connection: &Connection, thing: Thing) -> Result<Option<PoseUpdate>, Fault> {
-        let played = sample::play(connection, thing, world.tick_rate())?;
-        Ok(played.filter(|(tick, _)| self.corrections_unanswered == 0 && *tick >= self.trusted_from).map(|it| it.1))
+        let played = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?;
+        Ok(played.filter(|it| self.corrections_unanswered == 0 && it.tick >= self.trusted_from).map(|it| it.seen))
     }
 
-    pub fn place_controlled(
+    pub fn place_crate(
         &self,
         world: &mut World,
-        phase: Phase,
         handovers: &mut HandoverSmoother,
         connection: &Connection,
     ) -> Result<(), Fault> {
-        let Some(thing) = self.controlled.filter(|thing| thing.phase() == phase) else { return Ok(()) };
-        let owner = self.pose_update(world, connection, Thing::Character(self.character))?;
-        // A ship whose pilot stands up in this tick must not miss the tick's flight.
-        if phase == Phase::Frames && owner.is_some_and(|owner| owner.taken() != self.had) {
-            replica::hand_back(world, thing);
-        } else {
-            handovers.place(world, thing, self.pose_update(world, connection, thing)?.as_ref());
-        }
+        let Some(thing) = self.controlled else { return Ok(()) };
+        handovers.place(world, thing, self.pose_update(world, connection, thing)?.as_ref());
         Ok(())
     }
 
@@ -171,7 +138,7 @@ impl Owned {
     }
 
     fn update_controlled(&mut self, world: &mut World) {
-        let controlled = replica::controlled(world, self.character);
+        let controlled = held_by(world, self.character);
         if let Some(old) = std::mem::replace(&mut self.controlled, controlled).filter(|&old| Some(old) != controlled) {
             replica::hand_back(world, old);
         }

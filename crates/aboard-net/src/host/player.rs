@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use aboard::replica::{self, Phase, Thing};
+use aboard::replica::{self, Thing};
 use aboard::{CharacterId, Parameter, World};
 
 use super::broadcaster::TickUpdate;
 use super::driven::{Driven, Driver};
 use super::edits::EditAllowance;
+use super::helmsman::Helmsman;
 use super::owned::Owned;
 use super::transfer::WorldTransfer;
 use super::{HostEvent, PlayerId};
@@ -39,6 +40,7 @@ pub(super) struct Player {
     /// Which of the tick's parameter writes came from it.
     own_writes: Range<usize>,
     edits: EditAllowance,
+    helmsman: Helmsman,
 }
 
 impl Player {
@@ -60,6 +62,7 @@ impl Player {
             notes: Vec::new(),
             own_writes: 0..0,
             edits,
+            helmsman: Helmsman::default(),
         }
     }
 
@@ -100,6 +103,9 @@ impl Player {
         let first_write = replica::pending_writes(world).len();
         while let Some((tick, notes)) = self.connection.take_notes(due)? {
             for note in notes {
+                if let Up::Command(command) = note {
+                    self.helmsman.hear(command)?;
+                }
                 match (note, &mut self.role) {
                     (Up::Write(name, value), _) => write(world, self.character, &name, value)?,
                     (Up::Edit(edit), _) => {
@@ -113,7 +119,7 @@ impl Player {
             }
         }
         self.own_writes = first_write..replica::pending_writes(world).len();
-        Ok(())
+        self.helmsman.steer(world, self.character, &self.connection, self.ticks)
     }
 
     /// The same while the host is paused, for the game's messages alone.
@@ -125,14 +131,9 @@ impl Player {
         })
     }
 
-    pub fn place_controlled(
-        &self,
-        world: &mut World,
-        phase: Phase,
-        handovers: &mut HandoverSmoother,
-    ) -> Result<(), Fault> {
+    pub fn place_crate(&self, world: &mut World, handovers: &mut HandoverSmoother) -> Result<(), Fault> {
         let Role::Owned(owned) = &self.role else { return Ok(()) };
-        owned.place_controlled(world, phase, handovers, &self.connection)
+        owned.place_crate(world, handovers, &self.connection)
     }
 
     pub fn place_character(&mut self, world: &mut World, handovers: &mut HandoverSmoother) -> Result<(), Fault> {

@@ -28,6 +28,13 @@ impl HandoverSmoother {
         });
     }
 
+    /// Hides that a thing which was to be put at `old` in this tick will be put at `new`.
+    pub fn hide_jump(&mut self, thing: Thing, old: Pose, new: Pose) {
+        let offset = self.offsets.entry(thing).or_insert(Pose::IDENTITY);
+        offset.position += old.position - new.position;
+        offset.rotation = (offset.rotation * old.rotation * new.rotation.conjugate()).normalize();
+    }
+
     /// `expected` is where the thing would be had nothing jumped, if something has.
     fn offset(&mut self, thing: Thing, target: Pose, expected: Option<Pose>, seen: &PoseUpdate, dt: f64) -> Pose {
         let offset = match (expected, self.offsets.remove(&thing)) {

@@ -17,7 +17,7 @@ const MAX_VALUE: u64 = 1 << 53;
 
 const POSITION: Range<usize> = 0..3;
 /// Channels that tend to change together; a group that is as predicted costs one bit.
-const ANGLES: [Range<usize>; 3] = [3..4, 4..6, 6..10];
+const ANGLES: [Range<usize>; 3] = [3..4, 4..6, 6..CHANNELS];
 /// Predicting across a round trip is seldom exact, so those differences start with some plain bits.
 const FAR: u32 = 3;
 const NEAR: u32 = 0;
@@ -236,7 +236,7 @@ mod tests {
 
         #[test]
         fn whatever_arrives_is_exactly_what_was_recorded(
-            ticks in prop::collection::vec((prop::array::uniform10(value()), 0..9u64, any::<[bool; 3]>()), 1..40),
+            ticks in prop::collection::vec((prop::array::uniform12(value()), 0..9u64, any::<[bool; 3]>()), 1..40),
             key: Key,
         ) {
             let (mut sent, mut received, mut known) = (Tracks::new(60), Tracks::new(60), 0);

@@ -43,6 +43,8 @@ struct Packet<'a> {
 struct SentPacket {
     sequence: u64,
     at: u64,
+    /// The peer's newest tick then, if it was stepping.
+    peer_tick: Option<u64>,
     last_ticks: Vec<(Key, u64)>,
 }
 
@@ -80,6 +82,8 @@ pub(crate) struct Connection {
     /// Each with the clock at which it was written.
     riding: VecDeque<(u64, Batch)>,
     round_trip: Option<f64>,
+    /// The same in the peer's ticks, which holds however often the game calls.
+    peer_round_trip: Option<f64>,
 
     receipt: Receipt,
     newest_tick: u64,
@@ -105,6 +109,7 @@ impl Connection {
             batches_written: 0,
             riding: VecDeque::new(),
             round_trip: None,
+            peer_round_trip: None,
             receipt: Receipt::default(),
             newest_tick: start,
             newest_heard: [0; 2],
@@ -122,6 +127,16 @@ impl Connection {
     /// Smoothed, in ticks.
     pub fn round_trip(&self) -> Option<f64> {
         self.round_trip
+    }
+
+    /// How far ahead of the peer's newest tick a tick must be for word of it to arrive in time, whatever the jitter.
+    pub fn lead(&self) -> Option<f64> {
+        Some(self.peer_round_trip.or(self.round_trip)? + self.playhead.cushion())
+    }
+
+    /// Whether that has been measured against the peer's own ticks.
+    pub fn knows_lead(&self) -> bool {
+        self.peer_round_trip.is_some()
     }
 
     /// The latest tick that the peer is known to have reached.
@@ -177,15 +192,18 @@ impl Connection {
             self.newest_heard[1] = self.clock;
         }
         self.receipt.add(packet.sequence);
-        self.take_receipt(packet.receipt);
+        self.take_receipt(packet.receipt, packet.tick);
         Ok(())
     }
 
-    fn take_receipt(&mut self, receipt: Receipt) {
+    fn take_receipt(&mut self, receipt: Receipt, peer_tick: u64) {
         while let Some(sent) = self.unacknowledged.pop_front_if(|sent| sent.sequence <= receipt.newest) {
             if sent.sequence == receipt.newest {
                 let measured = (self.clock - sent.at).saturating_sub(receipt.held.into()) as f64;
-                self.round_trip = Some(self.round_trip.map_or(measured, |old| old + 0.1 * (measured - old)));
+                smooth(&mut self.round_trip, measured);
+                if let Some(then) = sent.peer_tick.filter(|&then| then < peer_tick) {
+                    smooth(&mut self.peer_round_trip, (peer_tick - then).saturating_sub(receipt.held.into()) as f64);
+                }
                 self.last_acknowledged_at = self.clock;
             }
             if receipt.covers(sent.sequence) {
@@ -203,12 +221,21 @@ impl Connection {
     pub fn advance(&mut self, limit: u64, floor: u64) {
         // Poses wait for the notes that belong to them, but no longer than a second.
         let floor = floor.max(self.newest_tick.saturating_sub(self.tracks.second)).min(limit);
-        self.playhead.advance(self.newest_tick, self.journal.complete().min(limit), floor);
+        // Until the peer steps, nothing is known of the link.
+        if self.newest_tick > self.start || floor > self.start {
+            self.playhead.advance(self.newest_tick, self.journal.complete().min(limit), floor);
+        }
     }
 
     /// The notes of the next batch written at or before `tick`, with the tick of that batch.
     pub fn take_notes<N: DeserializeOwned>(&mut self, tick: u64) -> Result<Option<(u64, Vec<N>)>, Fault> {
         self.journal.take_due(tick).map(|batch| Ok((batch.tick, decode_all(&batch.notes)?))).transpose()
+    }
+
+    /// The notes written at or before `tick` that have not been taken yet.
+    pub fn peek_notes<N: DeserializeOwned>(&self, tick: u64) -> Result<Vec<N>, Fault> {
+        let batches: Result<Vec<_>, _> = self.journal.due(tick).map(|batch| decode_all(&batch.notes)).collect();
+        Ok(batches?.into_iter().flatten().collect())
     }
 
     /// While play stands still: offers each note that has arrived to `take`. Those that it gives back wait for their tick.
@@ -298,7 +325,12 @@ impl Connection {
         if self.unacknowledged.len() == MAX_UNACKNOWLEDGED_PACKETS {
             self.unacknowledged.pop_front();
         }
-        self.unacknowledged.push_back(SentPacket { sequence, at: self.clock, last_ticks });
+        let peer_tick = (self.newest_tick > self.start && !self.peer_is_paused()).then_some(self.newest_tick);
+        self.unacknowledged.push_back(SentPacket { sequence, at: self.clock, peer_tick, last_ticks });
         fitted
     }
+}
+
+fn smooth(mean: &mut Option<f64>, measured: f64) {
+    *mean = Some(mean.map_or(measured, |old| old + 0.1 * (measured - old)));
 }

@@ -75,6 +75,10 @@ impl Journal {
         }
     }
 
+    pub fn due(&self, tick: u64) -> impl Iterator<Item = &Batch> {
+        self.in_order.iter().take_while(move |batch| batch.tick <= tick)
+    }
+
     pub fn take_due(&mut self, tick: u64) -> Option<Batch> {
         let batch = self.in_order.pop_front_if(|batch| batch.tick <= tick)?;
         self.pending_bytes -= batch.notes.len() + OVERHEAD_BYTES;

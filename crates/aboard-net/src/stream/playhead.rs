@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 const MEMORY_SECONDS: u64 = 4;
 /// An outage is not jitter: the delay exceeds the best smoother by no more than this many seconds.
 const MAX_CUSHION_SECONDS: f64 = 0.25;
+/// The cushion is a mean over about this many seconds.
+const MEAN_SECONDS: f64 = 0.5;
 /// Play runs this much faster or slower to change its delay, which the eye does not notice.
 const SLEW: f64 = 0.1;
 /// Further behind than this many seconds, play hurries in proportion.
@@ -19,11 +21,12 @@ pub(super) struct Playhead {
     arrivals: VecDeque<u64>,
     /// For how many ticks in a row play has been held up.
     starved_ticks: u64,
+    cushion: f64,
 }
 
 impl Playhead {
     pub fn new(start: u64, second: u64) -> Self {
-        Self { time: start as f64, second, arrivals: VecDeque::new(), starved_ticks: 0 }
+        Self { time: start as f64, second, arrivals: VecDeque::new(), starved_ticks: 0, cushion: 0.0 }
     }
 
     /// In the sender's ticks.
@@ -34,6 +37,11 @@ impl Playhead {
     /// Whether play is held up by a gap in what arrives, and not yet by an outage.
     pub fn is_starved(&self) -> bool {
         self.starved_ticks > 0 && self.starved_ticks as f64 <= MAX_CUSHION_SECONDS * self.second as f64
+    }
+
+    /// Ticks by which a late packet is later than the usual one.
+    pub fn cushion(&self) -> f64 {
+        self.cushion
     }
 
     pub fn skip_to(&mut self, tick: u64) {
@@ -49,6 +57,7 @@ impl Playhead {
         let (worst, best) = projected.fold((u64::MAX, 0), |(low, high), tick| (low.min(tick), high.max(tick)));
         let second = self.second as f64;
         let target = worst.max(best.saturating_sub((MAX_CUSHION_SECONDS * second) as u64)).min(newest) as f64;
+        self.cushion += (newest as f64 - target - self.cushion) / (MEAN_SECONDS * second).max(1.0);
         let behind = target - (self.time + 1.0);
         let hurry = (behind / second - HURRY_SECONDS) * 3.0;
         let wanted = if behind <= hurry.max(SLEW) {

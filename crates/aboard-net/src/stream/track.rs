@@ -4,7 +4,7 @@ use std::array;
 use std::collections::{BTreeMap, VecDeque};
 
 /// Three of position, then angles: those that change most often come first.
-pub(crate) const CHANNELS: usize = 10;
+pub(crate) const CHANNELS: usize = 12;
 pub(crate) type Values = [i64; CHANNELS];
 
 /// Names a track. Small neighbouring keys are cheapest to send.
@@ -49,6 +49,8 @@ pub(crate) struct Moment {
     pub fraction: f64,
     /// Change per tick.
     pub steps: Values,
+    /// Ticks by which the time is past the last sample of something that was still moving.
+    pub overdue: f64,
 }
 
 /// Samples in order of tick. A thing at rest adds none.
@@ -74,7 +76,10 @@ impl Track {
         let before = self.0.get(later.checked_sub(1)?)?;
         let (tick, since) = (before.tick, time - before.tick as f64);
         let Sample { tag, values, steps, .. } = *before;
-        let held = Moment { tick, tag, from: values, to: values, fraction: 0.0, steps };
+        let held = Moment { tick, tag, from: values, to: values, fraction: 0.0, steps, overdue: 0.0 };
+        if later == self.0.len() && steps != [0; CHANNELS] {
+            return Some(Moment { overdue: since, ..held });
+        }
         let Some(after) = self.0.get(later).filter(|_| since > 0.0) else { return Some(held) };
         if !tag.blends_with(&after.tag) {
             return Some(Moment { to: array::from_fn(|i| values[i] + steps[i]), fraction: since.min(1.0), ..held });

@@ -6,6 +6,7 @@ mod system;
 
 use std::collections::BTreeMap;
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::system::{Dynamics, Reader};
@@ -37,6 +38,14 @@ impl Bodies {
     pub fn set_remote(&mut self, _id: FrameId, _remote: bool) -> bool {
         false
     }
+
+    pub fn release(&mut self, _id: FrameId) {}
+
+    pub fn is_ship(&self, _id: FrameId) -> bool {
+        false
+    }
+
+    pub fn set_helm(&mut self, _id: FrameId, _helm: Option<[DVec3; 2]>) {}
 
     pub fn motion(&self, _id: FrameId) -> Option<(Twist, bool)> {
         None
@@ -81,6 +90,10 @@ impl Dynamics<'_> {
 }
 
 impl Reader<'_> {
+    pub fn helm_of(&self, _ship: FrameId) -> Option<[DVec3; 2]> {
+        None
+    }
+
     pub fn body_in(&self, _frame: FrameId, _block: &Primitive) -> Option<FrameId> {
         None
     }

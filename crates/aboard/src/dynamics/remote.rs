@@ -1,8 +1,10 @@
 //! Bodies that another peer simulates.
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::node::{BodyNode, Wrench};
+use super::ship::Helm;
 use super::{Bodies, Body};
 use crate::space::frame::Twist;
 use crate::{Error, FrameId};
@@ -31,6 +33,24 @@ impl Bodies {
         node.rest = Default::default();
         node.contacts.clear();
         true
+    }
+
+    /// Takes it over, without the loads that were meant for the peer.
+    pub fn release(&mut self, id: FrameId) {
+        self.set_remote(id, false);
+        self.nodes.get_mut(&id).into_iter().for_each(BodyNode::clear_loads);
+    }
+
+    pub fn is_ship(&self, id: FrameId) -> bool {
+        self.nodes.get(&id).is_some_and(|node| node.settings.ship.is_some())
+    }
+
+    pub fn set_helm(&mut self, id: FrameId, helm: Option<[DVec3; 2]>) {
+        let helm = helm.map(|[direction, steer]| Helm::new(direction, steer));
+        if let Some(node) = self.nodes.get_mut(&id).filter(|node| node.helm != helm) {
+            node.helm = helm;
+            node.rest = Default::default();
+        }
     }
 
     /// Its velocity in its parent, and whether it has landed.

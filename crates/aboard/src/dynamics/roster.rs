@@ -85,7 +85,7 @@ impl Roster {
             let Some(build) = self.builds.current(solids, id) else { continue };
             let own_mass = build.volume.amount * node.settings.density;
             self.slots[id.index() as usize] = Slot { simulated: !node.remote, own_mass, ..Slot::default() };
-            if !node.remote && cx.frames[id].parent != FrameId::WORLD {
+            if cx.frames[id].parent != FrameId::WORLD {
                 self.cargo.push((0, id, own_mass, node.settings.centre_of_mass.unwrap_or(build.volume.centre)));
             }
         }

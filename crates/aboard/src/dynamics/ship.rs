@@ -125,6 +125,12 @@ impl Reader<'_> {
         self.seats.iter().find_map(|(_, seat)| Some((seat.occupant.filter(|_| seat.flies && aboard(seat))?, seat)))
     }
 
+    /// The direction and the steering that its pilot, or else the game, asks for.
+    pub fn helm_of(&self, ship: FrameId) -> Option<[DVec3; 2]> {
+        let helm = self.pilot_helm(ship).or(self.bodies.nodes.get(&ship)?.helm)?;
+        Some([helm.direction, helm.steer])
+    }
+
     /// What a ship's pilot asks of it.
     pub(super) fn pilot_helm(&self, ship: FrameId) -> Option<Helm> {
         let ((pilot, seat), frames) = (self.pilot_of(ship)?, &self.stage.frames);

@@ -163,14 +163,11 @@ pub(super) fn take(world: &mut World, id: CharacterId, wanted: Taken) {
     }
 }
 
-/// The crate that a character holds, or the body that its input flies.
-pub fn controlled(world: &World, id: CharacterId) -> Option<Thing> {
-    let seat = match taken_by(world, id)? {
-        Taken::Crate(held) => return Some(Thing::Crate(held)),
-        Taken::Seat(seat) => seat,
-    };
+/// The body that a character's input flies.
+pub fn flown_by(world: &World, id: CharacterId) -> Option<FrameId> {
+    let Taken::Seat(seat) = taken_by(world, id)? else { return None };
     let (seat, frames) = (&world.state.seats[seat], &world.state.stage.frames);
-    frames.lineage(seat.placement.frame).find(|&id| seat.flies && frames[id].drive == Drive::Body).map(Thing::Frame)
+    frames.lineage(seat.placement.frame).find(|&id| seat.flies && frames[id].drive == Drive::Body)
 }
 
 /// Enough of a remote thing to tell later what the game did to it.

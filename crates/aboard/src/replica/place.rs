@@ -71,7 +71,7 @@ fn place_frame(world: &mut World, id: FrameId, seen: &PoseUpdate, smoothing: Smo
     let (node, parent) = (&stage.frames[id], &stage.frames[seen.frame]);
     let teleported = node.teleports != seen.teleports;
     // A ship that stood still for a lost packet would jerk the whole world of those aboard.
-    let coasts = seen.is_overdue && own != Twist::default();
+    let coasts = seen.is_out_of_step && own != Twist::default();
     let expected = (handed_over || has_new_parent || coasts).then(|| coasting(node, parent, dt));
     let offset = smoothing(target, if teleported { Some(target) } else { expected });
     let pose = Pose { position: target.position + offset.position, rotation: (offset.rotation * rotation).normalize() };

@@ -3,6 +3,7 @@
 use aboard_math::Pose;
 use glam::{DQuat, DVec3};
 
+use super::{Helm, helm_of};
 use crate::character::{CharacterNode, Mode};
 use crate::kinematic::{Place, Rider};
 use crate::space::frame::{Drive, Moment, Twist};
@@ -48,8 +49,9 @@ pub struct PoseUpdate {
     pub ground: Option<SolidId>,
     /// The bits of the id of the crate, seat or ladder that its state is about.
     pub link: u64,
-    /// A newer one should have come by now.
-    pub is_overdue: bool,
+    pub helm: Option<Helm>,
+    /// It does not follow from the last: a newer one should have come by now, or it is of another time.
+    pub is_out_of_step: bool,
 }
 
 /// Everything that has pose updates.
@@ -89,7 +91,8 @@ pub fn pose_update(world: &World, thing: Thing) -> Option<PoseUpdate> {
                 crouched: false,
                 ground: None,
                 link: 0,
-                is_overdue: false,
+                helm: helm_of(world, id),
+                is_out_of_step: false,
             }
         }
         Thing::Crate(id) => {
@@ -129,7 +132,8 @@ fn rider_update(world: &World, rider: &Rider, rise: f64, layers: Layers, pitch: 
         crouched: false,
         ground: rider.ground.map(|ground| ground.solid),
         link: 0,
-        is_overdue: false,
+        helm: None,
+        is_out_of_step: false,
     }
 }
 

@@ -64,6 +64,14 @@ pub fn set_smoothing(world: &mut World, thing: Thing, drawn: [DVec3; 2], moved: 
     rider.smoothing = [drawn[0] - rider.before.position, drawn[1] - rider.now.position];
 }
 
+/// Moves a remote character by `offset` in its frame, for the whole of the tick.
+pub fn shift(world: &mut World, id: CharacterId, offset: DVec3) {
+    if let Some(rider) = rider_mut(world, Thing::Character(id)) {
+        rider.before.position += offset;
+        rider.now.position += offset;
+    }
+}
+
 /// Starts a tick for every offset, but those of what a remote character is and holds. `decay` gives the tick's end.
 pub fn decay_smoothing(world: &mut World, decay: impl Fn(DVec3) -> DVec3) {
     let state = &mut world.state;

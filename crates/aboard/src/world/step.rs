@@ -34,6 +34,18 @@ impl World {
         self.props().check_grips();
         self.dynamics().press_on_bodies(None, 0);
         self.update_triggers();
+        self.end_tick();
+    }
+
+    /// A tick in which characters and crates only ride along.
+    pub(crate) fn step_frames_and_bodies(&mut self) {
+        self.begin_tick();
+        self.move_frames();
+        self.dynamics().move_bodies();
+        self.end_tick();
+    }
+
+    fn end_tick(&mut self) {
         self.state.stage.clear_changes();
         self.cache.index.forget_changes();
     }

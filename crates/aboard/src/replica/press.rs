@@ -1,16 +1,13 @@
-//! With owner authority a body and what acts on it may be simulated by different peers. These pass between them.
+//! With owner authority a client simulates its character, and the host the bodies that it pushes.
 
-use aboard_math::Pose;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
-use super::control::{Taken, put_at_tick, taken_by};
-use crate::dynamics::Loads;
+use super::control::{Taken, taken_by};
 use crate::kinematic::Rider;
 use crate::space::check;
-use crate::space::frame::Twist;
-use crate::{CharacterId, Contact, CrateId, Error, FrameId, Input, Space, World};
+use crate::{CharacterId, Contact, CrateId, Error, Input, Space, World};
 
 /// Metres beyond a character's own size within which it can have touched something.
 const TOUCH_SLACK: f64 = 1.0;
@@ -82,72 +79,4 @@ pub fn press_on_bodies(world: &mut World, id: CharacterId, press: Option<Press>,
     intent.into_iter().for_each(|intent| intent.give(world, id));
     world.dynamics().press_on_bodies(Some(id), first_event);
     world.state.characters[id].own.controls = controls;
-}
-
-/// Enough of a client's ship to tell later what the host's game did to it.
-#[derive(Clone, Copy, Debug)]
-pub struct ShipBaseline {
-    id: FrameId,
-    teleports: u32,
-    velocity: Twist,
-}
-
-/// What the host's game, and the characters that it simulates, did to a client's ship.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ShipEdit {
-    id: FrameId,
-    loads: Loads,
-    /// To add to its velocity, or after a teleport to take its place.
-    velocity: Twist,
-    teleport: Option<(FrameId, Pose, u32)>,
-}
-
-impl ShipBaseline {
-    pub fn of(world: &World, id: FrameId) -> Option<Self> {
-        let (velocity, _) = world.state.bodies.motion(id)?;
-        Some(Self { id, teleports: world.state.stage.frames[id].teleports, velocity })
-    }
-
-    pub fn ship_edit(self, world: &World) -> Option<ShipEdit> {
-        let (id, now) = (self.id, Self::of(world, self.id)?);
-        let (node, loads) = (&world.state.stage.frames[id], world.state.bodies.loads(id));
-        let teleport = (now.teleports != self.teleports).then_some((node.parent, node.local.pose, now.teleports));
-        let (new, old) = (now.velocity, if teleport.is_some() { Twist::default() } else { self.velocity });
-        let velocity = Twist { linear: new.linear - old.linear, angular: new.angular - old.angular };
-        let is_news = teleport.is_some() || new != old || loads != Loads::default();
-        is_news.then_some(ShipEdit { id, loads, velocity, teleport })
-    }
-}
-
-impl ShipEdit {
-    /// Whether the client's samples are void until it has heard this.
-    pub fn is_teleport(&self) -> bool {
-        self.teleport.is_some()
-    }
-
-    /// Does nothing if the ship is gone.
-    ///
-    /// # Errors
-    /// If it is damaged.
-    pub fn apply(self, world: &mut World) -> Result<(), Error> {
-        let (id, state) = (self.id, &mut world.state);
-        let Some((own, landed)) = state.bodies.motion(id) else { return Ok(()) };
-        let kept = if self.is_teleport() { Twist::default() } else { own };
-        let [linear, angular] = [kept.linear + self.velocity.linear, kept.angular + self.velocity.angular];
-        check::stored("velocity", &[linear, angular])?;
-        state.bodies.add_loads(id, self.loads)?;
-        let [linear, angular] = [linear, angular].map(|it| it.clamp_length_max(check::MAX_SPEED));
-        state.bodies.set_motion(id, (Twist { linear, angular }, landed));
-        let frames = &mut state.stage.frames;
-        if let Some((parent, pose, teleports)) = self.teleport
-            && frames.nodes.get(parent).is_some()
-            && !frames.is_within(parent, id)
-        {
-            frames[id].set_local_pose(check::pose(pose)?);
-            frames[id].teleports = teleports;
-            frames.relink(id, parent);
-            put_at_tick(world, id);
-        }
-        Ok(())
-    }
 }
