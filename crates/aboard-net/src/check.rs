@@ -1,58 +1,41 @@
 //! Comparing a client's prediction with the host's result.
 
-use aboard::glam::{DVec3, Vec3};
-use aboard::replica::{self, RiderState, Taken, Thing};
-use aboard::{CharacterId, FrameId, State, World};
+use aboard::replica::{self, RiderState, Thing};
+use aboard::{CharacterId, World};
 use serde::{Deserialize, Serialize};
 
-/// How far a prediction may be off and still be right: metres, metres a second, and the length of a difference of unit
-/// vectors.
-const POSITION_TOLERANCE: f64 = 1e-3;
-const VELOCITY_TOLERANCE: f32 = 0.02;
-const DIRECTION_TOLERANCE: f32 = 2e-3;
+use crate::fault::encode;
 
-/// The gist of a character's state.
+/// How far a prediction may be off and still be right: metres, metres a second, and the length of a difference of unit
+/// vectors for the heading and the gaze.
+const TOLERANCES: [f64; 4] = [1e-3, 0.02, 2e-3, 2e-3];
+/// Units in a tolerance.
+const UNITS: f64 = 8.0;
+
+/// The gist of a character's state. Only the low 16 bits of each number are sent, which is enough to tell two apart.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Check {
-    frame: FrameId,
-    position: DVec3,
-    velocity: Vec3,
-    heading: Vec3,
-    /// With the pitch, in radians, added along up.
-    gaze: Vec3,
-    state: State,
-    teleports: u32,
-    taken: Option<Taken>,
-    moves: u32,
+    vectors: [[[u8; 2]; 3]; 4],
+    /// A hash of what must be the same exactly.
+    exact: [u8; 4],
 }
 
 impl Check {
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
-        let character = world.character(id).ok()?;
         let RiderState { frame, teleports, positions, up, heading, gaze, pitch, velocity, .. } =
             replica::rider(world, Thing::Character(id))?;
-        Some(Self {
-            frame,
-            position: positions[1],
-            velocity: velocity.as_vec3(),
-            heading: heading.as_vec3(),
-            gaze: (gaze + up * pitch.to_radians()).as_vec3(),
-            state: character.state(),
-            teleports,
-            moves: replica::move_stamp(world, id),
-            taken: replica::taken_by(world, id),
-        })
-    }
-
-    pub fn is_finite(&self) -> bool {
-        self.position.is_finite() && [self.velocity, self.heading, self.gaze].iter().all(|it| it.is_finite())
+        let state = world.character(id).ok()?.state();
+        let exact = encode(&(frame, state, teleports, replica::move_stamp(world, id), replica::taken_by(world, id)));
+        let vectors = [positions[1], velocity, heading, gaze + up * pitch.to_radians()];
+        let low_bits = |part: f64| (part.round() as i64 as i16).to_le_bytes();
+        let vectors = std::array::from_fn(|i| (vectors[i] * UNITS / TOLERANCES[i]).to_array().map(low_bits));
+        Some(Self { vectors, exact: crc32fast::hash(&exact).to_le_bytes() })
     }
 
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let exact = |it: &Self| (it.frame, it.state, it.teleports, it.taken, it.moves);
-        exact(self) == exact(other)
-            && self.position.distance(other.position) <= POSITION_TOLERANCE
-            && self.velocity.distance(other.velocity) <= VELOCITY_TOLERANCE
-            && self.heading.distance(other.heading).max(self.gaze.distance(other.gaze)) <= DIRECTION_TOLERANCE
+        let gap = |(a, b): (&[u8; 2], &[u8; 2])| f64::from(i16::from_le_bytes(*a).wrapping_sub(i16::from_le_bytes(*b)));
+        let is_near =
+            |(a, b): (&[_; 3], &[_; 3])| a.iter().zip(b).map(gap).map(|it| it * it).sum::<f64>() <= UNITS * UNITS;
+        self.exact == other.exact && self.vectors.iter().zip(&other.vectors).all(is_near)
     }
 }

@@ -2,7 +2,7 @@
 
 use aboard::CharacterId;
 
-use crate::{Fault, MAX_MESSAGE_BYTES, PlayerId};
+use crate::{Fault, MAX_MESSAGE_BYTES, MAX_UNRELIABLE_MESSAGE_BYTES, PlayerId};
 
 /// Why a call was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +23,12 @@ pub enum NetError {
     /// A message of this many bytes is over [`MAX_MESSAGE_BYTES`].
     #[error("a message of {0} bytes is over the limit of {MAX_MESSAGE_BYTES}")]
     MessageTooLong(usize),
+    /// An unreliable message of this many bytes is over [`MAX_UNRELIABLE_MESSAGE_BYTES`].
+    #[error("an unreliable message of {0} bytes is over the limit of {MAX_UNRELIABLE_MESSAGE_BYTES}")]
+    UnreliableMessageTooLong(usize),
+    /// Messages are being sent faster than they may be, or than the line carries them. Try again in a later tick.
+    #[error("too much has been sent just now; try again in a later tick")]
+    Busy,
 }
 
 /// Why a connection has ended.

@@ -37,12 +37,15 @@
 //!
 //! Nothing here but the QUIC transport has a socket or a clock: time is counted in ticks.
 
+mod allowance;
 mod check;
 mod client;
 mod command;
+mod conditions;
 mod error;
 mod fault;
 mod host;
+mod key;
 mod link;
 mod move_status;
 mod protocol;
@@ -51,17 +54,21 @@ mod quic;
 mod sample;
 mod settings;
 mod smoothing;
+mod sparse;
 mod stream;
 mod transport;
+mod view;
 
 pub use client::{Client, ClientEvent};
+pub use conditions::Conditions;
 pub use error::{Disconnect, NetError};
 pub use fault::Fault;
-pub use host::{Host, HostEvent, PlayerId};
-pub use link::{Conditions, LinkEnd, SimulatedLink};
-pub use protocol::{MAX_MESSAGE_BYTES, MAX_NAME_BYTES};
+pub use host::{Ban, EditRequest, Host, HostEvent, PlayerId};
+pub use key::PlayerKey;
+pub use link::{LinkEnd, SimulatedLink};
+pub use protocol::{MAX_MESSAGE_BYTES, MAX_NAME_BYTES, MAX_UNRELIABLE_MESSAGE_BYTES};
 #[cfg(feature = "quic")]
-pub use quic::{Invite, InviteError, Quic, QuicError};
+pub use quic::{Identity, IdentityError, Invite, InviteError, LossyRelay, Quic, QuicError};
 pub use settings::{Authority, ClientSettings, HostSettings};
 pub use stream::Traffic;
 pub use transport::{Delivery, MAX_RELIABLE_BYTES, MAX_UNRELIABLE_BYTES, PeerId, Transport, TransportEvent};

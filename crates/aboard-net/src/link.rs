@@ -4,52 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::{Delivery, PeerId, Transport, TransportEvent};
+use crate::{Conditions, Delivery, PeerId, Transport, TransportEvent};
 
 const HOST: PeerId = PeerId::new(0);
 /// Bounds the resends of one reliable message, which would never end on a link that loses everything.
 const MAX_RESENDS: u32 = 64;
+/// What IP, UDP and QUIC would add to a message.
+const HEADER_BYTES: usize = 56;
+/// The share of a line that is offered to the sender, which leaves room for those headers.
+const OFFERED: f64 = 0.85;
 const RESEND_TIMER: Duration = Duration::from_millis(10);
-
-/// How a [`SimulatedLink`] treats messages. The default is instant and perfect.
-///
-/// Chances run from 0 (never) to 1 (always).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[must_use]
-pub struct Conditions {
-    latency: Duration,
-    jitter: Duration,
-    loss: f64,
-    duplication: f64,
-    reordering: f64,
-}
-
-impl Conditions {
-    /// The mean time that a message takes, one way.
-    pub fn latency(self, latency: Duration) -> Self {
-        Self { latency, ..self }
-    }
-
-    /// Each message takes up to this much more or less than the latency, so neighbours may swap places.
-    pub fn jitter(self, jitter: Duration) -> Self {
-        Self { jitter, ..self }
-    }
-
-    /// The chance that a message is lost. Each loss of a reliable one costs a round trip, and holds up those behind it.
-    pub fn loss(self, loss: f64) -> Self {
-        Self { loss, ..self }
-    }
-
-    /// The chance that an unreliable message arrives twice.
-    pub fn duplication(self, duplication: f64) -> Self {
-        Self { duplication, ..self }
-    }
-
-    /// The chance that an unreliable message takes twice its time, so that later ones overtake it.
-    pub fn reordering(self, reordering: f64) -> Self {
-        Self { reordering, ..self }
-    }
-}
 
 /// A seeded in-memory network between one host and any number of clients. Time passes only in
 /// [`advance`](Self::advance).
@@ -95,6 +59,15 @@ struct Network {
 struct Route {
     last_reliable_due: Duration,
     unread_reliable_bytes: usize,
+    /// When the last message of each kind will have passed the bottleneck.
+    reliable_clear: Duration,
+    unreliable_clear: Duration,
+}
+
+impl Route {
+    fn unreliable_share(&self, now: Duration) -> f64 {
+        if self.reliable_clear > now { 0.5 } else { 1.0 }
+    }
 }
 
 impl SimulatedLink {
@@ -149,35 +122,40 @@ impl Network {
         self.inboxes.entry(to).or_default().insert((due, self.counter), event);
     }
 
-    fn happens(&mut self, chance: f64) -> bool {
-        self.random.f64() < chance
-    }
-
-    fn travel_time(&mut self) -> Duration {
-        let Conditions { latency, jitter, .. } = self.conditions;
-        let extra = (jitter / 1000).saturating_mul(self.random.u32(0..=2000));
-        latency.saturating_add(extra).saturating_sub(jitter)
-    }
-
     fn send_reliable(&mut self, from: PeerId, to: PeerId, message: &[u8]) {
-        let resends = (0..MAX_RESENDS).take_while(|_| self.happens(self.conditions.loss)).count() as u32;
+        let resends = (0..MAX_RESENDS).take_while(|_| self.random.f64() < self.conditions.loss).count() as u32;
         let round_trip = self.conditions.latency.saturating_mul(2).saturating_add(RESEND_TIMER);
-        let due = self.travel_time().saturating_add(round_trip.saturating_mul(resends)).saturating_add(self.now);
+        let due = self
+            .conditions
+            .travel_time(&mut self.random)
+            .saturating_add(round_trip.saturating_mul(resends))
+            .saturating_add(self.now);
         let Some(route) = self.routes.get_mut(&(from, to)) else { return };
-        let due = due.max(route.last_reliable_due);
+        let passing = self.conditions.bottleneck.map(|line| line.time_for(message.len() + HEADER_BYTES, 0.5));
+        route.reliable_clear = route.reliable_clear.max(self.now).saturating_add(passing.unwrap_or_default());
+        let due = due.saturating_add(route.reliable_clear - self.now).max(route.last_reliable_due);
         route.last_reliable_due = due;
         route.unread_reliable_bytes += message.len();
         self.post(to, due, TransportEvent::Message(from, Delivery::Reliable, message.to_vec()));
     }
 
     fn send_unreliable(&mut self, from: PeerId, to: PeerId, message: &[u8]) {
-        if !self.routes.contains_key(&(from, to)) || self.happens(self.conditions.loss) {
-            return;
+        let Some(route) = self.routes.get_mut(&(from, to)) else { return };
+        let mut sent_at = self.now;
+        if let Some(line) = self.conditions.bottleneck {
+            if route.unreliable_clear.saturating_sub(self.now) > line.queue {
+                return;
+            }
+            let passing = line.time_for(message.len() + HEADER_BYTES, route.unreliable_share(self.now));
+            sent_at = route.unreliable_clear.max(self.now).saturating_add(passing);
+            route.unreliable_clear = sent_at;
         }
-        for _ in 0..=u32::from(self.happens(self.conditions.duplication)) {
-            let slowness = 1 + u32::from(self.happens(self.conditions.reordering));
-            let due = self.travel_time().saturating_mul(slowness).saturating_add(self.now);
-            self.post(to, due, TransportEvent::Message(from, Delivery::Unreliable, message.to_vec()));
+        for time in self.conditions.fate(&mut self.random) {
+            self.post(
+                to,
+                sent_at.saturating_add(time),
+                TransportEvent::Message(from, Delivery::Unreliable, message.to_vec()),
+            );
         }
     }
 }
@@ -214,6 +192,12 @@ impl Transport for LinkEnd {
 
     fn backlog(&self, peer: PeerId) -> usize {
         self.link.network().routes.get(&(self.me, peer)).map_or(0, |route| route.unread_reliable_bytes)
+    }
+
+    fn send_rate(&self, peer: PeerId) -> Option<usize> {
+        let network = self.link.network();
+        let (line, route) = (network.conditions.bottleneck?, network.routes.get(&(self.me, peer))?);
+        Some((line.bytes_per_second * route.unreliable_share(network.now) * OFFERED) as usize)
     }
 
     fn disconnect(&mut self, peer: PeerId, reason: &str) {

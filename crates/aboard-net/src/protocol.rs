@@ -8,29 +8,39 @@ use aboard::voxel::Block;
 use aboard::{CharacterId, Event, Object, Parameter, ParameterWrite, Snapshot, SolidId, World};
 use serde::{Deserialize, Serialize};
 
+use crate::allowance::Rate;
 use crate::check::Check;
-use crate::command::Command;
+use crate::command::{Command, RootMotionLimit};
 use crate::fault::{decode, encode};
-use crate::{Authority, Disconnect, Fault, NetError};
+use crate::stream::Key;
+use crate::view::{Delay, Shown};
+use crate::{Authority, Delivery, Disconnect, Fault, MAX_UNRELIABLE_BYTES, NetError, PlayerKey};
 
 /// The longest of a game's own messages, in bytes.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+/// The longest of those that may be lost.
+pub const MAX_UNRELIABLE_MESSAGE_BYTES: usize = MAX_UNRELIABLE_BYTES - 1;
 /// The longest name of a player, in bytes.
 pub const MAX_NAME_BYTES: usize = 64;
+
+/// Bytes of the game's messages that a client sends. The host allows for more, since a link may bunch them.
+pub(crate) const MESSAGES_SENT: Rate = Rate { per_second: 65_536.0, burst: 270_000.0 };
+pub(crate) const MESSAGES_TAKEN: Rate = Rate { per_second: 131_072.0, burst: 1_048_576.0 };
 
 /// A client checks its prediction with the host on every tick that is a multiple of this.
 pub(crate) const CHECK_TICKS: u64 = 6;
 
 /// Every release starts its first message with these two, so that any can tell any other why it is refused.
 const MAGIC: [u8; 6] = *b"aboard";
-/// The layout of a snapshot may change with any release.
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// What is sent, and how it is predicted, may change with any commit.
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("ABOARD_SOURCE"));
 
 /// A client's first message.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Hello {
     pub level: Option<u64>,
     pub name: String,
+    pub key: Option<PlayerKey>,
 }
 
 impl Hello {
@@ -64,19 +74,13 @@ impl Hello {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Welcome<S = Snapshot> {
     pub authority: Authority,
+    pub root_motion: RootMotionLimit,
+    pub level: Option<u64>,
     pub character: CharacterId,
     pub world: S,
 }
 
-/// One block that a client asks to set.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Edit {
-    pub grid: SolidId,
-    pub cell: IVec3,
-    pub block: Block,
-}
-
-/// A box of blocks that the host has set.
+/// A box of blocks that the host has set, or that a client asks to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fill {
     pub grid: SolidId,
@@ -90,10 +94,15 @@ pub(crate) struct Fill {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Up {
     Write(Arc<str>, Parameter),
-    Edit(Edit),
+    Edit(Fill),
     Message(Vec<u8>),
     /// All that follows takes account of the last correction.
     Corrected,
+    /// All that follows is about the character that it was last given.
+    Switched,
+    /// What is on its screen; each holds until the next.
+    Delay(Delay),
+    Exceptions(Vec<(Key, Shown)>),
     /// With owner authority.
     Event(Event),
     Moves(Box<MoveStatus>),
@@ -114,6 +123,8 @@ pub(crate) enum Down {
         accepted: bool,
     },
     Write(ParameterWrite),
+    /// The host's value of a parameter that the client wrote in vain.
+    Overruled(Arc<str>, Parameter),
     Event(Event),
     Message(Vec<u8>),
     /// The client's character as it was at the end of `tick`.
@@ -124,11 +135,32 @@ pub(crate) enum Down {
     Denied(Taken),
     /// Metres a second to add to the client's character, in the world's axes.
     Shove(DVec3),
+    /// The same to take the place of its velocity.
+    Launch(DVec3),
     Effects(Effects),
+    /// From now on it plays this character.
+    Switch(CharacterId),
 }
 
-pub(crate) fn check_length(message: &[u8]) -> Result<(), NetError> {
-    if message.len() > MAX_MESSAGE_BYTES { Err(NetError::MessageTooLong(message.len())) } else { Ok(()) }
+pub(crate) fn check_length(message: &[u8], delivery: Delivery) -> Result<(), NetError> {
+    match (delivery, message.len()) {
+        (Delivery::Unreliable, length) if length > MAX_UNRELIABLE_MESSAGE_BYTES => {
+            Err(NetError::UnreliableMessageTooLong(length))
+        }
+        (_, length) if length > MAX_MESSAGE_BYTES => Err(NetError::MessageTooLong(length)),
+        _ => Ok(()),
+    }
+}
+
+/// What a message counts as in a client's allowance. The surcharge keeps small ones to about two a tick.
+pub(crate) fn cost_of(message: &[u8]) -> f64 {
+    (message.len() + 512) as f64
+}
+
+impl Fill {
+    pub fn max(self) -> IVec3 {
+        self.min.saturating_add(self.reach.max(IVec3::ZERO))
+    }
 }
 
 /// The thing whose own move causes an event. The peer that simulates it has seen that event already.

@@ -52,6 +52,15 @@ pub(crate) fn key(thing: Thing) -> Key {
     3 * u64::from(id as u32) + kind
 }
 
+/// The frame that a thing is or is in, and its position in the world.
+pub(crate) fn whereabouts(world: &World, thing: Thing) -> Option<(FrameId, DVec3)> {
+    match thing {
+        Thing::Frame(id) => world.frame(id).map(|it| (id, it.pose().position)).ok(),
+        Thing::Crate(id) => world.crate_ref(id).map(|it| (it.frame(), it.pose().position)).ok(),
+        Thing::Character(id) => world.character(id).map(|it| (it.frame(), it.pose().position)).ok(),
+    }
+}
+
 fn generation(thing: Thing) -> u64 {
     bits(thing).1 >> 32
 }
@@ -147,14 +156,14 @@ pub(crate) struct Played {
     pub seen: PoseUpdate,
     /// That of the sample that it starts from.
     pub tick: u64,
-    /// Ticks for which it has been held still for want of a newer sample.
-    pub overdue: f64,
+    /// Ticks for which there are samples still to play. It is negative while the thing is held still for want of one.
+    pub slack: f64,
 }
 
 /// The pose update of `thing` at `time`, in ticks.
 pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> Result<Option<Played>, Fault> {
     let found = tracks.at(key(thing), time).filter(|moment| moment.tag.generation == generation(thing));
-    let Some(Moment { tick, tag, from, to, fraction, steps, overdue }) = found else { return Ok(None) };
+    let Some(Moment { tick, tag, from, to, fraction, steps, slack }) = found else { return Ok(None) };
     let position = metres(&from).lerp(metres(&to), fraction);
     let state = STATES.get((tag.state & STATE_MASK) as usize).filter(|_| position.abs().max_element() <= MAX_METRES);
     let &state = state.ok_or_else(|| Fault::malformed("a pose is out of range"))?;
@@ -200,5 +209,5 @@ pub(crate) fn play(tracks: &Tracks, thing: Thing, time: f64, tick_rate: f64) -> 
         helm: tag.link.checked_sub(1).filter(|_| is_frame).map(|direction| [direction, tag.ground].map(unpacked)),
         is_out_of_step: false,
     };
-    Ok(Some(Played { tick, overdue, seen }))
+    Ok(Some(Played { tick, slack, seen }))
 }

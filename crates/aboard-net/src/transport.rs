@@ -61,6 +61,17 @@ pub trait Transport {
 
     /// Ends a connection and tells the peer `reason`. Queued messages may be lost, and no event from `peer` follows.
     fn disconnect(&mut self, peer: PeerId, reason: &str);
+
+    /// Bytes a second of unreliable messages that the path to `peer` now takes without queueing them, if that is known.
+    /// The caller keeps within it, and sends what matters most.
+    fn send_rate(&self, _peer: PeerId) -> Option<usize> {
+        None
+    }
+
+    /// What `peer` cannot easily change about itself, such as an IP address or an account. A [`Ban`](crate::Ban) holds it.
+    fn origin(&self, _peer: PeerId) -> Option<String> {
+        None
+    }
 }
 
 impl<T: Transport + ?Sized> Transport for Box<T> {
@@ -78,5 +89,13 @@ impl<T: Transport + ?Sized> Transport for Box<T> {
 
     fn disconnect(&mut self, peer: PeerId, reason: &str) {
         (**self).disconnect(peer, reason);
+    }
+
+    fn send_rate(&self, peer: PeerId) -> Option<usize> {
+        (**self).send_rate(peer)
+    }
+
+    fn origin(&self, peer: PeerId) -> Option<String> {
+        (**self).origin(peer)
     }
 }

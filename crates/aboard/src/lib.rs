@@ -66,8 +66,8 @@ pub use self::space::zone::{Field, Law, Role, Volume};
 #[cfg(feature = "bodies")]
 pub use self::world::{BodyMut, BodyRef};
 pub use self::world::{
-    CharacterMut, CharacterRef, CharacterSnapshot, CrateMut, CrateRef, FieldMut, FieldRef, FrameMut, FrameRef, Keep,
-    SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot, VolumeMut, VolumeRef, World,
+    CharacterMut, CharacterRef, CharacterSnapshot, CrateMut, CrateRef, FieldMut, FieldRef, FrameMut, FrameRef,
+    GameData, Keep, SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot, VolumeMut, VolumeRef, World,
 };
 
 /// The manual's code runs as tests.

@@ -1,14 +1,14 @@
 //! `aboard serve`: a dedicated host.
 
-use std::fmt;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
+use std::{fmt, fs};
 
 use aboard_level::{Cue, Level, Save, limits};
-use aboard_net::{Host, HostEvent, HostSettings, Quic};
-use anyhow::Result;
+use aboard_net::{Host, HostEvent, HostSettings, Identity, Quic};
+use anyhow::{Context, Result};
 use clap::error::ErrorKind;
 
 use super::cast::Cast;
@@ -25,8 +25,11 @@ pub struct ServeArgs {
     /// The address for the invite, if friends reach this machine by another
     #[arg(long, value_name = "HOST:PORT")]
     public: Option<String>,
+    /// Keep the host's key and secret in this file, made if there is none, so that its invite outlasts a restart
+    #[arg(long, value_name = "FILE")]
+    identity: Option<PathBuf>,
     /// Whose word is taken for where a player is
-    #[arg(long, default_value = "owner")]
+    #[arg(long, default_value = "server")]
     authority: Mode,
     /// How many may play at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_CLIENTS)))]
@@ -51,7 +54,8 @@ pub fn serve(args: &ServeArgs) -> Result<()> {
     let mut level = Level::load(&args.level)?;
     let cast = Cast::of(level.world());
     let mut metronome = Metronome::start()?;
-    let (quic, mut invite) = Quic::host(args.listen)?;
+    let identity = args.identity.as_deref().map_or_else(|| Ok(Identity::new()?), stored_identity)?;
+    let (quic, mut invite) = Quic::host_as(args.listen, &identity)?;
     if let Some(address) = &args.public {
         let bad_call = |error| clap::Error::raw(ErrorKind::InvalidValue, format!("--public: {error}\n"));
         invite = invite.with_address(address).map_err(bad_call)?;
@@ -86,6 +90,20 @@ pub fn serve(args: &ServeArgs) -> Result<()> {
     Ok(())
 }
 
+fn stored_identity(path: &Path) -> Result<Identity> {
+    if path.exists() {
+        let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+        return text.parse().with_context(|| format!("cannot use {}", path.display()));
+    }
+    let (identity, mut options) = (Identity::new()?, fs::File::options());
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let written =
+        options.write(true).create_new(true).open(path).and_then(|mut file| writeln!(file, "{}", identity.to_text()));
+    written.with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(identity)
+}
+
 /// A server outlives whoever reads its log.
 fn log(line: fmt::Arguments) {
     writeln!(io::stderr(), "{line}").ok();
@@ -110,8 +128,8 @@ impl Server {
     fn answer(&mut self, event: HostEvent) -> Result<()> {
         let world = self.level.world_mut();
         match event {
-            HostEvent::Joining { player, name, .. } => {
-                let character = self.cast.enter(world, &self.host);
+            HostEvent::Joining { player, name, previous, .. } => {
+                let character = previous.map_or_else(|| self.cast.enter(world, &self.host), Ok);
                 let character = character.inspect_err(|error| self.host.disconnect(player, &error.to_string()))?;
                 self.host.admit(world, player, character)?;
                 log(format_args!("{player} joined as {name:?}"));

@@ -6,7 +6,7 @@ use aboard::glam::IVec3;
 use aboard::voxel::Block;
 use aboard::{BlockChange, ChangeReader, SolidId, World, replica};
 
-use crate::protocol::{Edit, Fill};
+use crate::protocol::Fill;
 use crate::{ClientEvent, Fault};
 
 type Cell = (SolidId, [i32; 3]);
@@ -14,27 +14,29 @@ type Cell = (SolidId, [i32; 3]);
 #[derive(Default)]
 pub(super) struct Edits {
     reader: ChangeReader,
-    unanswered: VecDeque<Cell>,
+    unanswered: VecDeque<(SolidId, Vec<IVec3>)>,
     /// For each cell that shows a prediction: the host's block, and how many answers are still to come.
     hidden: BTreeMap<Cell, (Block, usize)>,
 }
 
 impl Edits {
     /// The edits that the game has made since [`accept_world`](Self::accept_world).
-    pub fn predicted(&mut self, world: &mut World) -> Vec<Edit> {
-        let mut edits = Vec::new();
+    pub fn predicted(&mut self, world: &mut World) -> Vec<Fill> {
+        let mut fills = Vec::new();
         for change in world.changes(&mut self.reader).blocks() {
             let BlockChange { grid, min, max, block, .. } = *change;
             let cells = (min.x..=max.x)
                 .flat_map(|x| (min.y..=max.y).flat_map(move |y| (min.z..=max.z).map(move |z| IVec3::new(x, y, z))));
-            for cell in cells.filter(|&cell| change.before(cell) != block) {
-                let key = (grid, cell.to_array());
-                self.unanswered.push_back(key);
-                self.hidden.entry(key).or_insert((change.before(cell), 0)).1 += 1;
-                edits.push(Edit { grid, cell, block });
+            let changed: Vec<_> = cells.filter(|&cell| change.before(cell) != block).collect();
+            for &cell in &changed {
+                self.hidden.entry((grid, cell.to_array())).or_insert((change.before(cell), 0)).1 += 1;
+            }
+            if !changed.is_empty() {
+                self.unanswered.push_back((grid, changed));
+                fills.push(Fill { grid, min, reach: max - min, block });
             }
         }
-        edits
+        fills
     }
 
     pub fn accept_world(&mut self, world: &mut World) {
@@ -42,8 +44,8 @@ impl Edits {
     }
 
     /// A cell that shows a prediction goes on showing it.
-    pub fn hear(&mut self, world: &mut World, Fill { grid, min, reach, block }: Fill) -> Result<(), Fault> {
-        let max = min.saturating_add(reach.max(IVec3::ZERO));
+    pub fn hear(&mut self, world: &mut World, fill: Fill) -> Result<(), Fault> {
+        let (Fill { grid, min, block, .. }, max) = (fill, fill.max());
         let mut shown = Vec::new();
         for (&(_, cell), (hosts, _)) in self.hidden.range_mut((grid, min.to_array())..=(grid, max.to_array())) {
             let cell = IVec3::from(cell);
@@ -59,15 +61,18 @@ impl Edits {
             .map_err(Fault::malformed)
     }
 
-    pub fn answer(&mut self, world: &mut World, accepted: bool) -> Result<Option<ClientEvent>, Fault> {
-        let key = self.unanswered.pop_front().ok_or_else(|| Fault::malformed("an answer to no edit"))?;
-        let (grid, cell) = (key.0, key.1.into());
-        match self.hidden.remove(&key) {
-            // It fails only if the grid has been removed meanwhile.
-            Some((block, 1)) => drop(replica::force_blocks(world, grid, cell, cell, block)),
-            Some((block, answers)) => drop(self.hidden.insert(key, (block, answers - 1))),
-            None => {}
+    pub fn answer(&mut self, world: &mut World, accepted: bool, events: &mut Vec<ClientEvent>) -> Result<(), Fault> {
+        let (grid, cells) = self.unanswered.pop_front().ok_or_else(|| Fault::malformed("an answer to no edit"))?;
+        for cell in cells {
+            let key = (grid, cell.to_array());
+            match self.hidden.remove(&key) {
+                // It fails only if the grid has been removed meanwhile.
+                Some((block, 1)) => drop(replica::force_blocks(world, grid, cell, cell, block)),
+                Some((block, answers)) => drop(self.hidden.insert(key, (block, answers - 1))),
+                None => {}
+            }
+            events.extend((!accepted).then_some(ClientEvent::EditRefused { grid, cell }));
         }
-        Ok((!accepted).then_some(ClientEvent::EditRefused { grid, cell }))
+        Ok(())
     }
 }

@@ -183,8 +183,8 @@ fn fastest_part(seen: &PoseUpdate) -> f64 {
 }
 
 /// Far bodies are not told of in every tick.
-fn brought_up_to_date(Played { mut seen, overdue, .. }: Played, tick_rate: f64) -> PoseUpdate {
-    let seconds = (overdue / tick_rate).min(MAX_SECONDS);
+fn brought_up_to_date(Played { mut seen, slack, .. }: Played, tick_rate: f64) -> PoseUpdate {
+    let seconds = (-slack / tick_rate).clamp(0.0, MAX_SECONDS);
     seen.position += seen.velocity * seconds;
     if let Orientation::Free { rotation, spin, .. } = &mut seen.orientation {
         *rotation = rotation::from_turn(*spin * seconds.to_degrees()) * *rotation;

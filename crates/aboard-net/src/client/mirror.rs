@@ -6,9 +6,11 @@ use aboard::replica::{self, Phase, PoseUpdate, Thing};
 use aboard::{CharacterId, World};
 
 use super::forecast::Forecast;
+use super::lags::Lags;
 use crate::protocol::held_by;
 use crate::smoothing::HandoverSmoother;
-use crate::stream::Connection;
+use crate::stream::{Connection, Key};
+use crate::view::{Delay, MAX_EXCEPTIONS, Shown};
 use crate::{Fault, sample};
 
 /// A longer fall may never end, and meanwhile the host's game may have put the crate elsewhere.
@@ -18,6 +20,7 @@ const MAX_FALL_SECONDS: f64 = 3.0;
 pub(super) struct Mirror {
     handovers: HandoverSmoother,
     forecast: Forecast,
+    lags: Lags,
     /// The crate that the client simulates besides its character.
     controlled: Option<Thing>,
     lingering: BTreeMap<Thing, Lingering>,
@@ -51,10 +54,12 @@ impl Mirror {
 
     pub fn stop_smoothing(&mut self) {
         self.handovers = HandoverSmoother::default();
+        self.lags = Lags::default();
     }
 
     /// Before the world steps.
     pub fn forecast(&mut self, world: &World, own: CharacterId, connection: &Connection) -> Result<(), Fault> {
+        self.lags.begin_tick(world);
         self.forecast.advance(world, own, connection, &mut self.handovers)
     }
 
@@ -75,12 +80,27 @@ impl Mirror {
             let mut seen = self.forecast.pose_update(thing);
             let mut is_out_of_step = self.forecast.has_switched(thing);
             if seen.is_none() {
-                seen = sample::play(&connection.tracks, thing, connection.time(), world.tick_rate())?.map(|it| it.seen);
+                seen = self.lags.play(connection, thing, world.tick_rate())?;
                 is_out_of_step |= connection.is_starved();
             }
             self.handovers.place(world, thing, seen.map(|seen| PoseUpdate { is_out_of_step, ..seen }).as_ref());
         }
         Ok(())
+    }
+
+    /// The things that were not placed at the time being played. Those that lag are left out unless `in_full`.
+    pub fn exceptions(&self, world: &World, own: CharacterId, in_full: bool) -> Vec<(Key, Shown)> {
+        let position = |thing| sample::whereabouts(world, thing).map(|(_, position)| position);
+        let eye = position(Thing::Character(own)).unwrap_or_default();
+        let distance = |thing| position(thing).map_or(f64::INFINITY, |position| position.distance(eye));
+        let mut lagging: Vec<_> = self.lags.iter().filter(|_| in_full).collect();
+        lagging.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
+        let present = self.forecast.bodies().map(Thing::Frame).chain(self.controlled).map(|it| (it, Shown::Present));
+        let later = lagging.into_iter().map(|(thing, lag)| (thing, Shown::Later(Delay::of(lag))));
+        let nearest = present.chain(later).take(MAX_EXCEPTIONS);
+        let mut exceptions: Vec<_> = nearest.map(|(thing, shown)| (sample::key(thing), shown)).collect();
+        exceptions.sort_by_key(|it| it.0);
+        exceptions
     }
 
     /// The host never saw it as the client's, so its samples are right already.

@@ -3,55 +3,31 @@
 mod catch_up;
 mod clock;
 mod edits;
+mod event;
 mod forecast;
+mod lags;
 mod mirror;
 mod oncoming;
 mod prediction;
 mod session;
 mod settling;
+mod witness;
 
 use std::fmt;
 use std::time::Duration;
 
-use aboard::glam::IVec3;
-use aboard::{CharacterId, Moves, SolidId, World};
+use aboard::{CharacterId, Moves, World, replica};
 
+pub use self::event::ClientEvent;
 use self::session::Session;
 use self::settling::Settling;
 use crate::fault::decode;
-use crate::protocol::{Hello, Up, check_length};
+use crate::protocol::{Hello, check_length};
 use crate::settings::Ticks;
-use crate::stream::{Channel, Limits};
-use crate::{Authority, ClientSettings, Delivery, Disconnect, NetError, PeerId, Traffic, Transport, TransportEvent};
-
-/// What a client's game needs to know, besides its world's own events. From [`Client::take_events`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ClientEvent {
-    /// The world has been replaced by the host's, and is ready to draw.
-    #[non_exhaustive]
-    Joined {
-        /// The character that this client plays.
-        character: CharacterId,
-    },
-    /// The host's game has sent a message.
-    #[non_exhaustive]
-    Message {
-        /// What it sent.
-        bytes: Vec<u8>,
-    },
-    /// The host refused a block that this client set, and it has been undone.
-    #[non_exhaustive]
-    EditRefused {
-        /// The grid.
-        grid: SolidId,
-        /// The cell.
-        cell: IVec3,
-    },
-    /// The host overruled where this client's character is, or what it holds or sits in.
-    #[non_exhaustive]
-    Corrected,
-}
+use crate::stream::{Arrival, Channel, Limits};
+use crate::{
+    Authority, ClientSettings, Delivery, Disconnect, Fault, NetError, PeerId, Traffic, Transport, TransportEvent,
+};
 
 enum Stage {
     Connecting,
@@ -126,7 +102,7 @@ impl Client {
         self.session().map(Session::authority)
     }
 
-    /// How much faster than its tick rate to step so as to keep with the host's clock: from 0.95 to 1.05. A game that
+    /// How much faster than its tick rate to step so as to keep just ahead of the host's clock: from 0.95 to 1.05. A game that
     /// ignores it skips ahead or waits whenever the clocks have drifted a quarter of a second apart.
     pub fn pace(&self) -> f64 {
         self.session().map_or(1.0, |session| session.clock.pace())
@@ -143,15 +119,35 @@ impl Client {
         self.session().map(|session| session.connection.traffic).unwrap_or_default()
     }
 
+    /// While it joins or changes level, the share of the host's world that has come, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        match &self.stage {
+            Stage::Connecting | Stage::Ended(_) => 0.0,
+            Stage::Loading(channel) => channel.progress(),
+            Stage::Settling(_) | Stage::Playing(_) => 1.0,
+        }
+    }
+
     /// Sends the host's game a message. It arrives once and in order, with the pose of the next tick.
     ///
     /// # Errors
-    /// [`NetError::NotJoined`] or [`NetError::MessageTooLong`].
+    /// [`NetError::NotJoined`], [`NetError::MessageTooLong`], or [`NetError::Busy`] when it has sent all that it may for now.
     pub fn send(&mut self, message: &[u8]) -> Result<(), NetError> {
-        check_length(message)?;
+        self.send_as(message, Delivery::Reliable)
+    }
+
+    /// Sends one at once, for what is useless when late, such as voice. It may be lost, repeated or overtaken.
+    ///
+    /// # Errors
+    /// [`NetError::NotJoined`], [`NetError::UnreliableMessageTooLong`] or [`NetError::Busy`].
+    pub fn send_unreliable(&mut self, message: &[u8]) -> Result<(), NetError> {
+        self.send_as(message, Delivery::Unreliable)
+    }
+
+    fn send_as(&mut self, message: &[u8], delivery: Delivery) -> Result<(), NetError> {
+        check_length(message, delivery)?;
         let Stage::Playing(session) = &mut self.stage else { return Err(NetError::NotJoined) };
-        session.tell(&Up::Message(message.to_vec()));
-        Ok(())
+        session.send_message(&mut *self.transport, message, delivery)
     }
 
     fn session(&self) -> Option<&Session> {
@@ -173,13 +169,17 @@ impl Client {
         while let Some(event) = self.transport.poll() {
             match event {
                 TransportEvent::Connected(host) => self.say_hello(host),
-                TransportEvent::Message(_, delivery, bytes) => self.hear(delivery, bytes, world.moves())?,
+                TransportEvent::Message(_, delivery, bytes) => self.hear(delivery, &bytes, world.moves())?,
                 TransportEvent::Disconnected(_, reason) => return Err(Disconnect::Closed(reason)),
             }
         }
         match &mut self.stage {
             Stage::Loading(channel) => {
                 let ticks = Ticks::of(world, self.settings.timeout);
+                // After a change of level it still has the events of its last tick.
+                if self.events.contains(&ClientEvent::ChangingLevel) {
+                    replica::stand_still(world);
+                }
                 self.transport.send(channel.peer, Delivery::Unreliable, &[]);
                 channel.flush(&mut *self.transport, ticks.second, ticks.timeout)?;
             }
@@ -187,7 +187,8 @@ impl Client {
                 let is_settled = settling.step(&self.settings)?;
                 settling.session.send(&mut *self.transport, &settling.world)?;
                 if is_settled && let Stage::Settling(settled) = std::mem::replace(&mut self.stage, Stage::Connecting) {
-                    (*world, self.events) = (settled.world, settled.events);
+                    *world = settled.world;
+                    self.events.extend(settled.events);
                     self.stage = Stage::Playing(settled.session.into());
                 }
             }
@@ -207,27 +208,67 @@ impl Client {
 
     fn say_hello(&mut self, host: PeerId) {
         let mut channel = Channel::new(host, Limits::FROM_HOST);
-        channel.queue(Hello { level: self.settings.level, name: self.settings.name.clone() }.to_bytes());
+        channel.queue(
+            Hello { level: self.settings.level, name: self.settings.name.clone(), key: self.settings.key }.to_bytes(),
+        );
         (self.host, self.stage) = (Some(host), Stage::Loading(channel));
     }
 
-    fn hear(&mut self, delivery: Delivery, bytes: Vec<u8>, moves: &Moves) -> Result<(), Disconnect> {
-        match &mut self.stage {
-            Stage::Settling(settling) => settling.session.receive(delivery, bytes)?,
-            Stage::Playing(session) => session.receive(delivery, bytes)?,
+    fn hear(&mut self, delivery: Delivery, bytes: &[u8], moves: &Moves) -> Result<(), Fault> {
+        let (connection, events) = match &mut self.stage {
+            Stage::Settling(settling) => (&mut settling.session.connection, &mut settling.events),
+            Stage::Playing(session) => (&mut session.connection, &mut self.events),
             Stage::Loading(channel) => {
-                // Poses that overtake the world are dropped, and so are sent again.
-                if let Some(welcome) = channel.receive(delivery, bytes)?.filter(|_| delivery == Delivery::Reliable)
-                    && let Stage::Loading(channel) = std::mem::replace(&mut self.stage, Stage::Connecting)
-                {
-                    let mut world = World::with_moves(moves);
-                    let session = Session::new(channel, decode(&welcome)?, &mut world, &self.settings)?;
-                    self.stage = Stage::Settling(Settling::new(session, world).into());
-                }
+                return match channel.receive(delivery, bytes)? {
+                    Arrival::Timeline(Delivery::Reliable, welcome) => self.take_world(&welcome, moves),
+                    Arrival::Restart => self.restart(),
+                    // Packets that overtake the world are dropped, and so are sent again.
+                    _ => Ok(()),
+                };
             }
-            Stage::Connecting | Stage::Ended(_) => {}
+            Stage::Connecting | Stage::Ended(_) => return Ok(()),
+        };
+        match connection.channel.receive(delivery, bytes)? {
+            Arrival::Timeline(delivery, message) => connection.receive(delivery, &message, u64::MAX)?,
+            Arrival::Game(bytes) => events.push(ClientEvent::Message { bytes, delivery }),
+            Arrival::Restart => self.restart()?,
+            Arrival::Nothing => {}
         }
         Ok(())
+    }
+
+    fn take_world(&mut self, welcome: &[u8], moves: &Moves) -> Result<(), Fault> {
+        if let Stage::Loading(channel) = std::mem::replace(&mut self.stage, Stage::Connecting) {
+            let mut world = World::with_moves(moves);
+            let session = Session::new(channel, decode(welcome)?, &mut world, &self.settings)?;
+            self.stage = Stage::Settling(Settling::new(session, world).into());
+        }
+        Ok(())
+    }
+
+    /// The host has another world, and will send it.
+    fn restart(&mut self) -> Result<(), Fault> {
+        let mut channel = match std::mem::replace(&mut self.stage, Stage::Connecting) {
+            Stage::Loading(channel) => channel,
+            Stage::Settling(settling) => {
+                self.events.extend(settling.events.into_iter().filter(|it| matches!(it, ClientEvent::Message { .. })));
+                self.leave_level(settling.session)?
+            }
+            Stage::Playing(session) => {
+                let channel = self.leave_level(*session)?;
+                self.events.push(ClientEvent::ChangingLevel);
+                channel
+            }
+            Stage::Connecting | Stage::Ended(_) => return Ok(()),
+        };
+        channel.follow_restart();
+        self.stage = Stage::Loading(channel);
+        Ok(())
+    }
+
+    fn leave_level(&mut self, mut session: Session) -> Result<Channel, Fault> {
+        session.pass_messages(&mut self.events)?;
+        Ok(session.connection.into_channel())
     }
 }
 

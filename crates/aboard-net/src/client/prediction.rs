@@ -6,7 +6,7 @@ use aboard::replica::{self, Correction, History};
 use aboard::{CharacterId, Error, Input, World};
 
 use crate::check::Check;
-use crate::command::Command;
+use crate::command::{Command, RootMotionLimit};
 use crate::fault::append;
 use crate::protocol::{CHECK_TICKS, Up};
 use crate::smoothing::CorrectionSmoother;
@@ -16,6 +16,7 @@ const KEPT_SECONDS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Prediction {
+    root_motion: RootMotionLimit,
     history: History,
     commands: VecDeque<(u64, Command)>,
     /// What the game asked, while the command made from it stands in.
@@ -25,12 +26,21 @@ pub(super) struct Prediction {
 }
 
 impl Prediction {
+    pub fn new(root_motion: RootMotionLimit) -> Self {
+        Self { root_motion, ..Self::default() }
+    }
+
+    /// For another character.
+    pub fn reset(&mut self) {
+        *self = Self::new(self.root_motion);
+    }
+
     /// Once the frames have moved: swaps the game's input for the command that the host will run too.
     pub fn command(&mut self, world: &mut World, own: CharacterId, notes: &mut Vec<u8>) {
         let (Some(command), Ok(character)) = (Command::of(world, own), world.character(own)) else { return };
         self.asked = character.input();
         self.history.begin_tick(world);
-        command.give(world, own);
+        command.give(world, own, self.root_motion);
         // The host has dropped what it held if it waited in vain, so it is also told afresh now and then.
         let is_news = std::mem::take(&mut self.is_paused) || self.commands.back().is_none_or(|last| last.1 != command);
         if is_news || (command != Command::default() && world.tick().is_multiple_of(8 * CHECK_TICKS)) {
@@ -62,7 +72,7 @@ impl Prediction {
         state.apply(world, own)?;
         for &(tick, command) in self.commands.iter().filter(|command| command.0 > tick) {
             self.history.rewind(world, tick);
-            command.give(world, own);
+            command.give(world, own, self.root_motion);
             world.step_character(own)?;
         }
         self.history.restore(world);

@@ -1,6 +1,6 @@
 //! A client that has joined.
 
-use aboard::replica::{self, Correction, MoveStatus, Phase, Press};
+use aboard::replica::{self, Correction, MoveStatus, Phase, Press, Thing};
 use aboard::{CharacterId, Error, Event, UncheckedSnapshot, World};
 
 use super::catch_up::CatchUp;
@@ -9,22 +9,30 @@ use super::edits::Edits;
 use super::mirror::Mirror;
 use super::oncoming::Oncoming;
 use super::prediction::Prediction;
+use super::witness::Witness;
+use crate::allowance::Allowance;
 use crate::command::Command;
 use crate::fault::{append, encode};
 use crate::move_status::KnownStatus;
-use crate::protocol::{Down, Own, Up, Welcome, is_local, mover};
+use crate::protocol::{Down, MESSAGES_SENT, Own, Up, Welcome, cost_of, is_local, mover};
 use crate::settings::Ticks;
 use crate::stream::{Channel, Connection, MAX_TICK, Tracks};
-use crate::{Authority, ClientEvent, ClientSettings, Delivery, Fault, Transport, sample};
+use crate::{Authority, ClientEvent, ClientSettings, Delivery, Fault, NetError, Transport, sample};
+
+/// The game's messages are refused while more than this waits for the transport.
+const MAX_WAITING_BYTES: usize = 64 << 10;
 
 pub(super) struct Session {
     pub character: CharacterId,
+    pub level: Option<u64>,
     pub connection: Connection,
     pub clock: Clock,
     pub ticks: Ticks,
     mirror: Mirror,
     catch_up: CatchUp,
     edits: Edits,
+    witness: Witness,
+    messages: Allowance,
     /// With server authority.
     prediction: Option<Prediction>,
     /// With owner authority: the samples of what it simulates, and what the host knows of its moves.
@@ -51,7 +59,7 @@ impl Session {
         world: &mut World,
         settings: &ClientSettings,
     ) -> Result<Self, Fault> {
-        let Welcome { authority, character, world: snapshot } = welcome;
+        let Welcome { authority, root_motion, level, character, world: snapshot } = welcome;
         let snapshot = snapshot.with_moves(world.moves()).map_err(Fault::from_world)?;
         if snapshot.tick() > MAX_TICK {
             return Err(Fault::malformed("the world's tick is out of range"));
@@ -61,19 +69,23 @@ impl Session {
         let ticks = Ticks::of(world, settings.timeout);
         let mut connection = Connection::new(channel, world.tick(), ticks.second);
         // The host sends nothing for what is at rest, and a crate taken in vain must find its way back.
-        replica::moving_things(world).for_each(|thing| sample::record(&mut connection.tracks, world, thing));
+        let others = replica::moving_things(world).filter(|&thing| thing != Thing::Character(character));
+        others.for_each(|thing| sample::record(&mut connection.tracks, world, thing));
         let (mut mirror, mut edits) = (Mirror::default(), Edits::default());
         mirror.update(world, character, &mut connection);
         edits.accept_world(world);
         Ok(Self {
             character,
+            level,
             connection,
             clock: Clock::new(world.tick(), ticks.second),
             ticks,
             mirror,
             catch_up: CatchUp::default(),
             edits,
-            prediction: (authority == Authority::Server).then(Prediction::default),
+            witness: Witness::default(),
+            messages: Allowance::new(MESSAGES_SENT),
+            prediction: (authority == Authority::Server).then(|| Prediction::new(root_motion)),
             tracks: Tracks::new(ticks.second),
             move_status: KnownStatus::default(),
             helm: Command::default(),
@@ -90,17 +102,37 @@ impl Session {
         Own { character: self.character, controlled: self.mirror.controlled().filter(|_| self.prediction.is_none()) }
     }
 
-    pub fn tell(&mut self, note: &Up) {
+    fn tell(&mut self, note: &Up) {
         append(&mut self.notes, note);
     }
 
-    pub fn receive(&mut self, delivery: Delivery, bytes: Vec<u8>) -> Result<(), Fault> {
-        let message = self.connection.channel.receive(delivery, bytes)?;
-        message.map_or(Ok(()), |message| self.connection.receive(delivery, &message, u64::MAX))
+    pub fn send_message(
+        &mut self,
+        transport: &mut dyn Transport,
+        message: &[u8],
+        delivery: Delivery,
+    ) -> Result<(), NetError> {
+        let is_full = match delivery {
+            Delivery::Unreliable => self.connection.is_overdrawn(),
+            Delivery::Reliable => self.connection.channel.waiting_bytes() > MAX_WAITING_BYTES,
+        };
+        if is_full || !self.messages.spend(cost_of(message)) {
+            return Err(NetError::Busy);
+        }
+        self.witness.note_message();
+        match delivery {
+            Delivery::Unreliable => self.connection.send_game_datagram(transport, message),
+            Delivery::Reliable => self.tell(&Up::Message(message.to_vec())),
+        }
+        Ok(())
+    }
+
+    fn earn_messages(&mut self) {
+        self.messages.refill(self.ticks.second as f64);
     }
 
     pub fn send(&mut self, transport: &mut dyn Transport, world: &World) -> Result<(), Fault> {
-        self.connection.send(transport, world.tick(), &self.tracks, |_| true, self.ticks.timeout)
+        self.connection.send(transport, world.tick(), &self.tracks, |_| Some(1), self.ticks.timeout)
     }
 
     pub fn step(
@@ -116,6 +148,7 @@ impl Session {
             return Ok(());
         }
         self.is_idle = false;
+        self.earn_messages();
         self.tell_of_game(world, settings);
         let deferred = self.play_notes(world, events)?;
         self.catch_up.advance(world);
@@ -153,9 +186,18 @@ impl Session {
     pub fn rest(&mut self, world: &mut World, events: &mut Vec<ClientEvent>) -> Result<(), Fault> {
         replica::stand_still(world);
         self.connection.write_notes(world.tick(), std::mem::take(&mut self.notes));
+        // A game may poll at any rate, so it is the host's packets that count the time.
+        if self.connection.channel.silent_ticks() == 0 {
+            self.earn_messages();
+        }
+        self.pass_messages(events)
+    }
+
+    /// Gives the game the messages that have come, without waiting for their ticks.
+    pub fn pass_messages(&mut self, events: &mut Vec<ClientEvent>) -> Result<(), Fault> {
         self.connection.sift_notes(|note| {
             let Down::Message(bytes) = note else { return Ok(Some(note)) };
-            events.push(ClientEvent::Message { bytes });
+            events.push(ClientEvent::Message { bytes, delivery: Delivery::Reliable });
             Ok(None)
         })
     }
@@ -203,6 +245,7 @@ impl Session {
 
     /// Tells of what the game has done since the last tick.
     fn tell_of_game(&mut self, world: &mut World, settings: &ClientSettings) {
+        self.witness.tell(world, self.character, (&self.mirror, &self.connection), &mut self.notes);
         self.edits.predicted(world).into_iter().for_each(|edit| append(&mut self.notes, &Up::Edit(edit)));
         for (_, write) in settings.latest_only.thin(replica::pending_writes(world)) {
             if write.character == self.character {
@@ -213,21 +256,33 @@ impl Session {
 
     fn play_notes(&mut self, world: &mut World, events: &mut Vec<ClientEvent>) -> Result<Deferred, Fault> {
         self.connection.advance(u64::MAX, 0);
-        let (own, mut deferred) = (self.character, Deferred::default());
+        let mut deferred = Deferred::default();
         while let Some((_, notes)) = self.connection.take_notes(self.connection.time() as u64)? {
             for note in notes {
+                let own = self.character;
                 match note {
                     Down::Changes(changes) => {
                         replica::apply(world, changes, &mut self.catch_up.playheads).map_err(Fault::from_world)?
                     }
                     Down::Edits(edits) => edits.into_iter().try_for_each(|fill| self.edits.hear(world, fill))?,
-                    Down::Edited { accepted } => events.extend(self.edits.answer(world, accepted)?),
+                    Down::Edited { accepted } => self.edits.answer(world, accepted, events)?,
                     // A write can outlive its character by a tick.
                     Down::Write(it) => {
                         drop(world.character_mut(it.character).map(|mut to| to.set_parameter(&it.name, it.value)))
                     }
+                    Down::Overruled(name, value) => {
+                        drop(world.character_mut(own).map(|mut it| it.set_parameter(&name, value)))
+                    }
+                    Down::Switch(character) => {
+                        self.switch_to(world, character);
+                        deferred.corrections.clear();
+                        events.push(ClientEvent::NewCharacter { character });
+                    }
+                    Down::Launch(velocity) => {
+                        drop(world.character_mut(own).and_then(|mut it| it.set_velocity(velocity)))
+                    }
                     Down::Event(event) => deferred.events.push(event),
-                    Down::Message(bytes) => events.push(ClientEvent::Message { bytes }),
+                    Down::Message(bytes) => events.push(ClientEvent::Message { bytes, delivery: Delivery::Reliable }),
                     Down::Correction { tick, state } => deferred.corrections.push((tick, *state)),
                     Down::Denied(taken) if replica::taken_by(world, own) == Some(taken) => {
                         world.character_mut(own).into_iter().for_each(|mut it| it.leave());
@@ -245,6 +300,15 @@ impl Session {
         }
         self.edits.accept_world(world);
         Ok(deferred)
+    }
+
+    /// A correction follows, with the character's whole state.
+    fn switch_to(&mut self, world: &mut World, character: CharacterId) {
+        replica::hand_over(world, std::mem::replace(&mut self.character, character));
+        replica::hand_back(world, Thing::Character(character));
+        self.prediction.iter_mut().for_each(Prediction::reset);
+        self.helm = Command::default();
+        self.tell(&Up::Switched);
     }
 
     fn correct(&mut self, world: &mut World, tick: u64, state: Correction) -> Result<(), Fault> {

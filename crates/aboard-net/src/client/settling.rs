@@ -22,7 +22,7 @@ pub(super) struct Settling {
 
 impl Settling {
     pub fn new(session: Session, world: World) -> Self {
-        let events = vec![ClientEvent::Joined { character: session.character }];
+        let events = vec![ClientEvent::Joined { character: session.character, level: session.level }];
         Self { welcomed_at: world.tick(), session, world, events, first_heard: None, last_heard: 0, calm_steps: 0 }
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use aboard::World;
 use aboard::replica::{self, Thing};
 
+use super::interest::Interest;
 use super::watcher::{Findings, Watcher};
 use crate::fault::{append, encode};
 use crate::protocol::{Down, Own, is_local, mover};
@@ -16,6 +17,7 @@ use crate::stream::Tracks;
 pub(super) struct Broadcaster {
     watcher: Watcher,
     tracks: Tracks,
+    interest: Interest,
     tick: u64,
     tick_rate: f64,
 }
@@ -33,7 +35,8 @@ impl Broadcaster {
     pub fn new(world: &mut World, ticks: Ticks) -> Self {
         let mut watcher = Watcher::default();
         watcher.look(world);
-        Self { watcher, tracks: Tracks::new(ticks.second), tick: world.tick(), tick_rate: world.tick_rate() }
+        let (tracks, interest) = (Tracks::new(ticks.second), Interest::default());
+        Self { watcher, tracks, interest, tick: world.tick(), tick_rate: world.tick_rate() }
     }
 
     /// Whether nobody has stepped or replaced the world since it was last looked at.
@@ -43,6 +46,10 @@ impl Broadcaster {
 
     pub fn tracks(&self) -> &Tracks {
         &self.tracks
+    }
+
+    pub fn interest(&self) -> &Interest {
+        &self.interest
     }
 
     pub fn gather(&mut self, world: &mut World, stepped: bool, latest_only: &LatestOnly) -> TickUpdate {
@@ -58,7 +65,11 @@ impl Broadcaster {
             append(&mut update.changes, &Down::Edits(fills));
         }
         if stepped {
-            replica::moving_things(world).for_each(|thing| sample::record(&mut self.tracks, world, thing));
+            self.interest.begin(world.tick_rate());
+            for thing in replica::moving_things(world) {
+                sample::record(&mut self.tracks, world, thing);
+                self.interest.note(world, thing);
+            }
             let writes = latest_only.thin(world.parameter_writes()).into_iter();
             update.writes.extend(writes.map(|(place, write)| (place, encode(&Down::Write(write.clone())))));
             let events = world.events().iter().filter(|event| !is_local(event));

@@ -7,7 +7,7 @@ use aboard::{CharacterId, World};
 
 use crate::Fault;
 use crate::check::Check;
-use crate::command::Command;
+use crate::command::{Command, RootMotionLimit};
 use crate::fault::append;
 use crate::protocol::{CHECK_TICKS, Down, Up};
 use crate::settings::Ticks;
@@ -20,6 +20,7 @@ const MAX_MOVES_PER_TICK: u64 = 2;
 
 pub(super) struct Driven {
     character: CharacterId,
+    root_motion: RootMotionLimit,
     /// The last tick whose move it has made.
     moved_to: u64,
     waiting: VecDeque<(u64, Up)>,
@@ -30,9 +31,21 @@ pub(super) struct Driven {
 }
 
 impl Driven {
-    pub fn new(character: CharacterId) -> Self {
-        let ((waiting, command, prediction), smoother) = (Default::default(), LateMoveSmoother::new(character));
-        Self { character, moved_to: 0, waiting, command, prediction, is_being_corrected: false, smoother }
+    pub fn new(character: CharacterId, root_motion: RootMotionLimit) -> Self {
+        Self {
+            character,
+            root_motion,
+            moved_to: 0,
+            waiting: VecDeque::new(),
+            command: Command::default(),
+            prediction: None,
+            is_being_corrected: false,
+            smoother: LateMoveSmoother::new(character),
+        }
+    }
+
+    pub fn await_correction(&mut self) {
+        self.is_being_corrected = true;
     }
 
     pub fn start_after(&mut self, tick: u64) {
@@ -48,7 +61,6 @@ impl Driven {
 
     pub fn hear(&mut self, tick: u64, note: Up) -> Result<(), Fault> {
         match &note {
-            Up::Check(check) if !check.is_finite() => return Err(Fault::malformed("a prediction is not finite")),
             Up::Command(_) | Up::Check(_) | Up::Corrected => {}
             _ => return Err(Fault::malformed("a note is for owner authority")),
         }
@@ -80,7 +92,7 @@ impl Driver<'_> {
                 _ => (driven.is_being_corrected, driven.prediction) = (false, None),
             }
         }
-        driven.command.give(world, driven.character);
+        driven.command.give(world, driven.character, driven.root_motion);
         // It fails only if the game has removed the character.
         drop(world.step_character(driven.character));
         driven.moved_to = tick;

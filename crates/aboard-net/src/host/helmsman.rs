@@ -3,7 +3,7 @@
 use aboard::{CharacterId, World, replica};
 
 use crate::Fault;
-use crate::command::Command;
+use crate::command::{Command, RootMotionLimit};
 use crate::protocol::Up;
 use crate::settings::Ticks;
 use crate::stream::Connection;
@@ -35,7 +35,7 @@ impl Helmsman {
         let newest = waiting.rev().find_map(|note| if let Up::Command(command) = note { Some(command) } else { None });
         let has_hung = connection.channel.silent_ticks() > ticks.second;
         let command = if has_hung { Command::default() } else { newest.unwrap_or(self.command) };
-        command.held().give(world, pilot);
+        command.held().give(world, pilot, RootMotionLimit::default());
         Ok(())
     }
 }

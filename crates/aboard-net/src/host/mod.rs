@@ -1,11 +1,17 @@
 //! The peer whose world is the true one.
 
+mod admission;
 mod broadcaster;
+mod door;
 mod driven;
 mod edits;
+mod event;
 mod helmsman;
+mod interest;
+mod messages;
 mod owned;
 mod player;
+mod rewind;
 mod transfer;
 mod watcher;
 
@@ -14,86 +20,29 @@ use std::fmt;
 
 use aboard::replica::{self, History, Phase};
 use aboard::{CharacterId, World};
-use serde::{Deserialize, Serialize};
 
 use self::broadcaster::Broadcaster;
+pub use self::door::Ban;
+use self::door::Door;
+pub use self::edits::EditRequest;
+pub use self::event::{HostEvent, PlayerId};
 use self::player::Player;
-use crate::protocol::{Down, Hello, check_length};
 use crate::settings::Ticks;
 use crate::smoothing::{CorrectionSmoother, HandoverSmoother};
-use crate::stream::{Channel, Limits};
-use crate::{
-    Authority, Delivery, Disconnect, Fault, HostSettings, NetError, PeerId, Traffic, Transport, TransportEvent,
-};
-
-/// Connections that have not been admitted yet.
-const MAX_GUESTS: usize = 256;
-
-/// A client, as its host knows it. A host never uses one twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PlayerId(u64);
-
-impl PlayerId {
-    /// The transport's name for the same client.
-    pub fn peer(self) -> PeerId {
-        PeerId::new(self.0)
-    }
-}
-
-impl fmt::Display for PlayerId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "player {}", self.0)
-    }
-}
-
-/// What a host's game needs to know. From [`Host::take_events`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum HostEvent {
-    /// A client with the right version and level asks to play. Answer with [`Host::admit`] or [`Host::disconnect`].
-    #[non_exhaustive]
-    Joining {
-        /// Who asks.
-        player: PlayerId,
-        /// What it calls itself.
-        name: String,
-    },
-    /// A client has gone or was refused. Its crate, seat and ship are free.
-    #[non_exhaustive]
-    Left {
-        /// Who has gone.
-        player: PlayerId,
-        /// Its character, if it was admitted. That now stands idle in the world until the game removes it.
-        character: Option<CharacterId>,
-        /// Why.
-        reason: Disconnect,
-    },
-    /// A client's game has sent a message.
-    #[non_exhaustive]
-    Message {
-        /// Who sent it.
-        player: PlayerId,
-        /// What it sent.
-        bytes: Vec<u8>,
-    },
-}
-
-/// A client that has connected and is not playing yet.
-struct Guest {
-    channel: Channel,
-    has_asked: bool,
-    waited_ticks: u64,
-}
+use crate::{Authority, Delivery, Disconnect, Fault, HostSettings, NetError, Traffic, Transport, TransportEvent};
 
 /// Shares a world with clients. See the [crate's example](crate).
 ///
 /// Whatever the game does to the world between two steps reaches them: spawns, removals, blocks, playheads, tuning and
 /// parameters. Characters that are no client's, such as monsters and the host's own player, move as they do alone.
-/// Replacing the world or changing its tick rate disconnects everyone.
+/// Replacing the world or changing its tick rate disconnects everyone, unless the game calls
+/// [`change_level`](Self::change_level).
 pub struct Host {
     transport: Box<dyn Transport + Send + Sync>,
     settings: HostSettings,
-    guests: BTreeMap<PlayerId, Guest>,
+    door: Door,
+    /// Those that the game has yet to be asked about since the level changed.
+    rejoining: Vec<PlayerId>,
     players: BTreeMap<PlayerId, Player>,
     /// Those to drop once no loop is going through the players.
     leaving: BTreeMap<PlayerId, Disconnect>,
@@ -102,6 +51,7 @@ pub struct Host {
     broadcaster: Option<Broadcaster>,
     handovers: HandoverSmoother,
     history: History,
+    rewound: World,
 }
 
 impl fmt::Debug for Host {
@@ -116,17 +66,18 @@ impl fmt::Debug for Host {
 impl Host {
     /// A host with no players yet.
     pub fn new(transport: impl Transport + Send + Sync + 'static, settings: HostSettings) -> Self {
-        let (guests, players, leaving, events, broadcaster, handovers, history) = Default::default();
         Self {
             transport: Box::new(transport),
             settings,
-            guests,
-            players,
-            leaving,
-            events,
-            broadcaster,
-            handovers,
-            history,
+            door: Door::default(),
+            rejoining: Vec::new(),
+            players: BTreeMap::new(),
+            leaving: BTreeMap::new(),
+            events: Vec::new(),
+            broadcaster: None,
+            handovers: HandoverSmoother::default(),
+            history: History::default(),
+            rewound: World::default(),
         }
     }
 
@@ -134,15 +85,15 @@ impl Host {
     pub fn step(&mut self, world: &mut World) {
         self.receive(world);
         let (settings, events) = (&self.settings, &mut self.events);
-        for_each(&mut self.players, &mut self.leaving, |id, player| player.play_notes(id, world, settings, events));
+        for_each(&mut self.players, &mut self.leaving, |player| player.play_notes(world, settings, events));
         self.drop_leavers(world);
         self.history.begin_tick(world);
         replica::step(world, |world, phase| {
             let (players, leaving, handovers) = (&mut self.players, &mut self.leaving, &mut self.handovers);
             if phase == Phase::Riders {
                 // Crates first, since characters stand on them.
-                for_each(players, leaving, |_, player| player.place_crate(world, handovers));
-                for_each(players, leaving, |_, player| player.place_character(world, handovers));
+                for_each(players, leaving, |player| player.place_crate(world, handovers));
+                for_each(players, leaving, |player| player.place_character(world, handovers));
             }
         });
         if self.settings.authority == Authority::Server {
@@ -159,56 +110,13 @@ impl Host {
     /// pause. Call it at the world's tick rate.
     pub fn poll(&mut self, world: &mut World) {
         self.receive(world);
-        for_each(&mut self.players, &mut self.leaving, |id, player| player.pass_messages(id, &mut self.events));
+        for_each(&mut self.players, &mut self.leaving, |player| player.pass_messages(&mut self.events));
         self.publish(world, false);
     }
 
     /// What happened in the last [`step`](Self::step) or [`poll`](Self::poll). The next one forgets it.
     pub fn take_events(&mut self) -> Vec<HostEvent> {
         std::mem::take(&mut self.events)
-    }
-
-    /// Lets a [joining](HostEvent::Joining) client play `character`. It gets the world at the end of the next step.
-    ///
-    /// # Errors
-    /// [`NetError::NotJoining`] or [`NetError::CharacterUnavailable`].
-    pub fn admit(&mut self, world: &mut World, player: PlayerId, character: CharacterId) -> Result<(), NetError> {
-        if !self.guests.get(&player).is_some_and(|guest| guest.has_asked) || self.leaving.contains_key(&player) {
-            return Err(NetError::NotJoining(player));
-        }
-        if self.player_of(character).is_some() || world.character(character).is_err() {
-            return Err(NetError::CharacterUnavailable(character));
-        }
-        if let Some(guest) = self.guests.remove(&player) {
-            self.players.insert(player, Player::new(guest.channel, character, world, &self.settings));
-        }
-        Ok(())
-    }
-
-    /// Refuses or removes a client in the next step, and tells it `reason`. Ignores one that has gone.
-    pub fn disconnect(&mut self, player: PlayerId, reason: &str) {
-        self.leaving.insert(player, Disconnect::Closed(reason.to_owned()));
-    }
-
-    /// Sends a message of the game's own. It arrives once and in order, with the poses of the next tick.
-    ///
-    /// # Errors
-    /// [`NetError::NotPlaying`] or [`NetError::MessageTooLong`].
-    pub fn send(&mut self, player: PlayerId, message: &[u8]) -> Result<(), NetError> {
-        check_length(message)?;
-        self.players.get_mut(&player).ok_or(NetError::NotPlaying(player))?.tell(&Down::Message(message.to_vec()));
-        Ok(())
-    }
-
-    /// The same to every player.
-    ///
-    /// # Errors
-    /// [`NetError::MessageTooLong`].
-    pub fn broadcast(&mut self, message: &[u8]) -> Result<(), NetError> {
-        check_length(message)?;
-        let note = Down::Message(message.to_vec());
-        self.players.values_mut().for_each(|player| player.tell(&note));
-        Ok(())
     }
 
     /// Everyone who has been admitted, with their characters.
@@ -229,6 +137,22 @@ impl Host {
         copy
     }
 
+    /// Lag compensation: a copy of the world in which frames, crates and characters are where a player saw them, when it sent
+    /// the messages and input that the last step played. Ask it any query, and act on the answer in the true world: handles are the same.
+    ///
+    /// Nothing goes back farther than [`HostSettings::max_rewind`]. Blocks, and which things exist, are as they are now.
+    ///
+    /// # Errors
+    /// [`NetError::NotPlaying`].
+    #[doc(alias = "lag compensation", alias = "rewind")]
+    pub fn world_seen_by(&mut self, world: &World, player: PlayerId) -> Result<&World, NetError> {
+        let known = self.players.get(&player).zip(self.broadcaster.as_ref());
+        let (player, broadcaster) = known.ok_or(NetError::NotPlaying(player))?;
+        let max_ticks = self.settings.max_rewind.as_secs_f64() * world.tick_rate();
+        rewind::rewind(&mut self.rewound, world, broadcaster.tracks(), player.sight(), max_ticks);
+        Ok(&self.rewound)
+    }
+
     /// What has been sent to a player since it joined.
     pub fn traffic(&self, player: PlayerId) -> Option<Traffic> {
         self.players.get(&player).map(|player| player.connection.traffic)
@@ -239,13 +163,17 @@ impl Host {
         if self.broadcaster.as_ref().is_some_and(|broadcaster| !broadcaster.is_about(world)) {
             let reason = Disconnect::Closed("the host has replaced its world, or stepped it by itself".into());
             self.leaving.extend(self.players.keys().map(|&id| (id, reason.clone())));
-            (self.broadcaster, self.handovers, self.history) = Default::default();
+            self.door.forget_characters();
+            self.forget_world();
         }
         self.drop_leavers(world);
+        std::mem::take(&mut self.rejoining).into_iter().for_each(|id| self.announce(world, id));
         while let Some(event) = self.transport.poll() {
             let (peer, outcome) = match event {
-                TransportEvent::Connected(peer) => (peer, self.greet(peer)),
-                TransportEvent::Message(peer, delivery, bytes) => (peer, self.hear(peer, delivery, bytes, world)),
+                TransportEvent::Connected(peer) => (peer, self.door.greet(PlayerId(peer.number()))),
+                TransportEvent::Message(peer, delivery, bytes) => {
+                    (peer, self.hear(PlayerId(peer.number()), delivery, &bytes, world))
+                }
                 TransportEvent::Disconnected(peer, reason) => (peer, Err(Disconnect::Closed(reason))),
             };
             if let Err(reason) = outcome {
@@ -254,43 +182,24 @@ impl Host {
         }
     }
 
-    fn greet(&mut self, peer: PeerId) -> Result<(), Disconnect> {
-        let guest = Guest { channel: Channel::new(peer, Limits::FROM_CLIENT), has_asked: false, waited_ticks: 0 };
-        self.guests.insert(PlayerId(peer.number()), guest);
-        if self.guests.len() > MAX_GUESTS {
-            Err(Disconnect::Closed("too many are joining at once".into()))
-        } else {
-            Ok(())
+    fn hear(&mut self, id: PlayerId, delivery: Delivery, bytes: &[u8], world: &mut World) -> Result<(), Disconnect> {
+        if let Some(player) = self.players.get_mut(&id) {
+            return Ok(player.receive(delivery, bytes, world, &mut self.events)?);
         }
+        let Some(guest) = self.door.guests.get_mut(&id) else { return Ok(()) };
+        let hello = guest.receive(delivery, bytes, self.settings.level)?;
+        hello.map_or(Ok(()), |hello| self.hear_hello(world, id, hello))
     }
 
-    fn hear(&mut self, peer: PeerId, delivery: Delivery, bytes: Vec<u8>, world: &World) -> Result<(), Disconnect> {
-        let id = PlayerId(peer.number());
-        if let Some(player) = self.players.get_mut(&id) {
-            return Ok(player.receive(delivery, bytes, world)?);
-        }
-        let places_taken = self.players.len() + self.guests.values().filter(|guest| guest.has_asked).count();
-        let Some(guest) = self.guests.get_mut(&id) else { return Ok(()) };
-        let Some(message) = guest.channel.receive(delivery, bytes)?.filter(|_| delivery == Delivery::Reliable) else {
-            return Ok(());
-        };
-        if std::mem::replace(&mut guest.has_asked, true) {
-            return Err(Fault::malformed("a message came before the welcome").into());
-        }
-        let Hello { name, .. } = Hello::read(&message, self.settings.level)?;
-        if places_taken >= self.settings.max_players {
-            return Err(Disconnect::Closed(format!("the game is full, at {} players", self.settings.max_players)));
-        }
-        self.events.push(HostEvent::Joining { player: id, name });
-        Ok(())
+    fn forget_world(&mut self) {
+        (self.broadcaster, self.handovers, self.history, self.rewound) = Default::default();
     }
 
     fn publish(&mut self, world: &mut World, stepped: bool) {
         let ticks = Ticks::of(world, self.settings.timeout);
-        for (&id, guest) in &mut self.guests {
-            guest.waited_ticks += 1;
-            if guest.waited_ticks > ticks.timeout {
-                self.leaving.insert(id, Disconnect::Closed("the host did not admit the client in time".into()));
+        for (&id, guest) in &mut self.door.guests {
+            if let Err(reason) = guest.wait(&mut *self.transport, ticks) {
+                self.leaving.insert(id, reason);
             }
         }
         if self.players.is_empty() {
@@ -298,27 +207,12 @@ impl Host {
         } else {
             let broadcaster = self.broadcaster.get_or_insert_with(|| Broadcaster::new(world, ticks));
             let update = broadcaster.gather(world, stepped, &self.settings.latest_only);
-            let (transport, tracks) = (&mut *self.transport, broadcaster.tracks());
-            for_each(&mut self.players, &mut self.leaving, |_, player| {
-                player.publish(transport, world, &update, tracks)
+            let (transport, settings) = (&mut *self.transport, &self.settings);
+            for_each(&mut self.players, &mut self.leaving, |player| {
+                player.publish(transport, world, (&update, broadcaster), settings)
             });
         }
         self.drop_leavers(world);
-    }
-
-    fn drop_leavers(&mut self, world: &mut World) {
-        while let Some((id, reason)) = self.leaving.pop_first() {
-            self.drop_client(world, id, reason);
-        }
-    }
-
-    fn drop_client(&mut self, world: &mut World, player: PlayerId, reason: Disconnect) {
-        let character = self.players.remove(&player).inspect(|gone| gone.hand_back(world)).map(|gone| gone.character);
-        if character.is_some() || self.guests.remove(&player).is_some() {
-            self.transport.disconnect(player.peer(), &reason.to_string());
-            self.events.retain(|event| !matches!(event, HostEvent::Joining { player: asker, .. } if *asker == player));
-            self.events.push(HostEvent::Left { player, character, reason });
-        }
     }
 }
 
@@ -326,10 +220,10 @@ impl Host {
 fn for_each(
     players: &mut BTreeMap<PlayerId, Player>,
     leaving: &mut BTreeMap<PlayerId, Disconnect>,
-    mut act: impl FnMut(PlayerId, &mut Player) -> Result<(), Fault>,
+    mut act: impl FnMut(&mut Player) -> Result<(), Fault>,
 ) {
     for (&id, player) in players {
-        if let Err(fault) = act(id, player) {
+        if let Err(fault) = act(player) {
             leaving.entry(id).or_insert(fault.into());
         }
     }

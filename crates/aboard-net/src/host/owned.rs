@@ -38,6 +38,10 @@ impl Owned {
         Self { character, controlled, had, denied, baseline, press, corrections_unanswered: 0, trusted_from: 0, events }
     }
 
+    pub fn await_correction(&mut self) {
+        self.corrections_unanswered += 1;
+    }
+
     pub fn own(&self) -> Own {
         Own { character: self.character, controlled: self.controlled }
     }
@@ -52,10 +56,11 @@ impl Owned {
         let effects = Effects::take(world, self.character);
         match self.baseline.and_then(|baseline| baseline.host_edit(world, self.character)) {
             Some(HostEdit::Shoved(change)) => append(notes, &Down::Shove(change)),
+            Some(HostEdit::Launched(velocity)) => append(notes, &Down::Launch(velocity)),
             Some(HostEdit::Replaced) => {
                 if let Some(state) = Correction::of(world, self.character) {
                     append(notes, &Down::Correction { tick: world.tick(), state: state.into() });
-                    self.corrections_unanswered += 1;
+                    self.await_correction();
                 }
             }
             None => {}

@@ -1,36 +1,63 @@
 //! One admitted client.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use aboard::replica::{self, Thing};
+use aboard::replica::{self, Correction, Thing};
 use aboard::{CharacterId, Parameter, World};
 
-use super::broadcaster::TickUpdate;
+use super::broadcaster::{Broadcaster, TickUpdate};
 use super::driven::{Driven, Driver};
-use super::edits::EditAllowance;
 use super::helmsman::Helmsman;
 use super::owned::Owned;
+use super::rewind::Sight;
 use super::transfer::WorldTransfer;
-use super::{HostEvent, PlayerId};
+use super::{EditRequest, HostEvent, PlayerId};
+use crate::allowance::Allowance;
 use crate::fault::append;
-use crate::protocol::{Down, Own, Up, Welcome, check_length};
+use crate::protocol::{Down, Fill, Hello, MESSAGES_TAKEN, Own, Up, Welcome, check_length, cost_of};
 use crate::settings::Ticks;
 use crate::smoothing::HandoverSmoother;
-use crate::stream::{Channel, Connection, Limits, Tracks};
+use crate::stream::{Arrival, Channel, Connection, Limits};
+use crate::view::View;
 use crate::{Authority, Delivery, Fault, HostSettings, MAX_MESSAGE_BYTES, Transport, sample};
 
 /// Seconds by which a client's tick may be ahead of the host's before its packets are ignored.
 const HORIZON_SECONDS: u64 = 2;
+/// The game's messages are refused while more than this waits for a player.
+const MAX_WAITING_BYTES: usize = 4 << 20;
 
 enum Role {
     Owned(Owned),
     Driven(Driven),
 }
 
+impl Role {
+    fn new(character: CharacterId, world: &mut World, settings: &HostSettings) -> Self {
+        replica::hand_over(world, character);
+        match settings.authority {
+            Authority::Owner => Self::Owned(Owned::new(character)),
+            Authority::Server => Self::Driven(Driven::new(character, settings.root_motion)),
+        }
+    }
+
+    /// The client will have the character as it is now.
+    fn start(&mut self, world: &World) {
+        match self {
+            Self::Owned(owned) => owned.baseline(world),
+            Self::Driven(driven) => driven.start_after(world.tick()),
+        }
+    }
+}
+
 pub(super) struct Player {
+    id: PlayerId,
+    pub hello: Hello,
     pub character: CharacterId,
     pub connection: Connection,
     role: Role,
+    /// Until it has answered, its notes are about a character that it no longer has.
+    unanswered_switches: u32,
     ticks: Ticks,
     /// Its timeline has begun, though the world may still be on its way.
     has_world: bool,
@@ -39,30 +66,42 @@ pub(super) struct Player {
     notes: Vec<u8>,
     /// Which of the tick's parameter writes came from it.
     own_writes: Range<usize>,
-    edits: EditAllowance,
+    edits: Allowance,
+    writes: Allowance,
+    messages: Allowance,
     helmsman: Helmsman,
+    view: View,
+    /// The tick of its last message, if that was played in this step, or else the tick being played.
+    acted_at: u64,
 }
 
 impl Player {
-    pub fn new(channel: Channel, character: CharacterId, world: &mut World, settings: &HostSettings) -> Self {
+    pub fn new(
+        (id, hello): (PlayerId, Hello),
+        channel: Channel,
+        character: CharacterId,
+        world: &mut World,
+        settings: &HostSettings,
+    ) -> Self {
         let ticks = Ticks::of(world, settings.timeout);
-        replica::hand_over(world, character);
-        let role = match settings.authority {
-            Authority::Owner => Role::Owned(Owned::new(character)),
-            Authority::Server => Role::Driven(Driven::new(character)),
-        };
-        let (connection, edits) = (Connection::new(channel, world.tick(), ticks.second), EditAllowance::new());
         Self {
+            id,
+            hello,
             character,
-            connection,
-            role,
+            connection: Connection::new(channel, world.tick(), ticks.second),
+            role: Role::new(character, world, settings),
+            unanswered_switches: 0,
             ticks,
             has_world: false,
             transfer: None,
             notes: Vec::new(),
             own_writes: 0..0,
-            edits,
+            edits: Allowance::new(settings.edit_rate),
+            writes: Allowance::new(settings.write_rate),
+            messages: Allowance::new(MESSAGES_TAKEN),
             helmsman: Helmsman::default(),
+            view: View::default(),
+            acted_at: world.tick(),
         }
     }
 
@@ -70,22 +109,67 @@ impl Player {
         append(&mut self.notes, note);
     }
 
-    pub fn receive(&mut self, delivery: Delivery, bytes: Vec<u8>, world: &World) -> Result<(), Fault> {
+    pub fn is_backed_up(&self) -> bool {
+        self.notes.len() + self.connection.channel.waiting_bytes() > MAX_WAITING_BYTES
+    }
+
+    /// A player acts on the tick before the one that it is about to step.
+    pub fn sight(&self) -> Sight<'_> {
+        Sight { character: self.character, tick: self.acted_at.saturating_sub(1), view: &self.view }
+    }
+
+    /// Returns the character that it had.
+    pub fn switch_to(&mut self, world: &mut World, character: CharacterId, settings: &HostSettings) -> CharacterId {
+        self.hand_back(world);
+        self.role = Role::new(character, world, settings);
+        self.helmsman = Helmsman::default();
+        if let Some(state) = Correction::of(world, character).filter(|_| self.has_world) {
+            self.role.start(world);
+            self.unanswered_switches += 1;
+            self.tell(&Down::Switch(character));
+            self.tell(&Down::Correction { tick: world.tick(), state: state.into() });
+            match &mut self.role {
+                Role::Owned(owned) => owned.await_correction(),
+                Role::Driven(driven) => driven.await_correction(),
+            }
+        }
+        std::mem::replace(&mut self.character, character)
+    }
+
+    /// Ends its timeline, and gives what a guest needs.
+    pub fn restart(mut self) -> (Channel, Hello) {
+        if !self.has_world {
+            return (self.connection.into_channel(), self.hello);
+        }
+        self.connection.write_notes(self.acted_at, self.notes);
+        let mut channel = self.connection.into_channel();
+        channel.restart();
+        (channel, self.hello)
+    }
+
+    pub fn receive(
+        &mut self,
+        delivery: Delivery,
+        bytes: &[u8],
+        world: &World,
+        events: &mut Vec<HostEvent>,
+    ) -> Result<(), Fault> {
         match self.connection.channel.receive(delivery, bytes)? {
-            // A client that is still loading the world sends these as signs of life.
-            Some(message) if message.is_empty() && delivery == Delivery::Unreliable => Ok(()),
-            Some(_) if !self.has_world => Err(Fault::malformed("a message came before the welcome")),
-            Some(message) => {
+            Arrival::Nothing => Ok(()),
+            Arrival::Timeline(delivery, message) if self.has_world => {
                 self.connection.receive(delivery, &message, world.tick() + HORIZON_SECONDS * self.ticks.second)
             }
-            None => Ok(()),
+            Arrival::Game(bytes) if self.has_world => {
+                events.push(message(self.id, bytes, Delivery::Unreliable, &mut self.messages)?);
+                Ok(())
+            }
+            _ => Err(Fault::malformed("a message came before the welcome")),
         }
     }
 
     /// Before the world steps: moves the client's timeline on, and acts on the notes that this passes.
     pub fn play_notes(
         &mut self,
-        id: PlayerId,
         world: &mut World,
         settings: &HostSettings,
         events: &mut Vec<HostEvent>,
@@ -99,34 +183,68 @@ impl Player {
             Role::Owned(owned) => owned.begin_tick(world, &mut self.connection, &mut self.notes),
             Role::Driven(_) => Driven::begin_tick(world, &mut self.connection, self.ticks),
         };
-        self.edits.refill(world.tick_rate());
+        self.acted_at = due;
         let first_write = replica::pending_writes(world).len();
         while let Some((tick, notes)) = self.connection.take_notes(due)? {
             for note in notes {
-                if let Up::Command(command) = note {
-                    self.helmsman.hear(command)?;
-                }
-                match (note, &mut self.role) {
-                    (Up::Write(name, value), _) => write(world, self.character, &name, value)?,
-                    (Up::Edit(edit), _) => {
-                        let accepted = self.edits.try_edit(world, self.character, edit, settings.edit_reach);
-                        self.tell(&Down::Edited { accepted });
+                match note {
+                    Up::Edit(fill) => events.extend(self.edit(world, fill, settings)),
+                    Up::Message(bytes) => {
+                        self.acted_at = tick;
+                        events.push(message(self.id, bytes, Delivery::Reliable, &mut self.messages)?);
                     }
-                    (Up::Message(bytes), _) => events.push(message(id, bytes)?),
-                    (note, Role::Owned(owned)) => owned.hear(world, tick, note)?,
-                    (note, Role::Driven(driven)) => driven.hear(tick, note)?,
+                    Up::Delay(delay) => self.view.delay = delay,
+                    Up::Exceptions(exceptions) => self.view.exceptions = exceptions,
+                    Up::Switched => self.unanswered_switches = self.unanswered_switches.saturating_sub(1),
+                    _ if self.unanswered_switches > 0 => {}
+                    note => self.hear_of_character(world, tick, note)?,
                 }
             }
         }
         self.own_writes = first_write..replica::pending_writes(world).len();
+        if self.unanswered_switches > 0 {
+            return Ok(());
+        }
         self.helmsman.steer(world, self.character, &self.connection, self.ticks)
     }
 
+    fn hear_of_character(&mut self, world: &mut World, tick: u64, note: Up) -> Result<(), Fault> {
+        if let Up::Command(command) = note {
+            self.helmsman.hear(command)?;
+        }
+        match (note, &mut self.role) {
+            (Up::Write(name, value), _) => self.write(world, name, value),
+            (note, Role::Owned(owned)) => owned.hear(world, tick, note),
+            (note, Role::Driven(driven)) => driven.hear(tick, note),
+        }
+    }
+
+    fn edit(&mut self, world: &mut World, fill: Fill, settings: &HostSettings) -> Option<HostEvent> {
+        let Fill { grid, min, block, .. } = fill;
+        let request = EditRequest { player: self.id, character: self.character, grid, min, max: fill.max(), block };
+        let accepted = request.try_edit(world, &mut self.edits, settings);
+        self.tell(&Down::Edited { accepted });
+        accepted.then_some(HostEvent::Edited(request))
+    }
+
+    fn write(&mut self, world: &mut World, name: Arc<str>, value: Parameter) -> Result<(), Fault> {
+        if matches!(value, Parameter::Float(number) if !number.is_finite()) {
+            return Err(Fault::malformed("a parameter is not finite"));
+        }
+        if self.writes.spend(1.0) {
+            // An honest write can fail too: the host may have given the name another kind, or removed the character.
+            world.character_mut(self.character).and_then(|mut it| it.set_parameter(&name, value)).ok();
+        } else if let Some(kept) = world.character(self.character).ok().and_then(|it| it.parameter(&name)) {
+            self.tell(&Down::Overruled(name, kept));
+        }
+        Ok(())
+    }
+
     /// The same while the host is paused, for the game's messages alone.
-    pub fn pass_messages(&mut self, id: PlayerId, events: &mut Vec<HostEvent>) -> Result<(), Fault> {
+    pub fn pass_messages(&mut self, events: &mut Vec<HostEvent>) -> Result<(), Fault> {
         self.connection.sift_notes(|note| {
             let Up::Message(bytes) = note else { return Ok(Some(note)) };
-            events.push(message(id, bytes)?);
+            events.push(message(self.id, bytes, Delivery::Reliable, &mut self.messages)?);
             Ok(None)
         })
     }
@@ -156,9 +274,10 @@ impl Player {
         &mut self,
         transport: &mut dyn Transport,
         world: &World,
-        update: &TickUpdate,
-        tracks: &Tracks,
+        (update, broadcaster): (&TickUpdate, &Broadcaster),
+        settings: &HostSettings,
     ) -> Result<(), Fault> {
+        [&mut self.edits, &mut self.writes, &mut self.messages].into_iter().for_each(|it| it.refill(world.tick_rate()));
         let mut notes = Vec::new();
         if self.has_world {
             let own = match &self.role {
@@ -167,28 +286,21 @@ impl Player {
             };
             notes = update.notes_for(own, std::mem::take(&mut self.own_writes));
         } else {
-            self.welcome(world);
+            self.welcome(world, settings);
         }
         self.send_world()?;
         notes.append(&mut self.notes);
         self.connection.write_notes(world.tick(), notes);
         let own = sample::key(Thing::Character(self.character));
         let is_alive = world.character(self.character).is_ok();
-        self.connection.send(transport, world.tick(), tracks, |key| key != own || !is_alive, self.ticks.timeout)
+        let interval = |key| (key != own || !is_alive).then(|| broadcaster.interest().interval(own, key));
+        self.connection.send(transport, world.tick(), broadcaster.tracks(), interval, self.ticks.timeout)
     }
 
-    fn welcome(&mut self, world: &World) {
-        let authority = match &mut self.role {
-            Role::Owned(owned) => {
-                owned.baseline(world);
-                Authority::Owner
-            }
-            Role::Driven(driven) => {
-                driven.start_after(world.tick());
-                Authority::Server
-            }
-        };
-        let welcome = Welcome { authority, character: self.character, world: world.snapshot() };
+    fn welcome(&mut self, world: &World, settings: &HostSettings) {
+        self.role.start(world);
+        let HostSettings { authority, root_motion, level, .. } = *settings;
+        let welcome = Welcome { authority, root_motion, level, character: self.character, world: world.snapshot() };
         self.connection.start_at(world.tick());
         self.connection.channel.hold();
         (self.has_world, self.transfer) = (true, Some(WorldTransfer::pack(world, welcome)));
@@ -215,16 +327,16 @@ impl Player {
     }
 }
 
-fn message(player: PlayerId, bytes: Vec<u8>) -> Result<HostEvent, Fault> {
-    check_length(&bytes).map_err(|_| Fault::Oversized(MAX_MESSAGE_BYTES))?;
-    Ok(HostEvent::Message { player, bytes })
-}
-
-fn write(world: &mut World, character: CharacterId, name: &str, value: Parameter) -> Result<(), Fault> {
-    if matches!(value, Parameter::Float(number) if !number.is_finite()) {
-        return Err(Fault::malformed("a parameter is not finite"));
+fn message(
+    player: PlayerId,
+    bytes: Vec<u8>,
+    delivery: Delivery,
+    allowance: &mut Allowance,
+) -> Result<HostEvent, Fault> {
+    check_length(&bytes, delivery).map_err(|_| Fault::Oversized(MAX_MESSAGE_BYTES))?;
+    if allowance.spend(cost_of(&bytes)) {
+        Ok(HostEvent::Message { player, bytes, delivery })
+    } else {
+        Err(Fault::Flooding)
     }
-    // An honest write can fail too: the host may have given the name another kind, or removed the character, meanwhile.
-    drop(world.character_mut(character).and_then(|mut it| it.set_parameter(name, value)));
-    Ok(())
 }

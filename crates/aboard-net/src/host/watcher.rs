@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aboard::glam::DVec3;
 use aboard::replica::{Change, Description, MoveStatus};
-use aboard::{ChangeReader, CharacterId, Event, FrameId, Object, World};
+use aboard::{ChangeReader, Changes, CharacterId, Event, FrameId, Object, World};
 
 use crate::move_status::KnownStatus;
 use crate::protocol::Fill;
@@ -15,6 +15,8 @@ pub(super) struct Watcher {
     /// What clients know.
     known: BTreeMap<Object, Description>,
     statuses: BTreeMap<CharacterId, KnownStatus>,
+    /// Where they may have data, which another world at the same tick may lack.
+    data: BTreeMap<Object, BTreeSet<String>>,
     gravity: DVec3,
     /// The frames that were held up in the last tick. No change is recorded when they go on.
     blocked: Vec<FrameId>,
@@ -41,6 +43,7 @@ impl Watcher {
             let mut known = self.known.remove(&object);
             let Some(description) = Description::of(world, object) else {
                 found.changes.extend(known.map(|_| Change::removal(object)));
+                self.data.remove(&object);
                 continue;
             };
             if let Object::Solid(id) = object {
@@ -60,8 +63,24 @@ impl Watcher {
             reach: it.max - it.min,
             block: it.block,
         }));
+        self.look_at_data(world, &recorded, &mut found.changes);
         self.look_at_the_tick(world, &mut found.changes);
         found
+    }
+
+    fn look_at_data(&mut self, world: &World, recorded: &Changes, changes: &mut Vec<Change>) {
+        let mut data: BTreeSet<_> = recorded.data().map(|(object, name)| (object, name.to_owned())).collect();
+        if recorded.is_new_world() {
+            for (object, names) in std::mem::take(&mut self.data) {
+                data.extend(names.into_iter().map(|name| (object, name)));
+            }
+        }
+        for (object, name) in data {
+            if let Some(change) = Change::data(world, object, &name) {
+                changes.push(change);
+                self.data.entry(object).or_default().insert(name);
+            }
+        }
     }
 
     /// For what ticks change.

@@ -20,6 +20,11 @@ const INBOX_MESSAGES: usize = 256;
 /// Connections that have yet to show the secret, and how long each may take.
 const MAX_STRANGERS: usize = 256;
 const PATIENCE: Duration = Duration::from_secs(5);
+/// How long a client waits for a host to answer at all.
+const DIALLING: Duration = Duration::from_secs(10);
+/// Quinn sends datagrams first, so the rest of the window is what is left for the stream.
+const DATAGRAM_SHARE: f64 = 0.85;
+const MAX_WAITING_BYTES: usize = 1500;
 /// A goodbye must fit one packet.
 const MAX_REASON_BYTES: usize = 800;
 
@@ -79,6 +84,20 @@ impl Peer {
 
     pub fn backlog(&self) -> usize {
         self.backlog.load(Ordering::Relaxed)
+    }
+
+    pub fn send_rate(&self) -> usize {
+        // A pose that waits here only grows stale.
+        if self.connection.datagram_send_buffer_space() + MAX_WAITING_BYTES < tls::DATAGRAM_BUFFER {
+            return 0;
+        }
+        let path = self.connection.stats().path;
+        let usable = path.cwnd.saturating_sub(path.current_mtu.into()) as f64;
+        (DATAGRAM_SHARE * usable / path.rtt.as_secs_f64()) as usize
+    }
+
+    pub fn origin(&self) -> String {
+        self.connection.remote_address().ip().to_canonical().to_string()
     }
 
     pub fn close(self, reason: &str) {
@@ -167,9 +186,10 @@ pub(super) async fn dial(endpoint: &Endpoint, host: SocketAddr, invite: &Invite)
     let pinned = Pinned::new(invite.fingerprint);
     let config = pinned.client_config().map_err(|cause| cause.to_string())?;
     let connecting = endpoint.connect_with(config, host, tls::SERVER_NAME).map_err(|cause| cause.to_string())?;
-    let connection = connecting.await.map_err(|cause| match cause {
+    let connected = tokio::time::timeout(DIALLING, connecting).await.unwrap_or(Err(ConnectionError::TimedOut));
+    let connection = connected.map_err(|cause| match cause {
         _ if pinned.met_another() => {
-            "the host's fingerprint is not the invite's; a host that restarts prints a new invite".to_owned()
+            "the host's fingerprint is not the invite's; a host that restarts has a new one, unless it stores its identity".to_owned()
         }
         ConnectionError::TimedOut => format!("no host answers at {}", invite.address),
         other => describe(&other),

@@ -10,7 +10,7 @@ pub(super) type Secret = [u8; 16];
 const SCHEME: &str = "aboard://";
 
 /// Where a host is, the SHA-256 fingerprint of its certificate, and the secret that it asks for, written as
-/// `aboard://HOST:PORT/FINGERPRINT/SECRET`. Whoever has it can join until the host stops.
+/// `aboard://HOST:PORT/FINGERPRINT/SECRET`. Whoever has it can join for as long as the host keeps its [`Identity`](crate::Identity).
 #[derive(Clone, PartialEq, Eq)]
 pub struct Invite {
     pub(super) address: String,

@@ -1,7 +1,10 @@
 //! A [`Transport`] over QUIC: datagrams for unreliable messages, and one stream for reliable ones.
 
+mod congestion;
 mod connection;
+mod identity;
 mod invite;
+mod relay;
 mod tls;
 
 use std::collections::BTreeMap;
@@ -16,7 +19,9 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::{Delivery, PeerId, Transport, TransportEvent};
 use connection::{Arrival, Peer};
+pub use identity::{Identity, IdentityError};
 pub use invite::{Invite, InviteError};
+pub use relay::LossyRelay;
 
 /// How long a dropped transport waits for its goodbyes to go out.
 const FAREWELL: Duration = Duration::from_millis(250);
@@ -65,13 +70,21 @@ impl Quic {
     /// # Errors
     /// If the address is in use or is not this machine's.
     pub fn host(address: SocketAddr) -> Result<(Self, Invite), QuicError> {
+        Self::host_as(address, &Identity::new()?)
+    }
+
+    /// The same with a stored identity, so that the invite is the same for the same address.
+    ///
+    /// # Errors
+    /// As for [`host`](Self::host).
+    pub fn host_as(address: SocketAddr, identity: &Identity) -> Result<(Self, Invite), QuicError> {
         let socket = bind(address)?;
-        let (config, fingerprint) = tls::server_config()?;
+        let (config, fingerprint) = tls::server_config(identity)?;
         let mut reachable = socket.local_addr()?;
         if reachable.ip().is_unspecified() {
             reachable.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
         }
-        let secret = tls::random_secret()?;
+        let secret = identity.secret;
         let invite = Invite { address: reachable.to_string(), fingerprint, secret };
         let quic = Self::start(socket, Some(config), move |end, arrivals| connection::listen(end, secret, arrivals))?;
         Ok((quic, invite))
@@ -162,6 +175,14 @@ impl Transport for Quic {
 
     fn backlog(&self, peer: PeerId) -> usize {
         self.peers.get(&peer).map_or(0, Peer::backlog)
+    }
+
+    fn send_rate(&self, peer: PeerId) -> Option<usize> {
+        self.peers.get(&peer).map(Peer::send_rate)
+    }
+
+    fn origin(&self, peer: PeerId) -> Option<String> {
+        self.peers.get(&peer).map(Peer::origin)
     }
 
     fn disconnect(&mut self, peer: PeerId, reason: &str) {

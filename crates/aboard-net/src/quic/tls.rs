@@ -10,20 +10,23 @@ use quinn::rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified,
 use quinn::rustls::crypto::{self, WebPkiSupportedAlgorithms};
 use quinn::rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
 use quinn::rustls::{self, CertificateError, DigitallySignedStruct, SignatureScheme};
-use quinn::{ClientConfig, ServerConfig, TransportConfig, VarInt};
+use quinn::{ClientConfig, ServerConfig, TransportConfig};
 use ring::rand::{SecureRandom, SystemRandom};
 
+use super::congestion::DelayFactory;
+use super::identity::Identity;
 use super::invite::{Fingerprint, Secret};
 
 /// The fingerprint identifies the host, so every certificate bears the same name.
 pub(super) const SERVER_NAME: &str = "aboard";
 
-const IDLE_TIMEOUT_MS: u32 = 10_000;
-/// Below the idle time-out, so that a game that is loading and sends nothing stays connected.
+/// Keeps a router's mapping open while a game is loading and sends nothing.
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
-const STREAM_WINDOW: u32 = 512 * 1024;
-/// Quinn drops the oldest datagrams when these fill, which suits poses: a small buffer keeps them fresh.
-const DATAGRAM_BUFFER: usize = 64 * 1024;
+/// A stream stalls behind a loss for some round trips, so the one that brings the world has room for those.
+const WINDOW_FROM_HOST: u32 = 4 << 20;
+const WINDOW_FROM_CLIENT: u32 = 512 << 10;
+/// Quinn drops the oldest datagrams when these fill.
+pub(super) const DATAGRAM_BUFFER: usize = 64 * 1024;
 
 #[allow(deprecated, reason = "Rustls prefers a provider with post-quantum key exchange, which is far slower to build")]
 fn provider() -> crypto::CryptoProvider {
@@ -42,27 +45,31 @@ pub(super) fn random_secret() -> io::Result<Secret> {
     Ok(secret)
 }
 
-fn limits(streams_accepted: u32) -> Arc<TransportConfig> {
+fn limits(streams_accepted: u32, receive_window: u32, send_window: u32) -> Arc<TransportConfig> {
     let mut config = TransportConfig::default();
     config
-        .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT_MS).into()))
+        // The host and the client time out by their own settings.
+        .max_idle_timeout(None)
+        .congestion_controller_factory(Arc::new(DelayFactory))
         .keep_alive_interval(Some(KEEP_ALIVE))
         .max_concurrent_bidi_streams(streams_accepted.into())
         .max_concurrent_uni_streams(0u32.into())
-        .stream_receive_window(STREAM_WINDOW.into())
-        .receive_window(STREAM_WINDOW.into())
-        .send_window(STREAM_WINDOW.into())
+        .stream_receive_window(receive_window.into())
+        .receive_window(receive_window.into())
+        .send_window(send_window.into())
         .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER))
         .datagram_send_buffer_size(DATAGRAM_BUFFER);
     Arc::new(config)
 }
 
-pub(super) fn server_config() -> io::Result<(ServerConfig, Fingerprint)> {
-    let identity = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()]).map_err(io::Error::other)?;
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    let certificate = identity.cert.der();
+pub(super) fn server_config(identity: &Identity) -> io::Result<(ServerConfig, Fingerprint)> {
+    let key = PrivatePkcs8KeyDer::from(identity.key.clone());
+    let certificate = &CertificateDer::from(identity.certificate.clone());
     let mut config = ServerConfig::with_single_cert(vec![certificate.clone()], key.into()).map_err(io::Error::other)?;
-    config.transport_config(limits(1)).max_incoming(1024).incoming_buffer_size(16 << 10);
+    config
+        .transport_config(limits(1, WINDOW_FROM_CLIENT, WINDOW_FROM_HOST))
+        .max_incoming(1024)
+        .incoming_buffer_size(16 << 10);
     Ok((config, sha256(certificate)))
 }
 
@@ -92,7 +99,7 @@ impl Pinned {
             .with_custom_certificate_verifier(self.clone())
             .with_no_client_auth();
         let mut config = ClientConfig::new(Arc::new(QuicClientConfig::try_from(tls).map_err(io::Error::other)?));
-        config.transport_config(limits(0));
+        config.transport_config(limits(0, WINDOW_FROM_HOST, WINDOW_FROM_CLIENT));
         Ok(config)
     }
 }

@@ -32,10 +32,11 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// What a receiver that has everything up to `known` still lacks at tick `now`.
-    pub fn after(known: u64, key: Key, track: &'a Track, now: u64, second: u64) -> Option<Self> {
+    /// What a receiver that has everything up to `known` still lacks at tick `now`: the samples of the last `repeats` ticks, or the
+    /// newest.
+    pub fn after(known: u64, key: Key, track: &'a Track, [now, repeats, second]: [u64; 3]) -> Option<Self> {
         let last_tick = track.0.back().map(|last| last.tick).filter(|&tick| tick > known)?;
-        let fresh = track.0.iter().rev().take_while(|it| it.tick > known && it.tick + REPEATS > now).count().max(1);
+        let fresh = track.0.iter().rev().take_while(|it| it.tick > known && it.tick + repeats > now).count().max(1);
         let baseline = track.exactly(known).filter(|_| known + second >= now);
         Some(Self { key, baseline, track, samples: track.0.len() - fresh..track.0.len(), last_tick })
     }
@@ -92,6 +93,10 @@ impl Encoder {
             self.fitted_bits = out.bits();
         }
         fits
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.fitted_bits.div_ceil(8)
     }
 
     pub fn finish(self) -> Vec<u8> {
@@ -247,7 +252,7 @@ mod tests {
                 }
                 sent.record(key, now, last.0, [0; CHANNELS], |_| last.1);
                 let track = &sent.by_key[&key];
-                let Some(run) = Run::after(known, key, track, now, 60).filter(|_| arrives) else { continue };
+                let Some(run) = Run::after(known, key, track, [now, REPEATS, 60]).filter(|_| arrives) else { continue };
                 let mut encoder = Encoder::new(now, 930);
                 prop_assert!(encoder.push(&run), "the largest run must fit an empty packet");
                 read(&encoder.finish(), 1, now, &mut received).unwrap();

@@ -1,28 +1,30 @@
 //! Both directions of the timeline between two peers.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::channel::Channel;
+use super::channel::{Channel, Datagram};
 use super::codec::{self, Encoder, Run};
-use super::journal::{Batch, Journal};
+use super::journal::Journal;
+use super::outbox::{Outbox, Rider};
 use super::playhead::Playhead;
 use super::receipt::Receipt;
+use super::schedule::Schedule;
 use super::track::{Key, Tracks};
 use crate::fault::{append, decode, decode_all, encode};
 use crate::{Delivery, Fault, MAX_UNRELIABLE_BYTES, Transport};
 
-/// A batch goes once by the reliable channel. If it is small it also rides in this many packets, so that a loss does not
-/// hold up play for a round trip.
-const BATCH_REPEATS: u64 = 6;
-const MAX_RIDING_BYTES: usize = 600;
 /// A packet without its batches and poses, with every number at its longest.
-const MAX_HEADER_BYTES: usize = 60;
-const MAX_BATCH_HEADER_BYTES: usize = 22;
+const MAX_HEADER_BYTES: usize = 61;
 /// When more moves than fits these, things take turns.
 const MAX_PACKETS_PER_TICK: usize = 12;
+/// What the layers below add to a datagram, about.
+const DATAGRAM_OVERHEAD: f64 = 56.0;
+/// A packet waits until the budget has this much for it, or a slow line would carry nothing but headers.
+const MIN_PACKET_BYTES: f64 = 100.0;
 const MAX_UNACKNOWLEDGED_PACKETS: usize = 1024;
 /// Far beyond any game, and exact as an `f64`.
 pub(crate) const MAX_TICK: u64 = 1 << 48;
@@ -34,7 +36,8 @@ struct Packet<'a> {
     tick: u64,
     receipt: Receipt,
     batches_written: u64,
-    batches: Vec<Batch>,
+    #[serde(borrow)]
+    riders: Vec<Rider<'a>>,
     runs: u16,
     poses: &'a [u8],
 }
@@ -46,6 +49,7 @@ struct SentPacket {
     /// The peer's newest tick then, if it was stepping.
     peer_tick: Option<u64>,
     last_ticks: Vec<(Key, u64)>,
+    batches: Range<u64>,
 }
 
 /// What has been sent to one peer, not counting what the transport adds.
@@ -76,11 +80,12 @@ pub(crate) struct Connection {
     sequence: u64,
     unacknowledged: VecDeque<SentPacket>,
     last_acknowledged_at: u64,
-    acknowledged: BTreeMap<Key, u64>,
-    next_turn: Key,
-    batches_written: u64,
-    /// Each with the clock at which it was written.
-    riding: VecDeque<(u64, Batch)>,
+    schedule: Schedule,
+    outbox: Outbox,
+    /// The newest packet that the peer has told of.
+    settled: u64,
+    /// Bytes of datagrams that may be sent now. It is negative after one that went past it.
+    budget: f64,
     round_trip: Option<f64>,
     /// The same in the peer's ticks, which holds however often the game calls.
     peer_round_trip: Option<f64>,
@@ -104,10 +109,10 @@ impl Connection {
             sequence: 0,
             unacknowledged: VecDeque::new(),
             last_acknowledged_at: 0,
-            acknowledged: BTreeMap::new(),
-            next_turn: 0,
-            batches_written: 0,
-            riding: VecDeque::new(),
+            schedule: Schedule::default(),
+            outbox: Outbox::default(),
+            settled: 0,
+            budget: 0.0,
             round_trip: None,
             peer_round_trip: None,
             receipt: Receipt::default(),
@@ -182,8 +187,8 @@ impl Connection {
         if self.tracks.by_key.len() > limits.tracks {
             return Err(Fault::Flooding);
         }
-        for batch in packet.batches {
-            self.journal.insert(batch, limits.pending_bytes)?;
+        for batch in Rider::batches(&packet.riders, packet.batches_written, packet.tick) {
+            self.journal.insert(batch?, limits.pending_bytes)?;
         }
         self.journal.claim(packet.batches_written, packet.tick);
         if packet.tick > self.newest_tick {
@@ -207,9 +212,11 @@ impl Connection {
                 self.last_acknowledged_at = self.clock;
             }
             if receipt.covers(sent.sequence) {
-                self.acknowledged.extend(sent.last_ticks);
+                sent.last_ticks.into_iter().for_each(|(key, tick)| self.schedule.acknowledge(key, tick));
+                self.outbox.confirm(sent.batches);
             }
         }
+        self.settled = self.settled.max(receipt.newest);
     }
 
     /// Moves play straight on to `tick`, unless it is past that.
@@ -254,42 +261,59 @@ impl Connection {
 
     /// Adds encoded notes to the timeline at `tick`.
     pub fn write_notes(&mut self, tick: u64, notes: Vec<u8>) {
-        if notes.is_empty() {
-            return;
-        }
-        let batch = Batch { index: self.batches_written, tick, notes };
-        self.batches_written += 1;
-        self.channel.queue(encode(&batch));
-        if batch.notes.len() + MAX_BATCH_HEADER_BYTES <= MAX_RIDING_BYTES {
-            self.riding.push_back((self.clock, batch));
+        if !notes.is_empty() {
+            self.outbox.write(&mut self.channel, (tick, notes), self.clock, self.round_trip.is_some());
         }
     }
 
-    /// Sends the update of `tick`: the `wanted` tracks as far as the peer lacks them, and the notes.
+    /// Ends the timeline, with every note written so far on its way.
+    pub fn into_channel(mut self) -> Channel {
+        self.outbox.send_all(&mut self.channel);
+        self.channel
+    }
+
+    /// Sends one of the game's unreliable messages now. Poses make room for it.
+    pub fn send_game_datagram(&mut self, transport: &mut dyn Transport, message: &[u8]) {
+        let bytes = self.channel.send_datagram(transport, Datagram::Game, message);
+        self.pay_for(bytes);
+    }
+
+    fn pay_for(&mut self, bytes: usize) {
+        self.traffic.unreliable_bytes += bytes as u64;
+        self.budget -= bytes as f64 + DATAGRAM_OVERHEAD;
+    }
+
+    /// Whether the line has no room for another datagram of the game's, even if poses wait for a packet or two.
+    pub fn is_overdrawn(&self) -> bool {
+        self.budget < -4.0 * MAX_UNRELIABLE_BYTES as f64
+    }
+
+    /// Sends the update of `tick`: the notes, and as many of the tracks that are due as the line has room for. `interval` gives
+    /// the ticks between a track's updates, or none if the peer does not want it.
     pub fn send(
         &mut self,
         transport: &mut dyn Transport,
         tick: u64,
         tracks: &Tracks,
-        wanted: impl Fn(Key) -> bool,
+        interval: impl Fn(Key) -> Option<u64>,
         timeout_ticks: u64,
     ) -> Result<(), Fault> {
+        self.outbox.resend(&mut self.channel, self.settled, self.clock, tracks.second);
         self.traffic.reliable_bytes += self.channel.flush(transport, tracks.second, timeout_ticks)? as u64;
-        let in_turn = tracks.by_key.range(self.next_turn..).chain(tracks.by_key.range(..self.next_turn));
-        let runs: Vec<Run> = (in_turn.filter(|(key, _)| wanted(**key)))
-            .filter_map(|(&key, track)| match self.acknowledged.get(&key) {
-                Some(&known) => Run::after(known, key, track, tick, tracks.second),
-                None => Run::after(self.start, key, track, tick, tracks.second).map(Run::without_baseline),
-            })
-            .collect();
-        let (mut unsent, mut batches) = (&runs[..], self.riding_batches());
-        for _ in 0..MAX_PACKETS_PER_TICK {
-            unsent = &unsent[self.send_packet(transport, tick, std::mem::take(&mut batches), unsent)..];
-            if unsent.is_empty() {
+        let rate = transport.send_rate(self.channel.peer).unwrap_or(usize::MAX);
+        let income = rate as f64 / tracks.second as f64;
+        self.budget = (self.budget + income).min(income + MIN_PACKET_BYTES + DATAGRAM_OVERHEAD);
+        // A peer that is still loading the world would drop them.
+        let is_listening = self.receipt.newest > 0;
+        let runs =
+            self.schedule.due(tracks, |key| interval(key).filter(|_| is_listening), [self.start, tick, self.clock]);
+        let mut unsent = &runs[..];
+        for place in 0..MAX_PACKETS_PER_TICK {
+            if rate == 0 || self.budget < MIN_PACKET_BYTES + DATAGRAM_OVERHEAD || (place > 0 && unsent.is_empty()) {
                 break;
             }
+            unsent = &unsent[self.send_packet(transport, tick, unsent, place == 0)..];
         }
-        self.next_turn = unsent.first().map_or(0, |run| run.key);
         self.clock += 1;
         self.receipt.held = self.receipt.held.saturating_add(1);
         // A peer that is still loading the world acknowledges nothing; the channel watches over that stage.
@@ -297,36 +321,28 @@ impl Connection {
         if deaf { Err(Fault::NotReading) } else { Ok(()) }
     }
 
-    /// The newest recent batches that fit a packet.
-    fn riding_batches(&mut self) -> Vec<Batch> {
-        self.riding.retain(|(written, _)| written + BATCH_REPEATS > self.clock);
-        let mut bytes = 0;
-        let fitting = self.riding.iter().rev().map(|it| &it.1).take_while(|batch| {
-            bytes += batch.notes.len() + MAX_BATCH_HEADER_BYTES;
-            bytes <= MAX_RIDING_BYTES
-        });
-        fitting.cloned().collect()
-    }
-
     /// Returns how many of `runs` fitted.
-    fn send_packet(&mut self, transport: &mut dyn Transport, tick: u64, batches: Vec<Batch>, runs: &[Run]) -> usize {
-        let riding_bytes: usize = batches.iter().map(|batch| batch.notes.len() + MAX_BATCH_HEADER_BYTES).sum();
-        let mut encoder = Encoder::new(tick, MAX_UNRELIABLE_BYTES - MAX_HEADER_BYTES - riding_bytes);
-        let last_ticks: Vec<_> =
-            runs.iter().take_while(|run| encoder.push(run)).map(|it| (it.key, it.last_tick)).collect();
-        let (fitted, poses) = (last_ticks.len(), &encoder.finish());
+    fn send_packet(&mut self, transport: &mut dyn Transport, tick: u64, runs: &[Run], has_riders: bool) -> usize {
         self.sequence += 1;
-        let Self { sequence, receipt, batches_written, .. } = *self;
-        let packet = encode(&Packet { sequence, tick, receipt, batches_written, batches, runs: fitted as u16, poses });
-        transport.send(self.channel.peer, Delivery::Unreliable, &packet);
-        self.traffic.unreliable_bytes += packet.len() as u64;
+        let (sequence, receipt, batches_written) = (self.sequence, self.receipt, self.outbox.written());
+        let (riders, batches) = if has_riders { self.outbox.board(sequence, tick) } else { Default::default() };
+        let riding_bytes: usize = riders.iter().map(Rider::max_bytes).sum();
+        let mut encoder = Encoder::new(tick, MAX_UNRELIABLE_BYTES - MAX_HEADER_BYTES - riding_bytes);
+        let room = (self.budget - DATAGRAM_OVERHEAD - riding_bytes as f64) as usize;
+        let fitting = runs.iter().take_while(|run| encoder.bytes() <= room && encoder.push(run));
+        let last_ticks: Vec<_> = fitting.map(|run| (run.key, run.last_tick)).collect();
+        let (fitted, poses) = (last_ticks.len(), &encoder.finish());
+        let packet = encode(&Packet { sequence, tick, receipt, batches_written, riders, runs: fitted as u16, poses });
+        let bytes = self.channel.send_datagram(transport, Datagram::Timeline, &packet);
+        self.pay_for(bytes);
         self.traffic.pose_bytes += poses.len() as u64;
         self.traffic.pose_updates += fitted as u64;
+        last_ticks.iter().for_each(|&(key, _)| self.schedule.note_sent(key, self.clock));
         if self.unacknowledged.len() == MAX_UNACKNOWLEDGED_PACKETS {
             self.unacknowledged.pop_front();
         }
         let peer_tick = (self.newest_tick > self.start && !self.peer_is_paused()).then_some(self.newest_tick);
-        self.unacknowledged.push_back(SentPacket { sequence, at: self.clock, peer_tick, last_ticks });
+        self.unacknowledged.push_back(SentPacket { sequence, at: self.clock, peer_tick, last_ticks, batches });
         fitted
     }
 }

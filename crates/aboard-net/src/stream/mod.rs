@@ -8,11 +8,13 @@ mod channel;
 mod codec;
 mod connection;
 mod journal;
+mod outbox;
 mod playhead;
 mod receipt;
+mod schedule;
 mod track;
 
-pub(crate) use channel::{Channel, Limits};
+pub(crate) use channel::{Arrival, Channel, Limits};
 pub use connection::Traffic;
 pub(crate) use connection::{Connection, MAX_TICK};
 pub(crate) use track::{CHANNELS, Key, Moment, Tag, Tracks, Values};

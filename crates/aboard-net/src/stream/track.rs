@@ -49,8 +49,8 @@ pub(crate) struct Moment {
     pub fraction: f64,
     /// Change per tick.
     pub steps: Values,
-    /// Ticks by which the time is past the last sample of something that was still moving.
-    pub overdue: f64,
+    /// Ticks from the time to the last sample, negative if that is past. Infinite if the thing has come to rest.
+    pub slack: f64,
 }
 
 /// Samples in order of tick. A thing at rest adds none.
@@ -76,10 +76,9 @@ impl Track {
         let before = self.0.get(later.checked_sub(1)?)?;
         let (tick, since) = (before.tick, time - before.tick as f64);
         let Sample { tag, values, steps, .. } = *before;
-        let held = Moment { tick, tag, from: values, to: values, fraction: 0.0, steps, overdue: 0.0 };
-        if later == self.0.len() && steps != [0; CHANNELS] {
-            return Some(Moment { overdue: since, ..held });
-        }
+        let last = self.0.back()?;
+        let slack = if last.steps == [0; CHANNELS] { f64::INFINITY } else { last.tick as f64 - time };
+        let held = Moment { tick, tag, from: values, to: values, fraction: 0.0, steps, slack };
         let Some(after) = self.0.get(later).filter(|_| since > 0.0) else { return Some(held) };
         if !tag.blends_with(&after.tag) {
             return Some(Moment { to: array::from_fn(|i| values[i] + steps[i]), fraction: since.min(1.0), ..held });

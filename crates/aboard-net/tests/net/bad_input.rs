@@ -4,7 +4,7 @@ use aboard::voxel::Block;
 use aboard::{Character, Crate, CustomState, FrameId, Seat, Ship};
 use aboard_net::{
     Authority, ClientSettings, Delivery, Disconnect, Fault, HostSettings, LinkEnd, MAX_MESSAGE_BYTES,
-    MAX_UNRELIABLE_BYTES, PeerId, Transport, TransportEvent,
+    MAX_UNRELIABLE_BYTES, NetError, PeerId, Transport, TransportEvent,
 };
 use proptest::prelude::*;
 
@@ -118,12 +118,14 @@ fn a_number_that_is_not_finite_costs_its_sender() {
     party.run(60);
     assert_eq!(party.reasons_for_leaving(), [Fault::Malformed("a parameter is not finite".into()).into()]);
 
+    // An axis is sent as its bits, in five bytes.
+    let last_of = |axis: f32| postcard::to_stdvec(&i64::from(axis.to_bits())).unwrap()[1..].try_into().unwrap();
     let (mut party, _) =
-        with_a_bad_client(Authority::Server, replacing(123f32.to_le_bytes(), f32::INFINITY.to_le_bytes()), harmless());
-    party.guests[2].press(walk(0.0, 0.0).turning(123.0));
+        with_a_bad_client(Authority::Server, replacing(last_of(123.0), last_of(f32::INFINITY)), harmless());
+    party.guests[2].press(walk(0.0, 0.0).with_axes([123.0]));
     party.run(60);
     assert!(
-        matches!(&party.reasons_for_leaving()[..], [Disconnect::Fault(Fault::Malformed(why))] if why.contains("turn"))
+        matches!(&party.reasons_for_leaving()[..], [Disconnect::Fault(Fault::Malformed(why))] if why.contains("ax"))
     );
 }
 
@@ -140,12 +142,12 @@ fn a_client_that_stops_reading_or_falls_silent_is_dropped() {
     let (deaf, mut queued) = (party.player(2), 0);
     while party.host.send(deaf, &[0; MAX_MESSAGE_BYTES]).is_ok() {
         queued += MAX_MESSAGE_BYTES;
-        if queued % (1 << 18) == 0 {
-            party.step();
-        }
     }
-    assert!(queued < 34 << 20, "{queued}");
-    assert_eq!(party.reasons_for_leaving(), [Fault::NotReading.into()]);
+    assert_eq!(party.host.broadcast(b"ahoy"), Err(NetError::Busy));
+    assert!(queued < 5 << 20, "{queued}");
+    party.run(700);
+    assert_eq!(party.host.broadcast(b"ahoy"), Ok(()));
+    assert!(matches!(party.reasons_for_leaving()[..], [Disconnect::Fault(Fault::Silent | Fault::NotReading)]));
     assert_eq!(party.worlds().count(), 4);
 }
 
@@ -197,6 +199,8 @@ fn play_damaged(authority: Authority, seed: u64, outgoing: Damage, incoming: Dam
         bad.world.set_input(bad.me, input).ok();
         bad.world.set_block(grid, [random.i32(3..6), 0, -5], [Block::AIR, Block::GOLD][tick % 2]).ok();
         bad.client.send(b"ahoy").ok();
+        bad.client.send_unreliable(b"hum").ok();
+        party.world.set_data(deck, &crate::data::Health(tick as u32)).ok();
         if let Ok(mut me) = bad.world.character_mut(bad.me) {
             me.set_parameter("lean", random.f64()).ok();
             (tick == 80).then(|| me.enter(CustomState::new("bow").with_data([1.0])));
@@ -209,6 +213,9 @@ fn play_damaged(authority: Authority, seed: u64, outgoing: Damage, incoming: Dam
         }
         crate::world::meddle(&mut party.world, &mut random, &[deck, ship]);
         party.step();
+        if let Some(player) = party.host.player_of(party.guests[1].me) {
+            party.host.world_seen_by(&party.world, player).unwrap();
+        }
     }
     party
 }

@@ -1,6 +1,6 @@
 use aboard::voxel::{Block, Grid};
 use aboard::{Character, Frame, FrameId, Solid, SolidId, World};
-use aboard_net::{ClientEvent, HostSettings};
+use aboard_net::{ClientEvent, HostEvent, HostSettings};
 
 use crate::party::*;
 
@@ -74,4 +74,41 @@ fn after_random_edits_joins_and_leaves_all_hold_the_same_blocks() {
             assert_eq!(blocks(world, grid).changed_cells(blocks(&party.world, grid)).count(), 0, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn a_guest_edits_no_faster_than_a_person_and_a_box_is_set_whole_or_not_at_all() {
+    let (world, deck, grid) = building_site();
+    let mut party = Party::leading(world, HostSettings::default().edit_reach(9.0), [Character::new().on(deck)]);
+    let counts = |party: &Party| party.worlds().map(|world| blocks(world, grid).solid_count()).collect::<Vec<_>>();
+    for cell in 0..72 {
+        party.guests[0].world.set_block(grid, [2 + cell % 3, cell / 3 % 4, cell / 12], Block::STONE).unwrap();
+    }
+    party.run(90);
+    assert_eq!(counts(&party), [10; 2]);
+    for (from, to, count) in [([-6, 0, 0], [-3, 1, 1], 10), ([-11, 0, 0], [-3, 0, 0], 10), ([-6, 0, 0], [-3, 1, 0], 18)]
+    {
+        party.guests[0].world.fill_blocks(grid, from, to, Block::GOLD).unwrap();
+        party.run(90);
+        assert_eq!(counts(&party), [count; 2]);
+    }
+}
+
+#[test]
+fn the_hosts_game_learns_who_edits_and_can_refuse() {
+    let (world, deck, grid) = building_site();
+    let settings = HostSettings::default()
+        .allow_edit(|world, edit| edit.block != Block::GOLD || world.user_id(edit.character) == Ok(7));
+    let people = [0, 7].map(|rank| Character::new().on(deck).at([0.0, 0.0, rank as f64]).user_id(rank));
+    let mut party = Party::leading(world, settings, people);
+    for (guest, z) in party.guests.iter_mut().zip(0..) {
+        guest.world.set_block(grid, [3, 0, z], Block::GOLD).unwrap();
+    }
+    party.run(90);
+    assert!(
+        party.worlds().all(|world| [0, 1].map(|z| blocks(world, grid).get([3, 0, z])) == [Block::AIR, Block::GOLD])
+    );
+    let editor =
+        |event: &HostEvent| if let HostEvent::Edited(edit) = event { Some((edit.player, edit.min.z)) } else { None };
+    assert!(party.events.iter().filter_map(editor).eq([(party.player(1), 1)]));
 }

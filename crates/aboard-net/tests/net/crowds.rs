@@ -52,3 +52,30 @@ fn a_player_stands_on_anothers_head_in_a_shaft_for_everyone() {
         }
     }
 }
+
+#[test]
+fn two_who_push_in_a_corridor_neither_swing_nor_pass() {
+    for (authority, lead) in BOTH.into_iter().flat_map(|authority| [(authority, 0), (authority, 13)]) {
+        let (mut world, deck) = fast_deck();
+        for z in [-1.0, 1.0] {
+            world.add_solid(Solid::cuboid([30.0, 3.0, 1.0]).on(deck).at([0.0, 1.5, z])).unwrap();
+        }
+        let people = [[-4.0, 0.0, 0.1], [5.3, 0.0, -0.05]].map(|at| Character::new().on(deck).at(at));
+        let mut party = Party::new(world, authority, people);
+        party.lead(lead);
+        party.run(60);
+        party.guests[0].press(walk(1.0, 0.0));
+        party.guests[1].press(walk(-1.0, 0.0));
+        let ([west, east], mut shaken) = ([0, 1].map(|guest| party.guests[guest].me), 0.0);
+        for tick in 0..480 {
+            let before = drawn(&party.guests[0].world, west, deck);
+            party.step();
+            shaken += if tick > 180 { drawn(&party.guests[0].world, west, deck).distance(before) } else { 0.0 };
+            assert!(
+                party.worlds().all(|world| drawn(world, west, deck).x < drawn(world, east, deck).x),
+                "{authority:?}"
+            );
+        }
+        assert!(shaken < 0.1, "{authority:?}, {lead} ahead: {shaken}");
+    }
+}

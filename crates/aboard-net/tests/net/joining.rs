@@ -7,6 +7,9 @@ use aboard_net::{
 use crate::blocks::building_site;
 use crate::party::*;
 
+/// Ticks: enough for input to cross the bad link, and not much more.
+const LEAD: std::ops::RangeInclusive<u64> = 10..=17;
+
 #[test]
 fn a_late_joiner_sees_a_called_lift_its_rider_the_edits_and_the_parameters_from_its_first_tick() {
     for authority in BOTH {
@@ -38,7 +41,8 @@ fn a_late_joiner_sees_a_called_lift_its_rider_the_edits_and_the_parameters_from_
             }
         }
         assert!(party.worlds().map(height).eq([30.0; 3]));
-        assert!(party.guests[1].world.tick().abs_diff(party.world.tick()) <= 3, "{}", party.guests[1].world.tick());
+        let lead = party.guests[1].world.tick() - party.world.tick();
+        assert!(LEAD.contains(&lead), "{lead}");
     }
 }
 
@@ -90,12 +94,12 @@ fn a_client_whose_game_or_host_hung_returns_to_the_hosts_tick_and_plays_on() {
 }
 
 #[test]
-fn the_pace_keeps_a_fast_clock_with_the_host() {
+fn the_pace_keeps_a_fast_clock_just_ahead_of_the_host() {
     let (world, deck) = fast_deck();
     let mut party = Party::new(world, Authority::Owner, [Character::new().on(deck)]);
     party.guests[0].is_frozen = true;
     let mut owed = 0.0;
-    for _ in 0..1800 {
+    for tick in 0..1800 {
         party.step();
         let guest = &mut party.guests[0];
         owed += 1.02 * guest.client.pace();
@@ -103,7 +107,8 @@ fn the_pace_keeps_a_fast_clock_with_the_host() {
             guest.client.step(&mut guest.world).unwrap();
             owed -= 1.0;
         }
-        assert!(guest.world.tick().abs_diff(party.world.tick()) <= 4);
+        let lead = guest.world.tick().saturating_sub(party.world.tick());
+        assert!(tick < 360 || LEAD.contains(&lead), "{lead} at tick {tick}");
     }
     let round_trip = party.guests[0].client.round_trip().unwrap().as_millis();
     assert!((280..340).contains(&round_trip), "{round_trip}");

@@ -6,7 +6,9 @@ mod authority;
 mod bad_input;
 mod blocks;
 mod crowds;
+mod data;
 mod edits;
+mod fleet;
 mod joining;
 mod link;
 mod moves;
@@ -15,6 +17,9 @@ mod party;
 #[cfg(feature = "quic")]
 mod quic;
 mod riding;
+mod sessions;
 mod ships;
 mod taking;
+#[cfg(feature = "quic")]
+mod wire;
 mod world;

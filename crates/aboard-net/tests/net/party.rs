@@ -11,11 +11,16 @@ use aboard_net::{
 
 pub const BOTH: [Authority; 2] = [Authority::Owner, Authority::Server];
 pub const MM: f64 = 1e-3;
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 pub fn bad_link() -> Conditions {
     let slow = Conditions::default().latency(Duration::from_millis(150)).jitter(Duration::from_millis(20));
     slow.loss(0.1).duplication(0.02).reordering(0.01)
+}
+
+/// 75 ms and 5%, and the lead that suits it.
+pub fn usual_link() -> (Conditions, u32) {
+    (Conditions::default().latency(Duration::from_millis(75)).jitter(Duration::from_millis(15)).loss(0.05), 9)
 }
 
 pub fn walk(x: f64, z: f64) -> Input {
@@ -84,6 +89,16 @@ impl Party {
         party
     }
 
+    /// The same on the usual link, with the clients ahead of the host.
+    pub fn leading(world: World, settings: HostSettings, people: impl IntoIterator<Item = Character>) -> Self {
+        let (mut party, (conditions, lead)) = (Self::empty(world, settings), usual_link());
+        people.into_iter().for_each(|person| party.invite(person));
+        party.gather();
+        party.link.set_conditions(conditions);
+        party.lead(lead);
+        party
+    }
+
     pub fn empty(world: World, settings: HostSettings) -> Self {
         let link = SimulatedLink::new(1);
         Self { host: Host::new(link.host(), settings), link, world, guests: Vec::new(), events: Vec::new() }
@@ -129,6 +144,20 @@ impl Party {
         self.link.advance(TICK);
     }
 
+    /// Puts the clients as far ahead of the host as a game that follows their pace has them.
+    pub fn lead(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.exchange(|_, _| (), Client::step);
+            self.link.advance(TICK);
+        }
+    }
+
+    /// A tick in which the clients' games are paused, and the host's is not.
+    pub fn poll_clients(&mut self) {
+        self.exchange(Host::step, Client::poll);
+        self.link.advance(TICK);
+    }
+
     pub fn run(&mut self, ticks: u32) {
         (0..ticks).for_each(|_| self.step());
     }
@@ -156,8 +185,8 @@ impl Party {
     ) {
         host(&mut self.host, &mut self.world);
         for event in self.host.take_events() {
-            if let HostEvent::Joining { player, name, .. } = &event {
-                let character = CharacterId::from_bits(name.parse().unwrap_or(u64::MAX));
+            if let HostEvent::Joining { player, name, previous, .. } = &event {
+                let character = previous.unwrap_or(CharacterId::from_bits(name.parse().unwrap_or(u64::MAX)));
                 if let Err(error) = self.host.admit(&mut self.world, *player, character) {
                     self.host.disconnect(*player, &error.to_string());
                 }

@@ -15,6 +15,7 @@ fn crew(authority: Authority, furnish: impl FnOnce(&mut World, FrameId)) -> (Par
     furnish(&mut world, ship);
     let people = [0.0, -14.5, -8.0].map(|z| Character::new().on(ship).at([0.0, 0.0, z]));
     let mut party = Party::new(world, authority, people);
+    party.lead(13);
     party.run(30);
     party.guests[1].press(Input::new().interacting(true));
     party.run(90);
@@ -55,16 +56,18 @@ fn a_passenger_on_a_friends_ship_at_300_metres_a_second_is_drawn_on_its_path() {
 }
 
 #[test]
-fn an_owners_ship_answers_at_once_and_everyone_sees_it_stop_in_one_place() {
-    let (mut party, ship) = crew(Authority::Owner, |_, _| ());
-    party.guests[1].press(ahead(0.1));
-    party.run(2);
-    assert!(speed(&party.guests[1].world, ship) > 1.0 && speed(&party.world, ship) < 0.1);
-    party.run(120);
-    party.guests[1].press(Input::new());
-    party.run(300);
-    assert!(place(&party.world, ship).z < -50.0);
-    assert_everyone_agrees(&party, ship);
+fn a_ship_answers_at_once_and_everyone_sees_it_stop_in_one_place() {
+    for authority in BOTH {
+        let (mut party, ship) = crew(authority, |_, _| ());
+        party.guests[1].press(ahead(0.1));
+        party.run(2);
+        assert!(speed(&party.guests[1].world, ship) > 1.0 && speed(&party.world, ship) < 0.1);
+        party.run(120);
+        party.guests[1].press(Input::new());
+        party.run(300);
+        assert!(place(&party.world, ship).z < -50.0);
+        assert_everyone_agrees(&party, ship);
+    }
 }
 
 #[test]

@@ -21,6 +21,9 @@ pub(crate) struct Controls {
     pub grab_wanted: bool,
     /// Metres a second squared from the game's forces, in the world's axes, for the next tick.
     pub push: DVec3,
+    /// The game has set the velocity of a remote character, whose owner has yet to be told.
+    #[serde(skip)]
+    pub velocity_set: bool,
 }
 
 impl Controls {
@@ -45,6 +48,7 @@ impl Controls {
         self.interact_pressed = false;
         self.pressed = Buttons::default();
         self.push = DVec3::ZERO;
+        self.velocity_set = false;
         self.grab_wanted &= self.input.grab;
     }
 

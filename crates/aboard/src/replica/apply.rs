@@ -97,6 +97,7 @@ fn edit(world: &mut World, edit: Edit, playheads: &mut Playheads) -> Result<(), 
             Ok(())
         }
         Edit::UserId(object, user_id) => world.set_user_id(object, user_id),
+        Edit::Data(object, name, bytes) => world.store_data(object, &name, bytes),
         Edit::Gravity(gravity) => world.set_gravity(gravity),
     }
 }

@@ -187,6 +187,8 @@ pub enum HostEdit {
     Replaced,
     /// Changed its velocity by these metres a second, in the world's axes.
     Shoved(DVec3),
+    /// Set its velocity to these.
+    Launched(DVec3),
 }
 
 impl Baseline {
@@ -200,15 +202,23 @@ impl Baseline {
     /// Also spends the forces that the game has added.
     pub fn host_edit(self, world: &mut World, id: CharacterId) -> Option<HostEdit> {
         let (now, dt) = (Self::of(world, id)?, 1.0 / world.tick_rate());
-        let mut shove = std::mem::take(&mut world.state.characters[id].own.controls.push) * dt;
+        let controls = &mut world.state.characters[id].own.controls;
+        let (mut shove, was_set) =
+            (std::mem::take(&mut controls.push) * dt, std::mem::take(&mut controls.velocity_set));
+        // The owner's velocity is not the one seen here, so the difference from that would add up in every tick.
+        let kept = if was_set { DVec3::ZERO } else { self.velocity };
         if now.frame == self.frame {
-            shove += world.state.stage.frames[now.frame].pose.vector(now.velocity - self.velocity);
+            shove += world.state.stage.frames[now.frame].pose.vector(now.velocity - kept);
         }
         // An impulse ends a jump or a climb, which the owner's own impulse will do too.
-        let fell = shove != DVec3::ZERO && now.mode == discriminant(&Mode::Fall);
+        let fell = (was_set || shove != DVec3::ZERO) && now.mode == discriminant(&Mode::Fall);
         if now.teleports != self.teleports || now.move_edits != self.move_edits || (now.mode != self.mode && !fell) {
             return Some(HostEdit::Replaced);
         }
-        (shove != DVec3::ZERO).then_some(HostEdit::Shoved(shove))
+        if was_set {
+            Some(HostEdit::Launched(shove))
+        } else {
+            (shove != DVec3::ZERO).then_some(HostEdit::Shoved(shove))
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::MoveStatus;
 use crate::character::CharacterNode;
@@ -50,6 +51,7 @@ pub(super) enum Edit {
     Status(CharacterId, Box<MoveStatus>),
     Playhead(FrameId, Playhead, u64),
     UserId(Object, u64),
+    Data(Object, Arc<str>, Option<Arc<ByteBuf>>),
     Gravity(DVec3),
 }
 
@@ -75,6 +77,12 @@ impl Change {
 
     pub fn move_status(id: CharacterId, status: MoveStatus) -> Self {
         Edit::Status(id, status.into()).into()
+    }
+
+    /// A thing's data of one name as it is now. None for a thing that is gone, or that clients do not have.
+    pub fn data(world: &World, object: Object, name: &str) -> Option<Self> {
+        let is_shared = world.user_id(object).is_ok() && !matches!(object, Object::Spawner(_));
+        is_shared.then(|| Edit::Data(object, name.into(), world.state.data.get(object, name).cloned()).into())
     }
 
     pub fn gravity(gravity: DVec3) -> Self {

@@ -80,6 +80,15 @@ pub enum Error {
         /// Why.
         cause: String,
     },
+    /// The game's [data](crate::GameData) could not be stored, or what is stored is not of the type asked for.
+    #[error("the data {name:?} cannot be used: {cause}")]
+    #[non_exhaustive]
+    Data {
+        /// The type's name.
+        name: String,
+        /// Why.
+        cause: String,
+    },
     /// The frame hangs from a character, and so carries only solids, triggers, fields and other frames.
     #[error("{0} hangs from a character, and so can carry only solids, triggers, fields and frames")]
     OnCharacter(FrameId),

@@ -23,7 +23,8 @@ impl World {
         self.state.stage.readers.take(reader).unwrap_or_else(|| {
             let solids = self.state.stage.solids.nodes.ids().map(Object::from);
             let things = self.state.things_but_solids().chain(solids).collect();
-            Changes { is_new_world: true, things, ..Changes::default() }
+            let data = self.state.data.entries().map(|(object, name, _)| (object, name.clone())).collect();
+            Changes { is_new_world: true, things, data, ..Changes::default() }
         })
     }
 
@@ -40,6 +41,7 @@ impl World {
         self.state.stage.readers.tell(|changes| {
             changes.was_restored = true;
             changes.things.extend(&found.things);
+            changes.data.extend(self.state.data.differences(&other.data));
             changes.blocks.extend_from_slice(&found.blocks);
         });
     }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::data::DataStore;
 use crate::agents::Chase;
 use crate::character::{CharacterNode, Mode};
 use crate::dynamics::Bodies;
@@ -28,6 +29,8 @@ pub(crate) struct WorldState {
     /// What the game caused since the last tick, for the next to publish.
     pub pending_events: Vec<Event>,
     pub pending_writes: Vec<ParameterWrite>,
+    #[serde(default)]
+    pub data: DataStore,
     /// Some things may be marked as simulated by another peer.
     #[serde(skip)]
     pub is_shared: bool,
@@ -50,6 +53,7 @@ impl WorldState {
             overlaps,
             pending_events,
             pending_writes,
+            data,
             is_shared,
             moves,
         } = source;
@@ -57,6 +61,7 @@ impl WorldState {
         self.stage.return_to(stage);
         self.chase.clone_from(chase);
         self.bodies.clone_from(bodies);
+        self.data.clone_from(data);
         self.is_shared = *is_shared;
         self.moves.add_missing(moves);
         self.characters.clone_from(characters);
@@ -153,6 +158,7 @@ impl WorldState {
         }
         self.overlaps.sort_unstable();
         self.bodies.revive(&self.stage)?;
+        self.data.check()?;
         self.chase.check()
     }
 }

@@ -34,6 +34,7 @@ impl World {
         self.props().check_grips();
         self.dynamics().press_on_bodies(None, 0);
         self.update_triggers();
+        self.forget_data_of_removed();
         self.end_tick();
     }
 

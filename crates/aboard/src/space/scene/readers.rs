@@ -17,6 +17,7 @@ pub struct Changes {
     pub(crate) was_restored: bool,
     pub(crate) things: BTreeSet<Object>,
     pub(crate) blocks: Vec<BlockChange>,
+    pub(crate) data: BTreeSet<(Object, Arc<str>)>,
 }
 
 /// A box of a grid's cells that were all set to one block.
@@ -66,6 +67,11 @@ impl Changes {
     /// is now: a removed one is [stale](crate::Error::Stale).
     pub fn things(&self) -> impl Iterator<Item = Object> {
         self.things.iter().copied()
+    }
+
+    /// The things whose [data](crate::GameData) was set or removed, each with the name of the data's type.
+    pub fn data(&self) -> impl Iterator<Item = (Object, &str)> {
+        self.data.iter().map(|(object, name)| (*object, &**name))
     }
 
     /// The edits to grids, in the order that they were made.

@@ -112,7 +112,9 @@ impl CharacterMut<'_> {
     /// the world's axes.
     pub fn set_velocity(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
         let velocity = check::vector("velocity", velocity.into_vector(), check::MAX_SPEED)?;
-        self.node().rider.velocity = DVec3::ZERO;
+        let CharacterNode { rider, own } = self.node();
+        rider.velocity = DVec3::ZERO;
+        own.controls.velocity_set = own.remote;
         self.change_velocity(velocity);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! One character by itself, for other people's netcode.
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{CharacterMut, CharacterRef};
@@ -17,12 +18,15 @@ pub struct CharacterSnapshot {
 impl CharacterRef<'_> {
     /// Its whole state: place, velocity, input, timers, settings and parameters.
     pub fn snapshot(self) -> CharacterSnapshot {
-        let held = self.held_crate().and_then(|id| self.world.state.crates.get(id)).map(|held| held.rider.clone());
+        let mut held = self.held_crate().and_then(|id| self.world.state.crates.get(id)).map(|held| held.rider.clone());
         let mut node = self.node.clone();
         // Neither who steps it nor a shortcut that it took may make two peers' snapshots differ.
         node.own.manual = false;
         node.own.remote = false;
+        node.own.controls.velocity_set = false;
         node.rider.resting = false;
+        // It lasts only within a tick, and is not serialised.
+        held.iter_mut().chain([&mut node.rider]).for_each(|rider| rider.arrival = DVec3::ZERO);
         CharacterSnapshot { node, held }
     }
 }
