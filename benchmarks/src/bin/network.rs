@@ -1,12 +1,12 @@
 //! What replication costs: bytes for each character, and the host's tick beside the same game played alone.
 //!
-//! Every character is a client's, on a deck that turns and travels. Times include the simulated link's queues, and
+//! Every character is a client's, on a deck that turns and travels, or on eight ships that fly 300 m apart. Times include the simulated link's queues, and
 //! neither sockets nor encryption.
 
 use std::f64::consts::TAU;
 use std::time::Duration;
 
-use aboard::{Character, CharacterId, Frame, Input, Motion, Solid, Space, World};
+use aboard::{Body, Character, CharacterId, Frame, FrameId, Input, Motion, Ship, Solid, Space, World};
 use aboard_net::{
     Authority, Client, ClientSettings, Conditions, Host, HostEvent, HostSettings, SimulatedLink, Traffic,
 };
@@ -26,6 +26,32 @@ enum Gait {
     Wanders,
     /// Along a curve, looking around in every tick, as with a mouse.
     Swerves,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Ground {
+    Deck,
+    Fleet,
+}
+
+impl Ground {
+    /// The frame for each eight players, and where on it they stand along x.
+    fn build(self, world: &mut World) -> Outcome<Vec<(FrameId, f64)>> {
+        if self == Self::Deck {
+            let motion = Motion::new().spin([0.0, 20.0, 0.0]).velocity([50.0, 0.0, 0.0]);
+            let deck = world.add_frame(Frame::new().moving(motion))?;
+            world.add_solid(Solid::cuboid([400.0, 1.0, 400.0]).on(deck).at([0.0, -0.5, 0.0]))?;
+            return Ok((0..8).map(|row| (deck, f64::from(row) * 10.0)).collect());
+        }
+        let ship = |place| {
+            let ship = world.add_frame(Frame::new().at([f64::from(place) * 300.0, 0.0, 0.0]))?;
+            world.add_solid(Solid::cuboid([200.0, 1.0, 200.0]).on(ship).at([0.0, -0.5, 0.0]))?;
+            world.add_body(ship, Body::new().mass(1e6).ship(Ship::new([3e7; 3], [1e10; 3]).assisted(40.0, 20.0)))?;
+            world.body_mut(ship)?.fly([0.0, 0.0, -1.0], [0.0, 0.05, 0.0])?;
+            Ok((ship, 0.0))
+        };
+        (0..8).map(ship).collect()
+    }
 }
 
 struct Player {
@@ -65,14 +91,12 @@ struct Game {
 }
 
 impl Game {
-    fn new(authority: Authority, count: u32, [latency, jitter, loss]: [u32; 3]) -> Outcome<Self> {
+    fn new(authority: Authority, (count, ground): (u32, Ground), [latency, jitter, loss]: [u32; 3]) -> Outcome<Self> {
         let (mut world, link, mut players) = (World::default(), SimulatedLink::new(1), Vec::new());
-        let deck =
-            world.add_frame(Frame::new().moving(Motion::new().spin([0.0, 20.0, 0.0]).velocity([50.0, 0.0, 0.0])))?;
-        world.add_solid(Solid::cuboid([400.0, 1.0, 400.0]).on(deck).at([0.0, -0.5, 0.0]))?;
+        let rows = ground.build(&mut world)?;
         for number in 0..count {
-            let id = world
-                .add_character(Character::new().on(deck).at([number / 8 * 10, 0, number % 8 * 10].map(f64::from)))?;
+            let (frame, x) = rows[number as usize / 8];
+            let id = world.add_character(Character::new().on(frame).at([x, 0.0, f64::from(number % 8) * 10.0]))?;
             let client = Client::new(link.connect(), ClientSettings::default().name(number.to_string()));
             players.push(Player { id, client, world: World::default(), bearing: number.into(), swerve: 0.0 });
         }
@@ -88,6 +112,11 @@ impl Game {
         }
         let [latency, jitter] = [latency, jitter].map(|ms| Duration::from_millis(ms.into()));
         link.set_conditions(Conditions::default().latency(latency).jitter(jitter).loss(f64::from(loss) / 100.0));
+        // As far ahead of the host as their pace would bring them.
+        for _ in 0..(latency + jitter).as_millis() * u128::from(TICK_RATE) / 1000 + 3 {
+            players.iter_mut().try_for_each(|player| player.client.step(&mut player.world))?;
+            link.advance(Duration::from_secs(1) / TICK_RATE);
+        }
         Ok(Self { link, host, world, alone, players, random: fastrand::Rng::with_seed(1) })
     }
 
@@ -119,8 +148,8 @@ impl Game {
     }
 }
 
-fn report(authority: Authority, count: u32, link: [u32; 3], gait: Gait) -> Outcome {
-    let mut game = Game::new(authority, count, link)?;
+fn report(authority: Authority, (count, ground): (u32, Ground), link: [u32; 3], gait: Gait) -> Outcome {
+    let mut game = Game::new(authority, (count, ground), link)?;
     game.play(gait, WARM_UP_TICKS)?;
     let before = game.bytes();
     let [alone, host, client] = game.play(gait, TICKS)?.map(|seconds| seconds * 1e6);
@@ -128,7 +157,7 @@ fn report(authority: Authority, count: u32, link: [u32; 3], gait: Gait) -> Outco
     let [down, up] = [down, up].map(|bytes| bytes * f64::from(TICK_RATE) / 1e3);
     let ([latency, _, loss], each, ratio) = (link, poses / f64::from(count - 1), host / alone);
     println!(
-        "| {authority:?} | {count} | {latency} ms, {loss}% | {gait:?} | {each:.1} | {down:.1} | {up:.1} | {host:.0} | \
+        "| {authority:?} | {count}, {ground:?} | {latency} ms, {loss}% | {gait:?} | {each:.1} | {down:.1} | {up:.1} | {host:.0} | \
          {ratio:.1} | {client:.0} |"
     );
     Ok(())
@@ -142,10 +171,12 @@ fn main() -> Outcome {
     let run = || {
         for authority in [Authority::Owner, Authority::Server] {
             for gait in [Gait::Wanders, Gait::Swerves] {
-                LINKS.into_iter().try_for_each(|link| report(authority, 8, link, gait))?;
+                LINKS.into_iter().try_for_each(|link| report(authority, (8, Ground::Deck), link, gait))?;
             }
-            report(authority, 8, LINKS[1], Gait::Rests)?;
-            report(authority, 64, LINKS[1], Gait::Wanders)?;
+            report(authority, (8, Ground::Deck), LINKS[1], Gait::Rests)?;
+            for ground in [Ground::Deck, Ground::Fleet] {
+                report(authority, (64, ground), LINKS[1], Gait::Wanders)?;
+            }
         }
         Outcome::Ok(())
     };

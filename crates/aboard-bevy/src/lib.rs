@@ -80,7 +80,7 @@ pub mod prelude {
     pub use crate::query::{BlockHit, Filter, Hit};
     pub use crate::scene::SceneSolids;
     pub use crate::session::{
-        Client, Disconnected, Host, Joined, LocalPlayer, Player, PlayerJoining, PlayerLeft, Received,
+        Client, Disconnected, Host, Joined, LocalPlayer, Player, PlayerEdited, PlayerJoining, PlayerLeft, Received,
     };
     pub use crate::voxel::{VoxelChunk, VoxelMaterial, VoxelMaterials};
     pub use crate::world::AboardWorld;

@@ -1,6 +1,7 @@
 //! Co-op: a resource that steps the world with peers.
 
-use aboard_net::{ClientEvent, Disconnect, HostEvent, PlayerId};
+use aboard::CharacterId;
+use aboard_net::{ClientEvent, Delivery, Disconnect, EditRequest, HostEvent, NetError, PlayerId, PlayerKey};
 use bevy::prelude::*;
 
 use crate::error::refuse;
@@ -34,7 +35,8 @@ pub struct Host(pub aboard_net::Host);
 #[derive(Resource, Deref, DerefMut)]
 pub struct Client(pub aboard_net::Client);
 
-/// On a host, the client that plays this character. Inserting it admits one that is [joining](PlayerJoining).
+/// On a host, the client that plays this character. Inserting it admits one that is [joining](PlayerJoining). If that client is
+/// playing already, it goes over to this character, and the last one loses its `Player`.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Reflect)]
 #[reflect(opaque, Component, Clone, Debug, PartialEq)]
 pub struct Player(pub PlayerId);
@@ -52,6 +54,10 @@ pub struct PlayerJoining {
     pub player: PlayerId,
     /// What it calls itself.
     pub name: String,
+    /// Its [key](aboard_net::ClientSettings::key), if it has one.
+    pub key: Option<PlayerKey>,
+    /// The character that was last played with that key, if it is still there and free.
+    pub previous: Option<Entity>,
 }
 
 /// A client has left the [`Host`], or was refused.
@@ -66,7 +72,7 @@ pub struct PlayerLeft {
     pub reason: Disconnect,
 }
 
-/// The [`Client`] has the host's world, and its entities exist.
+/// The [`Client`] has the host's world, and its entities exist; or it has been given another level or character.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Joined {
@@ -90,11 +96,19 @@ pub struct Received {
     pub from: Option<PlayerId>,
     /// What it sent.
     pub bytes: Vec<u8>,
+    /// How it was sent.
+    pub delivery: Delivery,
 }
+
+/// A client of the [`Host`] has changed blocks.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Deref)]
+#[non_exhaustive]
+pub struct PlayerEdited(pub EditRequest);
 
 pub(crate) fn add_messages(app: &mut App) {
     app.add_message::<PlayerJoining>()
         .add_message::<PlayerLeft>()
+        .add_message::<PlayerEdited>()
         .add_message::<Joined>()
         .add_message::<Disconnected>()
         .add_message::<Received>();
@@ -106,29 +120,55 @@ pub(crate) fn serve<const STEP: bool>(
     (mut world, mut host): (ResMut<AboardWorld>, ResMut<Host>),
     players: Query<(Entity, &Player)>,
 ) {
-    for (entity, &Player(player)) in &players {
-        if let Ok(character) = world.id(entity)
-            && host.player_of(character) != Some(player)
-            && let Err(error) = host.admit(&mut world.core, player, character)
-        {
-            commands.entity(entity).remove::<Player>();
-            refuse(&mut commands, entity, AboardError::NotAdded(error.to_string()));
+    for (entity, player, character) in newly_cast(&world, &host, &players) {
+        let given = match host.admit(&mut world.core, player, character) {
+            Err(NetError::NotJoining(_)) => host.set_character(&mut world.core, player, character).map(drop),
+            admitted => admitted,
+        };
+        match given {
+            Ok(()) => uncast(&mut commands, &players, player, Some(entity)),
+            Err(error) => {
+                commands.entity(entity).remove::<Player>();
+                refuse(&mut commands, entity, AboardError::NotAdded(error.to_string()));
+            }
         }
     }
     world.advance(|world| if STEP { host.step(world) } else { host.poll(world) });
     for event in host.take_events() {
         match event {
-            HostEvent::Joining { player, name, .. } => drop(commands.write_message(PlayerJoining { player, name })),
+            HostEvent::Joining { player, name, key, previous, .. } => {
+                uncast(&mut commands, &players, player, None);
+                let previous = previous.and_then(|id| world.entity(id));
+                commands.write_message(PlayerJoining { player, name, key, previous });
+            }
             HostEvent::Left { player, character, reason, .. } => {
                 let character = character.and_then(|id| world.entity(id));
-                character.map(|entity| commands.entity(entity).remove::<Player>().id());
+                uncast(&mut commands, &players, player, None);
                 commands.write_message(PlayerLeft { player, character, reason });
             }
-            HostEvent::Message { player, bytes, .. } => {
-                commands.write_message(Received { from: Some(player), bytes });
+            HostEvent::Message { player, bytes, delivery, .. } => {
+                commands.write_message(Received { from: Some(player), bytes, delivery });
             }
+            HostEvent::Edited(edit) => drop(commands.write_message(PlayerEdited(edit))),
             _ => {}
         }
+    }
+}
+
+/// The characters whose [`Player`] the host has yet to be told of.
+fn newly_cast(
+    world: &AboardWorld,
+    host: &Host,
+    players: &Query<(Entity, &Player)>,
+) -> Vec<(Entity, PlayerId, CharacterId)> {
+    let cast = players.iter().filter_map(|(entity, player)| Some((entity, player.0, world.id(entity).ok()?)));
+    cast.filter(|&(_, player, character)| host.player_of(character) != Some(player)).collect()
+}
+
+/// Takes a client's [`Player`] from every entity but `kept`.
+fn uncast(commands: &mut Commands, players: &Query<(Entity, &Player)>, player: PlayerId, kept: Option<Entity>) {
+    for (entity, _) in players.iter().filter(|(entity, its)| its.0 == player && Some(*entity) != kept) {
+        commands.entity(entity).try_remove::<Player>();
     }
 }
 
@@ -141,7 +181,9 @@ pub(crate) fn attend<const STEP: bool>(
     let outcome = world.advance(|world| if STEP { client.step(world) } else { client.poll(world) });
     for event in client.take_events() {
         match event {
-            ClientEvent::Message { bytes, .. } => drop(commands.write_message(Received { from: None, bytes })),
+            ClientEvent::Message { bytes, delivery, .. } => {
+                drop(commands.write_message(Received { from: None, bytes, delivery }))
+            }
             ClientEvent::EditRefused { grid, cell, .. } => {
                 let error = AboardError::NotAdded(format!("the host refused the block at {cell}"));
                 world.entity(grid).into_iter().for_each(|grid| refuse(&mut commands, grid, error.clone()));

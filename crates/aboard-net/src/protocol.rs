@@ -12,8 +12,7 @@ use crate::allowance::Rate;
 use crate::check::Check;
 use crate::command::{Command, RootMotionLimit};
 use crate::fault::{decode, encode};
-use crate::stream::Key;
-use crate::view::{Delay, Shown};
+use crate::view::{Amendments, Delay};
 use crate::{Authority, Delivery, Disconnect, Fault, MAX_UNRELIABLE_BYTES, NetError, PlayerKey};
 
 /// The longest of a game's own messages, in bytes.
@@ -102,7 +101,7 @@ pub(crate) enum Up {
     Switched,
     /// What is on its screen; each holds until the next.
     Delay(Delay),
-    Exceptions(Vec<(Key, Shown)>),
+    Exceptions(Amendments),
     /// With owner authority.
     Event(Event),
     Moves(Box<MoveStatus>),

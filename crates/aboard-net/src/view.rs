@@ -1,5 +1,7 @@
 //! Which moment of each thing a client has on its screen.
 
+use std::collections::BTreeMap;
+
 use aboard::replica::Thing;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +10,8 @@ use crate::stream::Key;
 
 /// Delays are counted in these parts of a tick.
 const PER_TICK: f64 = 16.0;
+/// Ticks by which a lag may change untold.
+const LAG_TOLERANCE: f64 = 0.4;
 /// Past this many, things are taken to be as late as the rest.
 pub(crate) const MAX_EXCEPTIONS: usize = 96;
 
@@ -36,16 +40,42 @@ pub(crate) enum Shown {
 pub(crate) struct View {
     /// Behind the client's own tick.
     pub delay: Delay,
-    /// Of several for one thing, the first counts.
-    pub exceptions: Vec<(Key, Shown)>,
+    exceptions: BTreeMap<Key, Shown>,
+}
+
+/// Changes to a view's exceptions; those that end come first.
+pub(crate) type Amendments = Vec<(Key, Option<Shown>)>;
+
+impl Shown {
+    fn is_like(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Later(a), Self::Later(b)) => (a.ticks() - b.ticks()).abs() < LAG_TOLERANCE,
+            _ => self == other,
+        }
+    }
 }
 
 impl View {
+    /// What brings its exceptions near enough to these.
+    pub fn amendments_for(&self, exceptions: &BTreeMap<Key, Shown>) -> Amendments {
+        let ended = self.exceptions.keys().filter(|key| !exceptions.contains_key(key)).map(|&key| (key, None));
+        let is_news =
+            |(key, shown): &(&Key, &Shown)| !self.exceptions.get(key).is_some_and(|known| known.is_like(**shown));
+        ended.chain(exceptions.iter().filter(is_news).map(|(&key, &shown)| (key, Some(shown)))).collect()
+    }
+
+    pub fn amend(&mut self, amendments: &Amendments) {
+        for &(key, shown) in amendments {
+            self.exceptions.remove(&key);
+            self.exceptions.extend(shown.filter(|_| self.exceptions.len() < MAX_EXCEPTIONS).map(|shown| (key, shown)));
+        }
+    }
+
     /// In ticks.
     pub fn delay_of(&self, thing: Thing) -> f64 {
-        match self.exceptions.iter().take(MAX_EXCEPTIONS).find(|it| it.0 == sample::key(thing)) {
-            Some((_, Shown::Present)) => 0.0,
-            Some((_, Shown::Later(lag))) => self.delay.ticks() + lag.ticks(),
+        match self.exceptions.get(&sample::key(thing)) {
+            Some(Shown::Present) => 0.0,
+            Some(Shown::Later(lag)) => self.delay.ticks() + lag.ticks(),
             None => self.delay.ticks(),
         }
     }

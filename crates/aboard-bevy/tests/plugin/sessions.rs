@@ -95,3 +95,31 @@ fn both_sides_are_told_of_a_parting() {
     assert!(!pair.client.world().contains_resource::<Client>() && pair.host.all::<Player>().is_empty());
     assert_eq!(pair.client.aboard().tick_rate(), 60.0);
 }
+
+#[test]
+fn a_player_put_on_another_character_goes_over_to_it() {
+    let mut pair = Pair::new();
+    let [first, deck] = ["guest", "deck"].map(|name| pair.host.named(name).unwrap());
+    let player = pair.host.get::<Player>(first).clone();
+    let second = pair.host.spawn((Character::new(), player, ChildOf(deck), at(-3.0, 0.5, 0.0)));
+    pair.frames(40);
+    assert_eq!(pair.host.all::<Player>(), [second]);
+    let [me] = pair.client.all::<LocalPlayer>()[..] else { panic!("not one local player") };
+    let near = pair.client.named("deck").unwrap();
+    assert_near(pair.client.position_on(me, near), [-3.0, 0.5, 0.0], GAP);
+}
+
+#[test]
+fn after_a_change_of_level_the_game_is_asked_again_and_the_client_plays_on() {
+    let mut pair = Pair::new();
+    let first = pair.host.named("guest").unwrap();
+    pair.host.entity(first).despawn();
+    pair.host.world_mut().resource_mut::<Host>().change_level(None);
+    pair.frames(60);
+    let ([guest], [me]) = (&pair.host.all::<Player>()[..], &pair.client.all::<LocalPlayer>()[..]) else {
+        panic!("not one player")
+    };
+    let id = |game: &Game, entity| game.id::<aboard_bevy::aboard::CharacterId>(entity);
+    assert!(*guest != first && id(&pair.host, *guest) == id(&pair.client, *me));
+    assert!(pair.client.heard::<Disconnected>().is_empty() && pair.client.all::<Character>().len() == 1);
+}

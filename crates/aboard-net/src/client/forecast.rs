@@ -51,6 +51,10 @@ impl Forecast {
         self.bodies.keys().copied()
     }
 
+    pub fn has(&self, thing: Thing) -> bool {
+        matches!(thing, Thing::Frame(id) if self.bodies.contains_key(&id))
+    }
+
     pub fn has_switched(&self, thing: Thing) -> bool {
         matches!(thing, Thing::Frame(id) if self.switched.contains(&id))
     }

@@ -80,8 +80,9 @@ impl Mirror {
             let mut seen = self.forecast.pose_update(thing);
             let mut is_out_of_step = self.forecast.has_switched(thing);
             if seen.is_none() {
-                seen = self.lags.play(connection, thing, world.tick_rate())?;
-                is_out_of_step |= connection.is_starved();
+                seen = self.lags.play(world, connection, thing)?;
+                let is_overdue = connection.is_starved() && phase == Phase::Frames;
+                is_out_of_step |= is_overdue || seen.is_some_and(|seen| seen.is_out_of_step);
             }
             self.handovers.place(world, thing, seen.map(|seen| PoseUpdate { is_out_of_step, ..seen }).as_ref());
         }
@@ -89,18 +90,16 @@ impl Mirror {
     }
 
     /// The things that were not placed at the time being played. Those that lag are left out unless `in_full`.
-    pub fn exceptions(&self, world: &World, own: CharacterId, in_full: bool) -> Vec<(Key, Shown)> {
+    pub fn exceptions(&self, world: &World, own: CharacterId, in_full: bool) -> BTreeMap<Key, Shown> {
         let position = |thing| sample::whereabouts(world, thing).map(|(_, position)| position);
         let eye = position(Thing::Character(own)).unwrap_or_default();
         let distance = |thing| position(thing).map_or(f64::INFINITY, |position| position.distance(eye));
-        let mut lagging: Vec<_> = self.lags.iter().filter(|_| in_full).collect();
+        let mut lagging: Vec<_> = self.lags.iter().filter(|it| in_full && !self.forecast.has(it.0)).collect();
         lagging.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
         let present = self.forecast.bodies().map(Thing::Frame).chain(self.controlled).map(|it| (it, Shown::Present));
         let later = lagging.into_iter().map(|(thing, lag)| (thing, Shown::Later(Delay::of(lag))));
         let nearest = present.chain(later).take(MAX_EXCEPTIONS);
-        let mut exceptions: Vec<_> = nearest.map(|(thing, shown)| (sample::key(thing), shown)).collect();
-        exceptions.sort_by_key(|it| it.0);
-        exceptions
+        nearest.map(|(thing, shown)| (sample::key(thing), shown)).collect()
     }
 
     /// The host never saw it as the client's, so its samples are right already.

@@ -158,7 +158,8 @@ impl Session {
         replica::step(world, |world, phase| {
             self.mirror.place(world, phase, own, &self.connection).unwrap_or_else(|fault| placed = Err(fault));
             if phase == Phase::Riders {
-                oncoming.bring_forward(world, own, (world.tick() as f64 - self.connection.time()) / world.tick_rate());
+                let delay = (world.tick() as f64 - self.connection.time()).max(self.connection.delay_between_players());
+                oncoming.bring_forward(world, own, delay / world.tick_rate());
                 self.prediction.iter_mut().for_each(|prediction| prediction.command(world, own, &mut self.notes));
             }
         });

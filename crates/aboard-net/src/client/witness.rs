@@ -9,16 +9,16 @@ use crate::protocol::Up;
 use crate::stream::Connection;
 use crate::view::{Delay, View};
 
-/// Seconds for which a player counts as acting after a message or a button, and between two lists of exceptions.
+/// Seconds for which a player counts as acting after a message or a button, and between two reports otherwise.
 const ACTING_SECONDS: f64 = 5.0;
-const LIST_SECONDS: f64 = 0.25;
+const QUIET_SECONDS: f64 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Witness {
     told: View,
     has_sent_message: bool,
     acts_until: u64,
-    next_list: u64,
+    quiet_until: u64,
 }
 
 impl Witness {
@@ -31,21 +31,20 @@ impl Witness {
         let ((mirror, connection), tick) = (seen, world.tick());
         let uses_button = |intent: Intent| [intent.pressed, intent.input.buttons] != [Buttons::default(); 2];
         let acts = std::mem::take(&mut self.has_sent_message) || Intent::of(world, own).is_some_and(uses_button);
-        let is_list_due = tick >= self.next_list || (acts && tick >= self.acts_until);
         if acts {
             self.acts_until = tick + (ACTING_SECONDS * world.tick_rate()) as u64;
+        } else if tick < self.quiet_until {
+            return;
         }
+        self.quiet_until = tick + (QUIET_SECONDS * world.tick_rate()) as u64;
         let delay = Delay::of(tick as f64 - connection.time());
-        if (acts || is_list_due) && std::mem::replace(&mut self.told.delay, delay) != delay {
+        if std::mem::replace(&mut self.told.delay, delay) != delay {
             append(notes, &Up::Delay(delay));
         }
-        if is_list_due {
-            self.next_list = tick + (LIST_SECONDS * world.tick_rate()) as u64;
-            let exceptions = mirror.exceptions(world, own, tick < self.acts_until);
-            if exceptions != self.told.exceptions {
-                append(notes, &Up::Exceptions(exceptions.clone()));
-                self.told.exceptions = exceptions;
-            }
+        let amendments = self.told.amendments_for(&mirror.exceptions(world, own, tick < self.acts_until));
+        if !amendments.is_empty() {
+            self.told.amend(&amendments);
+            append(notes, &Up::Exceptions(amendments));
         }
     }
 }

@@ -194,7 +194,7 @@ impl Player {
                         events.push(message(self.id, bytes, Delivery::Reliable, &mut self.messages)?);
                     }
                     Up::Delay(delay) => self.view.delay = delay,
-                    Up::Exceptions(exceptions) => self.view.exceptions = exceptions,
+                    Up::Exceptions(amendments) => self.view.amend(&amendments),
                     Up::Switched => self.unanswered_switches = self.unanswered_switches.saturating_sub(1),
                     _ if self.unanswered_switches > 0 => {}
                     note => self.hear_of_character(world, tick, note)?,

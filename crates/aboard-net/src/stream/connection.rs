@@ -139,7 +139,12 @@ impl Connection {
         Some(self.peer_round_trip.or(self.round_trip)? + self.playhead.cushion())
     }
 
-    /// Whether that has been measured against the peer's own ticks.
+    /// Ticks from another player's move to its being played here, if their link is like this one.
+    pub fn delay_between_players(&self) -> f64 {
+        self.lead().unwrap_or_default() + self.playhead.cushion()
+    }
+
+    /// Whether the lead has been measured against the peer's own ticks.
     pub fn knows_lead(&self) -> bool {
         self.peer_round_trip.is_some()
     }

@@ -124,7 +124,7 @@ fn place_rider(world: &World, rider: &mut Rider, build: &Build, seen: &PoseUpdat
     let Orientation::Upright { heading, gaze, up, .. } = seen.orientation else { return };
     let (dt, frames) = (1.0 / world.tick_rate(), &world.state.stage.frames);
     let (teleported, changed_frame) = (rider.teleports != seen.teleports, rider.frame != seen.frame);
-    let jumped = changed_frame || !build.was_remote;
+    let jumped = changed_frame || !build.was_remote || seen.is_out_of_step;
     rider.now.position += std::mem::take(&mut rider.smoothing)[1];
     rider.before = rider.now;
     if jumped {
