@@ -1,7 +1,7 @@
 //! `--host` and `--join`. Each player has authority over its own character.
 
 use aboard_bevy::prelude::*;
-use aboard_net::{ClientSettings, HostSettings, Quic, QuicError};
+use aboard_net::{Authority, ClientSettings, HostSettings, Quic, QuicError};
 use bevy::prelude::*;
 
 use crate::options::Options;
@@ -12,7 +12,9 @@ pub fn connect(app: &mut App, options: &Options, game: &Game) -> Result<(), Quic
     if let Some(address) = options.host {
         let (quic, invite) = Quic::host(address)?;
         println!("Friends join with: sandbox --join {invite}");
-        app.insert_resource(Host(aboard_net::Host::new(quic, HostSettings::default().level(game.fingerprint))));
+        // Each player's game knocks its own character back, and returns it to a checkpoint.
+        let settings = HostSettings::default().authority(Authority::Owner).level(game.fingerprint);
+        app.insert_resource(Host(aboard_net::Host::new(quic, settings)));
     }
     if let Some(invite) = &options.join {
         let settings = ClientSettings::default().level(game.fingerprint);

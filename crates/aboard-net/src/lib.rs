@@ -83,3 +83,7 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
 #[cfg(all(doctest, feature = "quic"))]
 #[doc = include_str!("../../../docs/multiplayer.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "quic"))]
+#[doc = include_str!("../../../docs/co-op.md")]
+struct CoOpManual;

@@ -21,7 +21,7 @@ impl Pair {
     fn new(bot: Bot) -> Self {
         let link = SimulatedLink::new(1);
         link.set_conditions(Conditions::default().latency(Duration::from_millis(60)));
-        let host = Host::new(link.host(), HostSettings::default());
+        let host = Host::new(link.host(), HostSettings::default().authority(aboard_net::Authority::Owner));
         let client = Client::new(link.connect(), ClientSettings::default());
         let mut pair = Self { bot, link, host, client, seen: World::default() };
         (0..60).for_each(|_| pair.tick(Input::new(), Input::new()));

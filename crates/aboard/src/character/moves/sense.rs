@@ -121,7 +121,7 @@ impl Step<'_, '_> {
         self.scene().stage.solids.nodes.get(hit.solid?)?.solid.tag.as_deref()
     }
 
-    /// The frame of the water that is `height` metres above its feet.
+    /// The frame of the water that is `height` metres above its feet. There is none at a height that is not finite.
     #[inline]
     pub fn water_at(&self, height: f64) -> Option<FrameId> {
         let (ride, scene) = (&self.controller.ride, self.scene());
