@@ -149,7 +149,7 @@ pub(crate) fn serve<const STEP: bool>(
             HostEvent::Message { player, bytes, delivery, .. } => {
                 commands.write_message(Received { from: Some(player), bytes, delivery });
             }
-            HostEvent::Edited(edit) => drop(commands.write_message(PlayerEdited(edit))),
+            HostEvent::Edited(edit) => _ = commands.write_message(PlayerEdited(edit)),
             _ => {}
         }
     }
@@ -182,7 +182,7 @@ pub(crate) fn attend<const STEP: bool>(
     for event in client.take_events() {
         match event {
             ClientEvent::Message { bytes, delivery, .. } => {
-                drop(commands.write_message(Received { from: None, bytes, delivery }))
+                commands.write_message(Received { from: None, bytes, delivery });
             }
             ClientEvent::EditRefused { grid, cell, .. } => {
                 let error = AboardError::NotAdded(format!("the host refused the block at {cell}"));

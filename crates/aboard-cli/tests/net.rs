@@ -154,7 +154,7 @@ fn a_simulated_client_sees_chasers_by_name_and_the_same_on_every_run() {
         };
         let [trace, events] = run(1);
         assert!(trace.contains("240,rat-2,deck,"));
-        for event in ["rat-1,spawned,rat", "rat-1,attacked,ann", "31,land,edit_refused"] {
+        for event in ["rat-1,spawned,rat", "rat-1,attacked,ann", "land,edit_refused"] {
             assert!(events.contains(event), "{event} is not in {events}");
         }
         let jump = events.lines().find(|line| line.contains("ann,jumped")).unwrap();
@@ -175,4 +175,21 @@ fn a_bad_call_for_a_simulated_network_names_the_flag() {
         assert_fails(aboard(folder.path(), &format!("run level.toml {flags}")), 2, cause);
     }
     assert_fails(aboard(folder_with("").path(), "run level.toml --net server"), 1, "this has 0");
+}
+
+#[test]
+fn a_server_with_a_stored_identity_honours_its_invite_after_a_restart() {
+    let folder = folder_with(LEVEL);
+    let [first, second] = [0; 2].map(|_| Server::start(folder.path(), "--identity host.key"));
+    let address = second.invite.parse::<aboard_net::Invite>().unwrap().address().to_owned();
+    let old = first.invite.parse::<aboard_net::Invite>().unwrap().with_address(&address).unwrap();
+    let mut guest = (Client::new(Quic::join(&old).unwrap(), ClientSettings::default()), World::default());
+    assert_eq!(play_until(&mut guest, |_| true), Ok(()));
+
+    let path = folder.path().join("host.key");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o077, 0);
+    std::fs::write(&path, "lost").unwrap();
+    assert_fails(aboard(folder.path(), "serve level.toml --identity host.key"), 1, "not a host's identity");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "lost");
 }

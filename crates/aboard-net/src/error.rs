@@ -14,8 +14,8 @@ pub enum NetError {
     /// The player has left, or has been admitted already.
     #[error("{0} is not waiting to join")]
     NotJoining(PlayerId),
-    /// The character is not in the world, or is another player's.
-    #[error("{} is gone or is another player's", aboard::Object::from(*.0))]
+    /// The character is not in the world, or has a player already.
+    #[error("{} is gone or has a player already", aboard::Object::from(*.0))]
     CharacterUnavailable(CharacterId),
     /// The client has not joined yet, or is disconnected.
     #[error("the client has not joined")]

@@ -12,7 +12,7 @@ use crate::allowance::Rate;
 use crate::check::Check;
 use crate::command::{Command, RootMotionLimit};
 use crate::fault::{decode, encode};
-use crate::view::{Amendments, Delay};
+use crate::view::{Amendments, Delay, Glimpse};
 use crate::{Authority, Delivery, Disconnect, Fault, MAX_UNRELIABLE_BYTES, NetError, PlayerKey};
 
 /// The longest of a game's own messages, in bytes.
@@ -102,6 +102,7 @@ pub(crate) enum Up {
     /// What is on its screen; each holds until the next.
     Delay(Delay),
     Exceptions(Amendments),
+    Glimpses(Vec<Glimpse>),
     /// With owner authority.
     Event(Event),
     Moves(Box<MoveStatus>),
@@ -122,8 +123,8 @@ pub(crate) enum Down {
         accepted: bool,
     },
     Write(ParameterWrite),
-    /// The host's value of a parameter that the client wrote in vain.
-    Overruled(Arc<str>, Parameter),
+    /// The host's value of a parameter that the client wrote in vain at this tick.
+    Overruled(Arc<str>, Parameter, u64),
     Event(Event),
     Message(Vec<u8>),
     /// The client's character as it was at the end of `tick`.

@@ -137,3 +137,28 @@ fn what_the_file_system_refuses_names_the_path() {
         assert!(error.to_string().contains("slot-7.save"), "{error}");
     }
 }
+
+#[test]
+fn the_games_typed_data_is_saved_and_read_by_a_later_version_of_its_type() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Purse {
+        coins: u32,
+    }
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct LaterPurse {
+        #[serde(default)]
+        gems: u32,
+        coins: u32,
+    }
+    impl aboard::GameData for Purse {
+        const NAME: &str = "purse";
+    }
+    impl aboard::GameData for LaterPurse {
+        const NAME: &str = "purse";
+    }
+    let mut world = World::default();
+    let sailor = world.add_character(aboard::Character::new()).unwrap();
+    world.set_data(sailor, &Purse { coins: 12 }).unwrap();
+    let loaded = Save::from_bytes(&Save::new(&world).to_bytes().unwrap()).unwrap().world();
+    assert_eq!(loaded.data(sailor), Ok(Some(LaterPurse { gems: 0, coins: 12 })));
+}

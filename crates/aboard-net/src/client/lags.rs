@@ -16,6 +16,9 @@ const SLEW: f64 = 0.1;
 /// Metres of a jump that need no hiding.
 const UNNOTICED: f64 = 0.02;
 
+/// Metres a second above which a thing coasts through a wait for its next update. Anything slower stands.
+const FAST: f64 = 10.0;
+
 /// All in ticks.
 #[derive(Clone, Copy)]
 struct Lag {
@@ -40,6 +43,10 @@ impl Lags {
 
     fn of(&self, thing: Thing) -> f64 {
         self.lags.get(&thing).map_or(0.0, |lag| lag.ticks)
+    }
+
+    pub fn clear(&mut self) {
+        self.lags.clear();
     }
 
     pub fn begin_tick(&mut self, world: &World) {
@@ -73,8 +80,9 @@ impl Lags {
         let has_set_off = self.moving.insert(thing);
         let earlier = if has_set_off { sample::play(&connection.tracks, thing, time - 1.0, tick_rate)? } else { None };
         let shown = earlier.zip(replica::rider(world, thing));
-        let is_out_of_step =
+        let has_jumped =
             shown.is_some_and(|(earlier, shown)| earlier.seen.position.distance(shown.positions[1]) > UNNOTICED);
-        Ok(Some(PoseUpdate { is_out_of_step, ..played.seen }))
+        let would_jerk = played.slack < 0.0 && played.seen.velocity.length() > FAST;
+        Ok(Some(PoseUpdate { is_out_of_step: has_jumped || would_jerk, ..played.seen }))
     }
 }

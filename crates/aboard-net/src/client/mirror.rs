@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aboard::replica::{self, Phase, PoseUpdate, Thing};
-use aboard::{CharacterId, World};
+use aboard::replica::{self, BodyKind, Phase, PoseUpdate, Thing};
+use aboard::{CharacterId, FrameRef, World};
 
 use super::forecast::Forecast;
 use super::lags::Lags;
 use crate::protocol::held_by;
 use crate::smoothing::HandoverSmoother;
 use crate::stream::{Connection, Key};
-use crate::view::{Delay, MAX_EXCEPTIONS, Shown};
+use crate::view::{Delay, Glimpse, MAX_EXCEPTIONS, MAX_GLIMPSES, Shown};
 use crate::{Fault, sample};
 
 /// A longer fall may never end, and meanwhile the host's game may have put the crate elsewhere.
@@ -54,7 +54,7 @@ impl Mirror {
 
     pub fn stop_smoothing(&mut self) {
         self.handovers = HandoverSmoother::default();
-        self.lags = Lags::default();
+        self.lags.clear();
     }
 
     /// Before the world steps.
@@ -100,6 +100,20 @@ impl Mirror {
         let later = lagging.into_iter().map(|(thing, lag)| (thing, Shown::Later(Delay::of(lag))));
         let nearest = present.chain(later).take(MAX_EXCEPTIONS);
         nearest.map(|(thing, shown)| (sample::key(thing), shown)).collect()
+    }
+
+    /// The nearest ships that are forecast, beginning with any that carries the character.
+    pub fn glimpses(&self, world: &World, own: CharacterId) -> Vec<Glimpse> {
+        let Ok(character) = world.character(own) else { return Vec::new() };
+        let ships =
+            replica::bodies(world).filter(|&(id, kind)| kind == BodyKind::Ship && self.forecast.has(Thing::Frame(id)));
+        let mut ships: Vec<_> = ships.filter_map(|(id, _)| world.frame(id).ok()).collect();
+        let distance = |ship: &FrameRef| match ship.id() == character.frame() {
+            true => 0.0,
+            false => ship.pose().position.distance(character.pose().position),
+        };
+        ships.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        ships.iter().take(MAX_GLIMPSES).map(|ship| Glimpse::of(ship.id(), ship.local_pose())).collect()
     }
 
     /// The host never saw it as the client's, so its samples are right already.

@@ -5,11 +5,14 @@ use aboard::replica::{self, Thing};
 use aboard::{CharacterId, CharacterRef, World};
 
 /// Seconds of delay beyond which it is a guess that the other still walks the same way.
-const MAX_SECONDS: f64 = 0.5;
+const MAX_SECONDS: f64 = 0.75;
 
 /// Metres by which another may stand in the client's character without pushing it. Two who lean on each other would
 /// otherwise each give way to where the other was, and rock for good.
 const GIVE: f64 = 0.15;
+
+/// Metres of the overlap that still count in each tick, so that leaning on gains no ground.
+const FIRMNESS: f64 = 3e-4;
 
 /// The characters that have been put, for the client's own move, where they are by now.
 #[derive(Default)]
@@ -36,7 +39,7 @@ fn offset(world: &World, other: CharacterRef, own: CharacterRef, seconds: f64) -
     let (apart, touch) = (ours.positions[1] - theirs.positions[1], own.settings().radius + other.settings().radius);
     if apart.length() < touch {
         let away = (-apart).reject_from_normalized(ours.up).try_normalize()?;
-        return Some(away * (touch - apart.length()).min(GIVE));
+        return Some(away * (touch - apart.length() - FIRMNESS).clamp(0.0, GIVE));
     }
     let (direction, speed) = (theirs.velocity.try_normalize()?, theirs.velocity.length());
     let (along, aside) = (apart.dot(direction), apart.reject_from_normalized(direction).length());

@@ -1,5 +1,8 @@
 //! A client that has joined.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use aboard::replica::{self, Correction, MoveStatus, Phase, Press, Thing};
 use aboard::{CharacterId, Error, Event, UncheckedSnapshot, World};
 
@@ -31,6 +34,8 @@ pub(super) struct Session {
     mirror: Mirror,
     catch_up: CatchUp,
     edits: Edits,
+    /// The tick of its last write to each parameter.
+    written_at: BTreeMap<Arc<str>, u64>,
     witness: Witness,
     messages: Allowance,
     /// With server authority.
@@ -83,6 +88,7 @@ impl Session {
             mirror,
             catch_up: CatchUp::default(),
             edits,
+            written_at: BTreeMap::new(),
             witness: Witness::default(),
             messages: Allowance::new(MESSAGES_SENT),
             prediction: (authority == Authority::Server).then(|| Prediction::new(root_motion)),
@@ -250,6 +256,7 @@ impl Session {
         self.edits.predicted(world).into_iter().for_each(|edit| append(&mut self.notes, &Up::Edit(edit)));
         for (_, write) in settings.latest_only.thin(replica::pending_writes(world)) {
             if write.character == self.character {
+                self.written_at.insert(write.name.clone(), world.tick() + 1);
                 self.tell(&Up::Write(write.name.clone(), write.value));
             }
         }
@@ -271,7 +278,9 @@ impl Session {
                     Down::Write(it) => {
                         drop(world.character_mut(it.character).map(|mut to| to.set_parameter(&it.name, it.value)))
                     }
-                    Down::Overruled(name, value) => {
+                    // A later write will have an answer of its own, or stand.
+                    Down::Overruled(name, _, tick) if self.written_at.get(&name).is_some_and(|&last| last > tick) => {}
+                    Down::Overruled(name, value, _) => {
                         drop(world.character_mut(own).map(|mut it| it.set_parameter(&name, value)))
                     }
                     Down::Switch(character) => {

@@ -34,7 +34,7 @@ impl Settling {
         }
         // A game that polls faster than the host ticks must not run ahead by that.
         let is_news = std::mem::replace(&mut self.last_heard, connection.newest_tick()) < connection.newest_tick();
-        if !is_news || !connection.knows_lead() {
+        if !is_news || connection.lead().is_none() {
             return Ok(false);
         }
         let first_heard = *self.first_heard.get_or_insert(connection.newest_tick());

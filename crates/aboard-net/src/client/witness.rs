@@ -33,6 +33,10 @@ impl Witness {
         let acts = std::mem::take(&mut self.has_sent_message) || Intent::of(world, own).is_some_and(uses_button);
         if acts {
             self.acts_until = tick + (ACTING_SECONDS * world.tick_rate()) as u64;
+            let glimpses = mirror.glimpses(world, own);
+            if !glimpses.is_empty() {
+                append(notes, &Up::Glimpses(glimpses));
+            }
         } else if tick < self.quiet_until {
             return;
         }

@@ -1,5 +1,6 @@
 //! The game's own messages, from the host.
 
+use super::player::Player;
 use super::{Host, PlayerId};
 use crate::protocol::{Down, check_length};
 use crate::{Delivery, NetError};
@@ -11,12 +12,16 @@ impl Host {
     /// [`NetError::NotPlaying`], [`NetError::MessageTooLong`], or [`NetError::Busy`] while much waits for the player.
     pub fn send(&mut self, player: PlayerId, message: &[u8]) -> Result<(), NetError> {
         check_length(message, Delivery::Reliable)?;
-        let player = self.players.get_mut(&player).ok_or(NetError::NotPlaying(player))?;
+        let player = self.playing(player)?;
         if player.is_backed_up() {
             return Err(NetError::Busy);
         }
         player.tell(&Down::Message(message.to_vec()));
         Ok(())
+    }
+
+    fn playing(&mut self, id: PlayerId) -> Result<&mut Player, NetError> {
+        self.players.get_mut(&id).filter(|_| !self.leaving.contains_key(&id)).ok_or(NetError::NotPlaying(id))
     }
 
     /// The same to every player, or to none.
@@ -39,6 +44,7 @@ impl Host {
     /// [`NetError::NotPlaying`], [`NetError::UnreliableMessageTooLong`], or [`NetError::Busy`] while the line is full.
     pub fn send_unreliable(&mut self, player: PlayerId, message: &[u8]) -> Result<(), NetError> {
         check_length(message, Delivery::Unreliable)?;
+        self.playing(player)?;
         let connection = &mut self.players.get_mut(&player).ok_or(NetError::NotPlaying(player))?.connection;
         if connection.is_overdrawn() {
             return Err(NetError::Busy);

@@ -149,7 +149,7 @@ impl Host {
         let known = self.players.get(&player).zip(self.broadcaster.as_ref());
         let (player, broadcaster) = known.ok_or(NetError::NotPlaying(player))?;
         let max_ticks = self.settings.max_rewind.as_secs_f64() * world.tick_rate();
-        rewind::rewind(&mut self.rewound, world, broadcaster.tracks(), player.sight(), max_ticks);
+        rewind::rewind(&mut self.rewound, world, broadcaster, player.sight(), max_ticks);
         Ok(&self.rewound)
     }
 

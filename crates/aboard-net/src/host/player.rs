@@ -184,6 +184,7 @@ impl Player {
             Role::Driven(_) => Driven::begin_tick(world, &mut self.connection, self.ticks),
         };
         self.acted_at = due;
+        self.view.glimpses.clear();
         let first_write = replica::pending_writes(world).len();
         while let Some((tick, notes)) = self.connection.take_notes(due)? {
             for note in notes {
@@ -195,6 +196,7 @@ impl Player {
                     }
                     Up::Delay(delay) => self.view.delay = delay,
                     Up::Exceptions(amendments) => self.view.amend(&amendments),
+                    Up::Glimpses(glimpses) => self.view.glimpses = glimpses,
                     Up::Switched => self.unanswered_switches = self.unanswered_switches.saturating_sub(1),
                     _ if self.unanswered_switches > 0 => {}
                     note => self.hear_of_character(world, tick, note)?,
@@ -213,7 +215,7 @@ impl Player {
             self.helmsman.hear(command)?;
         }
         match (note, &mut self.role) {
-            (Up::Write(name, value), _) => self.write(world, name, value),
+            (Up::Write(name, value), _) => self.write(world, tick, name, value),
             (note, Role::Owned(owned)) => owned.hear(world, tick, note),
             (note, Role::Driven(driven)) => driven.hear(tick, note),
         }
@@ -227,7 +229,7 @@ impl Player {
         accepted.then_some(HostEvent::Edited(request))
     }
 
-    fn write(&mut self, world: &mut World, name: Arc<str>, value: Parameter) -> Result<(), Fault> {
+    fn write(&mut self, world: &mut World, tick: u64, name: Arc<str>, value: Parameter) -> Result<(), Fault> {
         if matches!(value, Parameter::Float(number) if !number.is_finite()) {
             return Err(Fault::malformed("a parameter is not finite"));
         }
@@ -235,7 +237,7 @@ impl Player {
             // An honest write can fail too: the host may have given the name another kind, or removed the character.
             world.character_mut(self.character).and_then(|mut it| it.set_parameter(&name, value)).ok();
         } else if let Some(kept) = world.character(self.character).ok().and_then(|it| it.parameter(&name)) {
-            self.tell(&Down::Overruled(name, kept));
+            self.tell(&Down::Overruled(name, kept, tick));
         }
         Ok(())
     }

@@ -37,6 +37,9 @@ impl Watcher {
         if recorded.is_new_world() {
             things.extend(self.known.keys());
         }
+        if recorded.is_new_world() || recorded.was_restored() {
+            things.insert(FrameId::WORLD.into());
+        }
         // A grid that is sent whole has its edits already.
         let mut sent_whole = BTreeSet::new();
         for object in things {

@@ -12,20 +12,32 @@ use super::decay::{DECAY_SECONDS, decay};
 #[derive(Debug, Default)]
 pub(crate) struct HandoverSmoother {
     offsets: BTreeMap<Thing, Pose>,
+    /// Where each was last seen, unless in the world. It is moved out of a frame that is removed before it is seen to leave.
+    frames: BTreeMap<Thing, FrameId>,
 }
 
 impl HandoverSmoother {
     /// Forgets the things that are gone.
     pub fn prune(&mut self, world: &World) {
         self.offsets.retain(|&thing, _| replica::exists(world, thing));
+        self.frames.retain(|&thing, _| replica::exists(world, thing));
     }
 
     /// Moves a thing to where another peer has it.
     pub fn place(&mut self, world: &mut World, thing: Thing, seen: Option<&PoseUpdate>) {
         let dt = 1.0 / world.tick_rate();
-        replica::place(world, thing, seen, &mut |target, expected| {
-            seen.map_or(Pose::IDENTITY, |seen| self.offset(thing, target, expected, seen, dt))
+        let seen = seen.map(|seen| {
+            let has_left = self.note_frame(thing, seen.frame).is_some_and(|last| last != seen.frame);
+            PoseUpdate { is_out_of_step: seen.is_out_of_step || has_left, ..*seen }
         });
+        replica::place(world, thing, seen.as_ref(), &mut |target, expected| {
+            seen.map_or(Pose::IDENTITY, |seen| self.offset(thing, target, expected, &seen, dt))
+        });
+    }
+
+    /// Returns the last.
+    fn note_frame(&mut self, thing: Thing, frame: FrameId) -> Option<FrameId> {
+        if frame == FrameId::WORLD { self.frames.remove(&thing) } else { self.frames.insert(thing, frame) }
     }
 
     /// Hides that a thing which was to be put at `old` in this tick will be put at `new`.

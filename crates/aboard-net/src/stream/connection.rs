@@ -135,18 +135,14 @@ impl Connection {
     }
 
     /// How far ahead of the peer's newest tick a tick must be for word of it to arrive in time, whatever the jitter.
+    /// It is known once the peer has stepped for a round trip.
     pub fn lead(&self) -> Option<f64> {
-        Some(self.peer_round_trip.or(self.round_trip)? + self.playhead.cushion())
+        Some(self.peer_round_trip? + self.playhead.cushion())
     }
 
     /// Ticks from another player's move to its being played here, if their link is like this one.
     pub fn delay_between_players(&self) -> f64 {
         self.lead().unwrap_or_default() + self.playhead.cushion()
-    }
-
-    /// Whether the lead has been measured against the peer's own ticks.
-    pub fn knows_lead(&self) -> bool {
-        self.peer_round_trip.is_some()
     }
 
     /// The latest tick that the peer is known to have reached.

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-/// The delay covers the worst smoother of this many seconds.
+/// The delay covers the worst lateness of this many seconds.
 const MEMORY_SECONDS: u64 = 4;
-/// An outage is not jitter: the delay exceeds the best smoother by no more than this many seconds.
+/// An outage is not jitter: the delay exceeds the least lateness by no more than this many seconds.
 const MAX_CUSHION_SECONDS: f64 = 0.25;
+/// A tick that comes this much earlier than any has is not jitter: the sender has skipped ahead, and the past says nothing.
+const SKIP_SECONDS: f64 = 0.05;
 /// The cushion is a mean over about this many seconds.
 const MEAN_SECONDS: f64 = 0.5;
 /// Play runs this much faster or slower to change its delay, which the eye does not notice.
@@ -51,6 +53,10 @@ impl Playhead {
     /// Lets one local tick pass. Play never passes `limit`, and is never left behind `floor`.
     pub fn advance(&mut self, newest: u64, limit: u64, floor: u64) {
         self.arrivals.truncate((MEMORY_SECONDS * self.second) as usize);
+        let best_before = (1..).zip(&self.arrivals).map(|(age, newest)| newest + age).max();
+        if best_before.is_some_and(|best| newest as f64 > best as f64 + (SKIP_SECONDS * self.second as f64).max(2.0)) {
+            self.arrivals.clear();
+        }
         self.arrivals.push_front(newest);
         // What would be newest now, had the link stayed as it was at each of those ticks.
         let projected = (0..).zip(&self.arrivals).map(|(age, newest)| newest + age);

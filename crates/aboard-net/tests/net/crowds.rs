@@ -55,15 +55,14 @@ fn a_player_stands_on_anothers_head_in_a_shaft_for_everyone() {
 
 #[test]
 fn two_who_push_in_a_corridor_neither_swing_nor_pass() {
-    for (authority, lead) in BOTH.into_iter().flat_map(|authority| [(authority, 0), (authority, 13)]) {
+    for (authority, start) in BOTH.into_iter().flat_map(|authority| [4.0, 5.3, 9.1].map(|start| (authority, start))) {
         let (mut world, deck) = fast_deck();
         for z in [-1.0, 1.0] {
             world.add_solid(Solid::cuboid([30.0, 3.0, 1.0]).on(deck).at([0.0, 1.5, z])).unwrap();
         }
-        let people = [[-4.0, 0.0, 0.1], [5.3, 0.0, -0.05]].map(|at| Character::new().on(deck).at(at));
+        let people = [[-4.0, 0.0, 0.1], [start, 0.0, -0.05]].map(|at| Character::new().on(deck).at(at));
         let mut party = Party::new(world, authority, people);
-        party.lead(lead);
-        party.run(60);
+        party.run(240);
         party.guests[0].press(walk(1.0, 0.0));
         party.guests[1].press(walk(-1.0, 0.0));
         let ([west, east], mut shaken) = ([0, 1].map(|guest| party.guests[guest].me), 0.0);
@@ -76,6 +75,6 @@ fn two_who_push_in_a_corridor_neither_swing_nor_pass() {
                 "{authority:?}"
             );
         }
-        assert!(shaken < 0.1, "{authority:?}, {lead} ahead: {shaken}");
+        assert!(shaken < 0.1, "{authority:?}, from {start}: {shaken}");
     }
 }

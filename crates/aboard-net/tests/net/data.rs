@@ -114,4 +114,11 @@ fn a_parameter_written_past_the_limit_returns_to_the_hosts_value() {
     (1..=20).for_each(|count| party.guests[0].world.character_mut(me).unwrap().set_parameter("ammo", count).unwrap());
     party.run(120);
     assert!(party.worlds().all(|world| world.character(me).unwrap().parameter("ammo") == Some(Parameter::Int(5))));
+    // Some of these are refused and some are not, and each is made before the answers to the last have come.
+    for count in 100..160 {
+        party.guests[0].world.character_mut(me).unwrap().set_parameter("ammo", count).unwrap();
+        party.run(if count == 158 { 13 } else { 1 });
+    }
+    party.run(120);
+    assert!(party.worlds().all(|world| world.character(me).unwrap().parameter("ammo") == Some(Parameter::Int(159))));
 }

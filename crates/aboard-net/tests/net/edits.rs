@@ -2,31 +2,62 @@
 
 use aboard::glam::DVec3;
 use aboard::voxel::{Block, Grid};
-use aboard::{Body, Character, Crate, Field, Frame, FrameId, Law, Layers, Pose, Seat, Shape, Solid, Volume, World};
+use aboard::{
+    Absolute, Body, Character, CharacterSettings, Crate, CustomState, Effect, Field, Frame, Keep, Law, Layers, Motion,
+    Object, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Volume, World,
+};
 use aboard_net::Authority;
 
+use crate::data::Health;
 use crate::party::{BOTH, Party, add_box, fast_deck, walk};
+
+/// The mass that marks the players' characters, which are never removed.
+const GUEST: f64 = 77.0;
+
+fn guest() -> Character {
+    let mut settings = CharacterSettings::default();
+    settings.mass = GUEST;
+    Character::new().settings(settings)
+}
 
 /// All that the game can set, of every thing.
 fn census(world: &World) -> Vec<String> {
-    let id = |object: aboard::Object| format!("{object} {:?}", world.user_id(object));
-    let frames =
-        world.frames().map(|it| format!("{} {:?} {}", id(it.id().into()), it.owner(), world.body(it.id()).is_ok()));
+    let id = |object: Object| format!("{object} {:?} {:?}", world.user_id(object), world.data::<Health>(object));
+    let frames = world.frames().map(|it| {
+        let body = world.body(it.id()).ok().map(|body| body.settings());
+        let parent = it.parent().filter(|_| body.is_none() && it.owner().is_none());
+        let built = (parent, it.local_scale(), it.absolute(), it.socket("mast").is_ok(), it.motion());
+        format!("{} {:?} {body:?} {built:?}", id(it.id().into()), it.owner())
+    });
     let solids = world.solids().map(|it| {
         let blocks = it.grid().map(|grid| (grid.solid_count(), grid.bounds()));
         format!(
             "{} {:?}",
             id(it.id().into()),
-            (it.frame(), it.local_pose(), it.outline(), it.layers(), it.grip(), it.tag(), blocks)
+            (
+                it.frame(),
+                it.local_pose(),
+                it.outline(),
+                it.layers(),
+                it.grip(),
+                it.tag(),
+                it.surface_velocity(),
+                it.scale(),
+                blocks
+            )
         )
     });
     let volumes =
         world.volumes().map(|it| format!("{} {:?}", id(it.id().into()), (it.local_pose(), it.shape(), it.mask())));
-    let fields = world.fields().map(|it| format!("{} {:?}", id(it.id().into()), (it.law(), it.priority())));
+    let fields =
+        world.fields().map(|it| format!("{} {:?}", id(it.id().into()), (it.law(), it.priority(), it.local_pose())));
     let crates = world.crates().map(|it| format!("{} {:?}", id(it.id().into()), (it.size(), it.mass(), it.tag())));
-    let people = world.characters().map(|it| format!("{} {:?}", id(it.id().into()), (it.settings(), it.own_frame())));
-    let seats = world.seats().map(|it| id(it.id().into()));
-    frames.chain(solids).chain(volumes).chain(fields).chain(crates).chain(people).chain(seats).collect()
+    let people = world.characters().map(|it| {
+        format!("{} {:?}", id(it.id().into()), (it.settings(), it.own_frame(), it.is_enabled(), it.parameter("lean")))
+    });
+    let seats = world.seats().map(|it| format!("{} {:?}", id(it.id().into()), it.sitter()));
+    let gravity = [world.gravity().to_string()];
+    frames.chain(solids).chain(volumes).chain(fields).chain(crates).chain(people).chain(seats).chain(gravity).collect()
 }
 
 /// One call at random. Many are refused, which must leave no trace.
@@ -39,7 +70,10 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
     let held = dice.choice(world.crates().map(|it| it.id()).collect::<Vec<_>>());
     let who = dice.choice(world.characters().map(|it| it.id()).collect::<Vec<_>>());
     let corner = [dice.i32(0..9), dice.i32(0..9), dice.i32(0..9)];
-    let outcome = match dice.u32(..27) {
+    let seat = dice.choice(world.seats().map(|it| it.id()).collect::<Vec<_>>());
+    let other = dice.choice(world.frames().map(|it| it.id()).collect::<Vec<_>>())?;
+    let (layers, flag, pose) = (Layers(dice.u32(..) | 1), dice.bool(), Pose::new(at, Rotator::from_yaw(90.0 * number)));
+    let outcome = match dice.u32(..82) {
         0 => world.add_frame(Frame::new().on(frame).at(at)).map(drop),
         1 => world.add_solid(Solid::sphere(number).on(frame).at(at)).map(drop),
         2 => world.add_solid(Solid::voxels(Grid::default(), 0.5).on(frame).at(at)).map(drop),
@@ -61,14 +95,69 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
         17 => world.crate_mut(held?).ok()?.set_size([number; 3]),
         18 => world.crate_mut(held?).ok()?.set_tag(Some("wood")),
         19 => world.set_user_id(solid?, dice.u64(..)),
-        20 => world
-            .set_user_id(frame, dice.u64(..))
-            .ok()
-            .filter(|()| frame != FrameId::WORLD)
-            .map_or_else(|| world.set_user_id(frame, 0), Ok),
+        20 => world.set_user_id(frame, dice.u64(..)),
         21 => world.set_user_id(who?, dice.u64(..)),
         22 => world.character_mut(who?).map(|mut it| _ = it.own_frame()),
         23 => world.set_block(solid?, corner, Block::STONE).map(drop),
+        24 => world.remove_volume(volume?),
+        25 => world.remove_field(field?),
+        26 => world.remove_seat(seat?),
+        27 => world.add_character(Character::new().on(frame).at(at)).map(drop),
+        28 => {
+            world.remove_character(who.filter(|&who| world.character(who).is_ok_and(|it| it.settings().mass != GUEST))?)
+        }
+        29 => world.set_gravity([0.0, -9.0 * number, 0.0]),
+        30 => world.set_data(dice.choice([Object::from(frame), solid?.into(), who?.into()])?, &Health(dice.u32(..))),
+        31 => world.remove_data::<Health>(frame),
+        32 => world.solid_mut(solid?).ok()?.set_local_scale([number; 3]),
+        33 => world.solid_mut(solid?).ok()?.set_layers(layers),
+        34 => world.solid_mut(solid?).ok()?.set_one_way(flag),
+        35 => world.solid_mut(solid?).ok()?.set_query_only(flag),
+        36 => world.solid_mut(solid?).ok()?.set_surface_velocity([number, 0.0, 0.0]),
+        37 => world.solid_mut(solid?).ok()?.set_tag(flag.then_some("iron")),
+        38 => world.volume_mut(volume?).ok()?.set_local_pose(pose),
+        39 => world.volume_mut(volume?).ok()?.set_felt_acceleration(number - 0.5),
+        40 => world.field_mut(field?).ok()?.set_priority(dice.i32(-3..3)),
+        41 => world.field_mut(field?).ok()?.set_on_touch(flag),
+        42 => world.field_mut(field?).ok()?.set_local_pose(pose),
+        43 => world.crate_mut(held?).ok()?.set_mass(30.0 * number),
+        44 => world.crate_mut(held?).ok()?.set_layers(layers),
+        45 => world.crate_mut(held?).ok()?.set_mask(layers),
+        46 => world.crate_mut(held?).ok()?.set_step_height(0.1 * number),
+        47 => world.teleport_crate(held?, frame, pose),
+        48 => world.frame_mut(frame).ok()?.attach(other, Keep::World),
+        49 => world.frame_mut(frame).ok()?.attach_to_socket(other, "mast", Keep::World),
+        50 => world.frame_mut(frame).ok()?.detach(Keep::World),
+        51 => world.frame_mut(frame).ok()?.set_socket("mast", pose),
+        52 => world.frame_mut(frame).ok()?.teleport(pose),
+        53 => world.frame_mut(frame).ok()?.set_local_pose(pose),
+        54 => world.frame_mut(frame).ok()?.set_local_scale([number; 3]),
+        55 => world.frame_mut(frame).ok()?.set_absolute(Absolute { rotation: flag, ..Absolute::default() }),
+        56 => world.frame_mut(frame).ok()?.set_motion(Motion::new().spin([0.0, 20.0 * number, 0.0])),
+        57 => world.frame_mut(frame).ok()?.pause(),
+        58 => world.frame_mut(frame).ok()?.play(),
+        59 => world.frame_mut(frame).ok()?.reverse(),
+        60 => world.frame_mut(frame).ok()?.seek(number),
+        61 => world.frame_mut(frame).ok()?.play_to(number),
+        62 => world.frame_mut(frame).ok()?.set_play_speed(number),
+        63 => world
+            .body_mut(frame)
+            .ok()?
+            .tune(|body| *body = body.mass(50.0 * number).ship(Ship::new([9.0; 3], [1.0; 3]))),
+        64 => world.body_mut(frame).ok()?.add_impulse([number, 0.0, 0.0]),
+        65 => world.body_mut(frame).ok()?.set_world_velocity([0.0, number, 0.0]),
+        66 => world.body_mut(frame).ok()?.fly([0.0, 0.0, -1.0], [0.0; 3]),
+        67 => world.character_mut(who?).ok()?.teleport(frame, pose),
+        68 => world.character_mut(who?).ok()?.tune(|settings| settings.height = 1.0 + number),
+        69 => world.character_mut(who?).map(|mut it| it.set_enabled(flag)),
+        70 => world.character_mut(who?).ok()?.set_parameter("lean", number),
+        71 => world.character_mut(who?).ok()?.sit(seat?),
+        72 => world.character_mut(who?).map(|mut it| it.leave()),
+        73 => world.character_mut(who?).ok()?.enter(CustomState::new("bow")),
+        74 => world.character_mut(who?).ok()?.set_velocity([number, 0.0, 0.0]),
+        75 => world.character_mut(who?).ok()?.add_effect(Effect::new([number, 0.0, 0.0], Space::Body, 0.2)),
+        76 => world.character_mut(who?).ok()?.look_along(at),
+        77 => world.add_volume(Volume::interior(Shape::sphere(3.0 * number)).on(frame).at(at)).map(drop),
         _ => world.fill_blocks(solid?, corner, [4; 3], dice.choice([Block::AIR, Block::DIRT])?),
     };
     outcome.ok()
@@ -76,23 +165,26 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
 
 #[test]
 fn random_edits_reach_every_peer_and_so_does_undoing_them() {
-    for (seed, authority) in (0..12).zip(BOTH.into_iter().cycle()) {
+    let cases = std::env::var("ABOARD_FUZZ_CASES").map_or(24, |cases| cases.parse().unwrap());
+    // The last ones give a crate another id, and hang a frame from what rode it a moment before.
+    for seed in (0..cases).chain([36, 53, 66, 82]) {
+        let authority = BOTH[seed as usize % 2];
         let (mut dice, (world, deck)) = (fastrand::Rng::with_seed(seed), fast_deck());
-        let mut party = Party::new(world, authority, [Character::new().on(deck)]);
+        let mut party = Party::new(world, authority, [guest().on(deck)]);
         for tick in 0..150 {
             let before = party.world.snapshot();
-            for _ in 0..dice.u32(..5) {
+            for _ in 0..dice.u32(..8) {
                 edit(&mut party.world, &mut dice);
             }
             if dice.u32(..20) == 0 {
                 party.world.restore(&before);
             }
             if tick == 70 {
-                party.invite(Character::new());
+                party.invite(guest());
             }
             party.step();
         }
-        party.run(120);
+        party.run(240);
         assert_eq!((party.worlds().count(), party.reasons_for_leaving()), (3, vec![]), "seed {seed}");
         let wanted = census(&party.world);
         for seen in party.worlds().map(census) {

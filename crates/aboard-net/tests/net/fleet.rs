@@ -130,3 +130,63 @@ fn a_rewind_stops_at_its_cap() {
     let seen = drawn(party.host.world_seen_by(&party.world, player).unwrap(), walker, deck);
     assert!((drawn(&party.world, walker, deck).x - seen.x - 3.0 * 5.0 / 60.0).abs() < 2.0 * MM);
 }
+
+#[test]
+fn a_passengers_ship_is_rewound_to_where_it_was_drawn_while_its_pilot_weaves() {
+    for authority in BOTH {
+        let (mut party, ships) = abreast(authority, 60.0);
+        let mut checked = 0;
+        for tick in 0..300 {
+            let side = if tick / 40 % 2 == 0 { 1.0 } else { -1.0 };
+            party.guests[0].press(Input::walk([side, 0.0, -1.0]).in_space(Space::Body).steering([0.0, side, 0.0]));
+            let Guest { world, client, .. } = &mut party.guests[2];
+            let far_points = |world: &World| ships.map(|ship| world.frame(ship).unwrap().pose().point(DVec3::X * 60.0));
+            client.send(&postcard::to_stdvec(&far_points(world)).unwrap()).unwrap();
+            party.step();
+            if let [HostEvent::Message { player, bytes, .. }] = &std::mem::take(&mut party.events)[..] {
+                let drawn: [DVec3; 2] = postcard::from_bytes(bytes).unwrap();
+                let seen = far_points(party.host.world_seen_by(&party.world, *player).unwrap());
+                assert!(drawn.iter().zip(seen).all(|(drawn, seen)| drawn.distance(seen) < 0.01), "{drawn:?} {seen:?}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 270, "{checked}");
+    }
+}
+
+#[test]
+fn a_crew_flies_on_evenly_when_its_ship_is_removed() {
+    for authority in BOTH {
+        let (mut party, [ship, _]) = abreast(authority, 20.0);
+        party.world.remove_frame(ship).unwrap();
+        let crew = [0, 2].map(|guest| party.guests[guest].me);
+        let places = |party: &Party| -> Vec<_> {
+            party
+                .worlds()
+                .flat_map(|world| crew.map(|who| world.character(who).unwrap().pose_at(1.0).position.z))
+                .collect()
+        };
+        for tick in 0..90 {
+            let before = places(&party);
+            party.step();
+            let speeds: Vec<_> = before.iter().zip(places(&party)).map(|(before, now)| (before - now) * 60.0).collect();
+            assert!(
+                speeds.iter().all(|speed| (20.0..60.0).contains(speed)),
+                "{authority:?} at tick {tick}: {speeds:.0?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_passenger_who_turns_right_round_is_not_corrected() {
+    let (mut party, _) = abreast(Authority::Server, 20.0);
+    party.guests[0].press(Input::walk([0.0, 0.0, -1.0]).in_space(Space::Body).steering([0.0, 0.2, 0.0]));
+    party.run(120);
+    let before = party.guests[2].corrections();
+    for tick in 0..600 {
+        party.guests[2].press(walk(0.0, if tick / 20 % 2 == 0 { 1.0 } else { -1.0 }));
+        party.step();
+    }
+    assert_eq!(party.guests[2].corrections(), before);
+}

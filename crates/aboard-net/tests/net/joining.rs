@@ -144,6 +144,7 @@ fn a_paused_host_holds_its_clients_and_still_passes_messages() {
     for authority in BOTH {
         let (world, deck) = fast_deck();
         let mut party = Party::new(world, authority, [Character::new().on(deck)]);
+        party.run(60);
         party.guests[0].press(walk(1.0, 0.0));
         party.run(60);
         for tick in 0..900 {

@@ -16,7 +16,11 @@ fn step_and_log(party: &mut Party, logs: &mut [Vec<ParameterWrite>; 3]) {
 #[test]
 fn ten_thousand_writes_arrive_exactly() {
     for authority in BOTH {
-        let ((mut party, _), mut logs) = (pair(authority), Default::default());
+        let (settings, (world, deck)) = (HostSettings::default().authority(authority).write_rate(2400), fast_deck());
+        let mut party =
+            Party::leading(world, settings, [0.0, -8.0].map(|z| Character::new().on(deck).at([0.0, 0.0, z])));
+        let mut logs = Default::default();
+        party.link.set_conditions(bad_link());
         let (me, mut random, mut written) = (party.guests[0].me, fastrand::Rng::with_seed(3), 0);
         while written < 10_000 {
             let burst = if random.u8(..10) == 0 { 101 } else { random.u32(..20) }.min(10_000 - written);

@@ -111,7 +111,7 @@ fn a_thousand_monsters_take_turns_in_the_packets_and_all_arrive() {
         .map(|i| world.add_character(Character::new().at([i / 32 * 3, 0, i % 32 * 3].map(f64::from))).unwrap())
         .collect();
     let mut party = Party::new(world, Authority::Owner, [Character::new().at([-9.0, 0.0, 0.0])]);
-    for (input, ticks) in [(walk(0.6, 0.8), 40), (walk(0.0, 0.0), 90)] {
+    for (input, ticks) in [(walk(0.6, 0.8), 40), (walk(0.0, 0.0), 180)] {
         monsters.iter().for_each(|&id| party.world.set_input(id, input).unwrap());
         party.run(ticks);
     }

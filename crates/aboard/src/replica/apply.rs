@@ -9,6 +9,7 @@ use glam::IVec3;
 use super::Change;
 use super::control::put_at_tick;
 use super::describe::{Age, Edit, Kind, Tuning};
+use super::stale::release_stranded;
 use crate::character::Mode;
 use crate::kinematic::Footing;
 use crate::space::arena::Arena;
@@ -120,6 +121,7 @@ fn build(world: &mut World, changes: Vec<Kind>, playheads: &mut Playheads) -> Re
     for change in &changes {
         make_way(world, change)?;
     }
+    release_stranded(world, &changes);
     let scales: Vec<_> = world.state.stage.frames.nodes.iter().map(|(id, node)| (id, node.scale)).collect();
     let (mut frames, mut solids) = (Vec::new(), Vec::new());
     for change in changes {
@@ -241,12 +243,17 @@ fn put<I: Id, T>(arena: &mut Arena<I, T>, id: I, value: T) -> Result<(), Error> 
 /// Returns whether it must appear at its pose rather than move there.
 fn put_frame(nodes: &mut Arena<FrameId, FrameNode>, id: FrameId, new: FrameNode) -> Result<bool, Error> {
     if id == FrameId::WORLD {
-        return Err(Error::Fixed(id));
+        nodes[id].user_id = new.user_id;
+        nodes[id].sockets = new.sockets;
+        return Ok(false);
     }
     let Some(old) = nodes.get_mut(id) else { return put(nodes, id, new).map(|()| true) };
     let jumps = old.teleports != new.teleports || old.parent != new.parent || old.local.scale != new.local.scale;
     let was_simulated = old.is_simulated();
-    old.user_id = new.user_id;
+    // A crate's is set along with its solid's.
+    if !old.is_crate() {
+        old.user_id = new.user_id;
+    }
     (old.absolute, old.socket, old.sockets, old.drive) = (new.absolute, new.socket, new.sockets, new.drive);
     if was_simulated && old.is_simulated() {
         return Ok(false);

@@ -212,7 +212,12 @@ impl Baseline {
         }
         // An impulse ends a jump or a climb, which the owner's own impulse will do too.
         let fell = (was_set || shove != DVec3::ZERO) && now.mode == discriminant(&Mode::Fall);
-        if now.teleports != self.teleports || now.move_edits != self.move_edits || (now.mode != self.mode && !fell) {
+        // The owner is set free too when it hears that its frame has gone, and from where it is by then.
+        let was_set_free = world.state.stage.frames.nodes.get(self.frame).is_none();
+        if now.teleports != self.teleports
+            || now.move_edits != self.move_edits
+            || (now.mode != self.mode && !fell && !was_set_free)
+        {
             return Some(HostEdit::Replaced);
         }
         if was_set {

@@ -124,7 +124,7 @@ impl Description {
     pub fn of(world: &World, object: Object) -> Option<Self> {
         let (state, stage, user_id) = (&world.state, &world.state.stage, world.user_id(object).ok()?);
         let parts = match object {
-            Object::Frame(FrameId::WORLD) | Object::Spawner(_) => return None,
+            Object::Spawner(_) => return None,
             Object::Frame(id) => {
                 Parts::Frame(id, frame_to_show(world, id).into(), state.bodies.settings(id).map(Box::new))
             }

@@ -15,6 +15,7 @@ mod place;
 mod pose_update;
 mod press;
 mod riders;
+mod stale;
 
 pub use self::apply::{Playheads, apply, force_blocks, playhead_at, set_playhead};
 pub use self::control::{

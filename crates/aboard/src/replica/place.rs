@@ -35,8 +35,18 @@ fn hold(world: &mut World, thing: Thing) {
     }
 }
 
+fn coast(world: &mut World, thing: Thing) {
+    let dt = 1.0 / world.tick_rate();
+    let Some(rider) = rider_mut(world, thing) else { return };
+    rider.before = rider.now;
+    rider.now.position += rider.relative_velocity() * dt;
+    if let Thing::Crate(id) = thing {
+        world.props().place_crate(id);
+    }
+}
+
 /// Makes `thing` a remote thing and moves it, during [`step`](super::step). It stays where it is if there is no
-/// pose update, or its frame is gone or hangs from the thing itself.
+/// pose update, or its frame hangs from the thing itself. If its frame is gone, it goes on as it was moving.
 pub fn place(world: &mut World, thing: Thing, seen: Option<&PoseUpdate>, smoothing: Smoothing) {
     let Some(seen) = seen else { return hold(world, thing) };
     let frames = &world.state.stage.frames;
@@ -45,10 +55,10 @@ pub fn place(world: &mut World, thing: Thing, seen: Option<&PoseUpdate>, smoothi
         Thing::Crate(id) => world.state.crates.get(id).map(|node| node.frame),
         Thing::Character(_) => None,
     };
-    if !exists(world, thing)
-        || frames.nodes.get(seen.frame).is_none()
-        || own_frame.is_some_and(|own| frames.is_within(seen.frame, own))
-    {
+    if frames.nodes.get(seen.frame).is_none() {
+        return coast(world, thing);
+    }
+    if !exists(world, thing) || own_frame.is_some_and(|own| frames.is_within(seen.frame, own)) {
         return hold(world, thing);
     }
     match thing {

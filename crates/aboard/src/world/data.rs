@@ -68,8 +68,8 @@ impl DataStore {
 }
 
 fn check_entry(name: &str, bytes: &[u8]) -> Result<(), Error> {
-    check::count("bytes in the data's name", name.len(), 1, MAX_NAME_BYTES)?;
-    check::count("bytes of data", bytes.len(), 0, MAX_BYTES)
+    check::count("the data's name", name.len(), 1, MAX_NAME_BYTES)?;
+    check::count("data", bytes.len(), 0, MAX_BYTES)
 }
 
 fn read<T: GameData>(bytes: &[u8]) -> Result<T, Error> {

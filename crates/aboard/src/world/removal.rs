@@ -63,6 +63,25 @@ impl World {
         }
     }
 
+    /// Takes a character, a crate or a body out of its frame, as if that had been removed.
+    pub(crate) fn release_to_world(&mut self, who: Object) {
+        let state = &mut self.state;
+        let free = |rider: &mut Rider| set_free(who, rider, &[rider.frame].into(), &state.stage.frames);
+        match who {
+            Object::Character(id) => {
+                free(&mut state.characters[id].rider);
+                self.props_between_ticks().interrupt(id);
+                self.character_system().place_own_frame(id);
+            }
+            Object::Crate(id) => {
+                free(&mut state.crates[id].rider);
+                self.props().place_crate(id);
+            }
+            Object::Frame(id) => self.dynamics_between_ticks().free_body(id),
+            _ => {}
+        }
+    }
+
     fn remove_zones_on(&mut self, frames: &BTreeSet<FrameId>) {
         let fields: Vec<_> = self.fields().filter(|it| frames.contains(&it.frame())).map(|it| it.id()).collect();
         for id in fields {

@@ -4,6 +4,7 @@
 mod bodies;
 mod chasers;
 mod crates;
+mod data;
 mod frames;
 mod game;
 mod gravity;

@@ -8,6 +8,10 @@ use crate::Facing;
 use crate::kinematic::level;
 use crate::space::tolerances::NEGLIGIBLE;
 
+/// The sine of the angle from straight behind within which it turns to the left. Two peers, whose decks differ by rounding,
+/// would otherwise turn opposite ways.
+const ABOUT_TURN: f64 = 0.01;
+
 impl Controller<'_> {
     #[inline]
     pub(super) fn look(&mut self) {
@@ -53,6 +57,8 @@ impl Controller<'_> {
             rotation::signed_angle(forward, wanted, up).abs() <= limit
         };
         let exact = if target == place.gaze { target } else { wanted };
-        self.ride.rider.now.heading = if reached { exact } else { rotation::about(up, limit.copysign(sine)) * forward };
+        let is_about_turn = forward.dot(wanted) < 0.0 && sine.abs() < ABOUT_TURN;
+        let turn = if is_about_turn { limit } else { limit.copysign(sine) };
+        self.ride.rider.now.heading = if reached { exact } else { rotation::about(up, turn) * forward };
     }
 }

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::Controller;
 use crate::kinematic::{approach, level};
+use crate::space::tolerances::EPSILON;
 
 impl Controller<'_> {
     #[inline]
@@ -13,7 +14,8 @@ impl Controller<'_> {
         let (velocity, push) = (self.ride.rider.velocity, level(self.outside_push(), up));
         // A steady force is a drift, not one more acceleration, which the feet would cancel whole.
         let target = wish * (settings.walk_speed * self.pace()) + push * settings.start_time;
-        let slowing = velocity.dot(target - velocity) < 0.0;
+        // A velocity that is only rounding must not make the first step a braking one.
+        let slowing = velocity.dot(target - velocity) < -EPSILON;
         let mut rate = settings.acceleration(settings.walk_speed, slowing) * self.ride.grip();
         if push != DVec3::ZERO {
             rate += push.length();
