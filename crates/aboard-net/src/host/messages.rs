@@ -1,9 +1,11 @@
 //! The game's own messages, from the host.
 
+use std::collections::BTreeMap;
+
 use super::player::Player;
 use super::{Host, PlayerId};
 use crate::protocol::{Down, check_length};
-use crate::{Delivery, NetError};
+use crate::{Delivery, Disconnect, NetError};
 
 impl Host {
     /// Sends a message of the game's own. It arrives once and in order, with the poses of the next tick.
@@ -12,16 +14,12 @@ impl Host {
     /// [`NetError::NotPlaying`], [`NetError::MessageTooLong`], or [`NetError::Busy`] while much waits for the player.
     pub fn send(&mut self, player: PlayerId, message: &[u8]) -> Result<(), NetError> {
         check_length(message, Delivery::Reliable)?;
-        let player = self.playing(player)?;
+        let player = playing(&mut self.players, &self.leaving, player)?;
         if player.is_backed_up() {
             return Err(NetError::Busy);
         }
         player.tell(&Down::Message(message.to_vec()));
         Ok(())
-    }
-
-    fn playing(&mut self, id: PlayerId) -> Result<&mut Player, NetError> {
-        self.players.get_mut(&id).filter(|_| !self.leaving.contains_key(&id)).ok_or(NetError::NotPlaying(id))
     }
 
     /// The same to every player, or to none.
@@ -44,8 +42,7 @@ impl Host {
     /// [`NetError::NotPlaying`], [`NetError::UnreliableMessageTooLong`], or [`NetError::Busy`] while the line is full.
     pub fn send_unreliable(&mut self, player: PlayerId, message: &[u8]) -> Result<(), NetError> {
         check_length(message, Delivery::Unreliable)?;
-        self.playing(player)?;
-        let connection = &mut self.players.get_mut(&player).ok_or(NetError::NotPlaying(player))?.connection;
+        let connection = &mut playing(&mut self.players, &self.leaving, player)?.connection;
         if connection.is_overdrawn() {
             return Err(NetError::Busy);
         }
@@ -64,4 +61,12 @@ impl Host {
         }
         Ok(())
     }
+}
+
+fn playing<'a>(
+    players: &'a mut BTreeMap<PlayerId, Player>,
+    leaving: &BTreeMap<PlayerId, Disconnect>,
+    id: PlayerId,
+) -> Result<&'a mut Player, NetError> {
+    players.get_mut(&id).filter(|_| !leaving.contains_key(&id)).ok_or(NetError::NotPlaying(id))
 }

@@ -122,3 +122,26 @@ fn a_parameter_written_past_the_limit_returns_to_the_hosts_value() {
     party.run(120);
     assert!(party.worlds().all(|world| world.character(me).unwrap().parameter("ammo") == Some(Parameter::Int(159))));
 }
+
+#[test]
+fn a_paused_client_still_talks_with_a_host_that_plays_on() {
+    for authority in BOTH {
+        let (world, deck) = fast_deck();
+        let mut party =
+            Party::leading(world, HostSettings::default().authority(authority), [Character::new().on(deck)]);
+        party.run(60);
+        for count in 0..5 {
+            party.poll_clients();
+            party.guests[0].client.send(&[count]).unwrap();
+            party.host.broadcast(&[count]).unwrap();
+            (0..40).for_each(|_| party.poll_clients());
+            assert!(
+                matches!(party.events.last(), Some(HostEvent::Message { bytes, .. }) if *bytes == [count]),
+                "{authority:?}"
+            );
+            assert!(
+                matches!(party.guests[0].events.last(), Some(ClientEvent::Message { bytes, .. }) if *bytes == [count])
+            );
+        }
+    }
+}

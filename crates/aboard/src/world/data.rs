@@ -45,7 +45,9 @@ pub trait GameData: Serialize + DeserializeOwned {
 /// By name, then by thing. Each value is CBOR, shared with snapshots.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct DataStore(Arc<BTreeMap<Arc<str>, BTreeMap<Object, Arc<ByteBuf>>>>);
+pub(crate) struct DataStore(Arc<BTreeMap<Arc<str>, Values>>);
+
+type Values = BTreeMap<Object, Arc<ByteBuf>>;
 
 impl DataStore {
     pub fn get(&self, object: Object, name: &str) -> Option<&Arc<ByteBuf>> {

@@ -22,7 +22,8 @@ impl Move for Swim {
     #[inline]
     fn begins(&self, _: &mut (), step: &mut Step) -> bool {
         let is_busy = matches!(step.state(), State::Jump | State::Climb | State::Mantle | State::Custom);
-        !is_busy && !(step.wants_jump() && step.can_jump()) && water_at(step, DEEP).is_some()
+        let jumps = step.wants_jump() && step.can_jump();
+        !is_busy && !jumps && water_at(step, DEEP).is_some()
     }
 
     fn step(&self, _: &mut (), step: &mut Step) -> Flow {

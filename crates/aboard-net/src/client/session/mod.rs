@@ -1,10 +1,12 @@
 //! A client that has joined.
 
+mod notes;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use aboard::replica::{self, Correction, MoveStatus, Phase, Press, Thing};
-use aboard::{CharacterId, Error, Event, UncheckedSnapshot, World};
+use aboard::replica::{self, MoveStatus, Phase, Press, Thing};
+use aboard::{CharacterId, UncheckedSnapshot, World};
 
 use super::catch_up::CatchUp;
 use super::clock::{Beat, Clock};
@@ -17,7 +19,7 @@ use crate::allowance::Allowance;
 use crate::command::Command;
 use crate::fault::{append, encode};
 use crate::move_status::KnownStatus;
-use crate::protocol::{Down, MESSAGES_SENT, Own, Up, Welcome, cost_of, is_local, mover};
+use crate::protocol::{MESSAGES_SENT, Own, Up, Welcome, cost_of, is_local, mover};
 use crate::settings::Ticks;
 use crate::stream::{Channel, Connection, MAX_TICK, Tracks};
 use crate::{Authority, ClientEvent, ClientSettings, Delivery, Fault, NetError, Transport, sample};
@@ -48,13 +50,6 @@ pub(super) struct Session {
     is_idle: bool,
     /// Encoded, for the end of the tick.
     notes: Vec<u8>,
-}
-
-/// The notes of a tick that must wait until the world has stepped.
-#[derive(Default)]
-struct Deferred {
-    events: Vec<Event>,
-    corrections: Vec<(u64, Correction)>,
 }
 
 impl Session {
@@ -200,15 +195,6 @@ impl Session {
         self.pass_messages(events)
     }
 
-    /// Gives the game the messages that have come, without waiting for their ticks.
-    pub fn pass_messages(&mut self, events: &mut Vec<ClientEvent>) -> Result<(), Fault> {
-        self.connection.sift_notes(|note| {
-            let Down::Message(bytes) = note else { return Ok(Some(note)) };
-            events.push(ClientEvent::Message { bytes, delivery: Delivery::Reliable });
-            Ok(None)
-        })
-    }
-
     /// Puts everything that is easing toward its place there at once.
     pub fn stop_smoothing(&mut self, world: &mut World) {
         self.mirror.stop_smoothing();
@@ -260,77 +246,6 @@ impl Session {
                 self.tell(&Up::Write(write.name.clone(), write.value));
             }
         }
-    }
-
-    fn play_notes(&mut self, world: &mut World, events: &mut Vec<ClientEvent>) -> Result<Deferred, Fault> {
-        self.connection.advance(u64::MAX, 0);
-        let mut deferred = Deferred::default();
-        while let Some((_, notes)) = self.connection.take_notes(self.connection.time() as u64)? {
-            for note in notes {
-                let own = self.character;
-                match note {
-                    Down::Changes(changes) => {
-                        replica::apply(world, changes, &mut self.catch_up.playheads).map_err(Fault::from_world)?
-                    }
-                    Down::Edits(edits) => edits.into_iter().try_for_each(|fill| self.edits.hear(world, fill))?,
-                    Down::Edited { accepted } => self.edits.answer(world, accepted, events)?,
-                    // A write can outlive its character by a tick.
-                    Down::Write(it) => {
-                        drop(world.character_mut(it.character).map(|mut to| to.set_parameter(&it.name, it.value)))
-                    }
-                    // A later write will have an answer of its own, or stand.
-                    Down::Overruled(name, _, tick) if self.written_at.get(&name).is_some_and(|&last| last > tick) => {}
-                    Down::Overruled(name, value, _) => {
-                        drop(world.character_mut(own).map(|mut it| it.set_parameter(&name, value)))
-                    }
-                    Down::Switch(character) => {
-                        self.switch_to(world, character);
-                        deferred.corrections.clear();
-                        events.push(ClientEvent::NewCharacter { character });
-                    }
-                    Down::Launch(velocity) => {
-                        drop(world.character_mut(own).and_then(|mut it| it.set_velocity(velocity)))
-                    }
-                    Down::Event(event) => deferred.events.push(event),
-                    Down::Message(bytes) => events.push(ClientEvent::Message { bytes, delivery: Delivery::Reliable }),
-                    Down::Correction { tick, state } => deferred.corrections.push((tick, *state)),
-                    Down::Denied(taken) if replica::taken_by(world, own) == Some(taken) => {
-                        world.character_mut(own).into_iter().for_each(|mut it| it.leave());
-                        self.mirror.disown();
-                        events.push(ClientEvent::Corrected);
-                    }
-                    Down::Denied(_) => {}
-                    Down::Effects(effects) => effects.give(world, own).map_err(Fault::malformed)?,
-                    Down::Shove(change) => {
-                        let velocity = world.character(own).map(|it| it.velocity() + change);
-                        drop(velocity.and_then(|velocity| world.character_mut(own)?.set_velocity(velocity)));
-                    }
-                }
-            }
-        }
-        self.edits.accept_world(world);
-        Ok(deferred)
-    }
-
-    /// A correction follows, with the character's whole state.
-    fn switch_to(&mut self, world: &mut World, character: CharacterId) {
-        replica::hand_over(world, std::mem::replace(&mut self.character, character));
-        replica::hand_back(world, Thing::Character(character));
-        self.prediction.iter_mut().for_each(Prediction::reset);
-        self.helm = Command::default();
-        self.tell(&Up::Switched);
-    }
-
-    fn correct(&mut self, world: &mut World, tick: u64, state: Correction) -> Result<(), Fault> {
-        let outcome = match &mut self.prediction {
-            Some(prediction) => prediction.replay(world, self.character, tick, state),
-            None => state.apply(world, self.character),
-        };
-        self.mirror.disown();
-        self.move_status.forget();
-        self.tell(&Up::Corrected);
-        // It may name what has been removed since, or a crate that is elsewhere by now; the host will look again.
-        outcome.or_else(|error| if let Error::Invalid { .. } = error { Err(Fault::malformed(error)) } else { Ok(()) })
     }
 
     /// `simulated` is what was its own during the step.

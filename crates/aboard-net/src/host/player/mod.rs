@@ -1,43 +1,42 @@
 //! One admitted client.
 
+mod notes;
+
 use std::ops::Range;
-use std::sync::Arc;
 
 use aboard::replica::{self, Correction, Thing};
-use aboard::{CharacterId, Parameter, World};
+use aboard::{CharacterId, World};
 
+use super::PlayerId;
 use super::broadcaster::{Broadcaster, TickUpdate};
 use super::driven::{Driven, Driver};
 use super::helmsman::Helmsman;
 use super::owned::Owned;
 use super::rewind::Sight;
 use super::transfer::WorldTransfer;
-use super::{EditRequest, HostEvent, PlayerId};
 use crate::allowance::Allowance;
 use crate::fault::append;
-use crate::protocol::{Down, Fill, Hello, MESSAGES_TAKEN, Own, Up, Welcome, check_length, cost_of};
+use crate::protocol::{Down, Hello, MESSAGES_TAKEN, Own, Welcome};
 use crate::settings::Ticks;
 use crate::smoothing::HandoverSmoother;
-use crate::stream::{Arrival, Channel, Connection, Limits};
+use crate::stream::{Channel, Connection, Limits};
 use crate::view::View;
-use crate::{Authority, Delivery, Fault, HostSettings, MAX_MESSAGE_BYTES, Transport, sample};
+use crate::{Authority, Fault, HostSettings, Transport, sample};
 
-/// Seconds by which a client's tick may be ahead of the host's before its packets are ignored.
-const HORIZON_SECONDS: u64 = 2;
 /// The game's messages are refused while more than this waits for a player.
 const MAX_WAITING_BYTES: usize = 4 << 20;
 
 enum Role {
-    Owned(Owned),
-    Driven(Driven),
+    Owned(Box<Owned>),
+    Driven(Box<Driven>),
 }
 
 impl Role {
     fn new(character: CharacterId, world: &mut World, settings: &HostSettings) -> Self {
         replica::hand_over(world, character);
         match settings.authority {
-            Authority::Owner => Self::Owned(Owned::new(character)),
-            Authority::Server => Self::Driven(Driven::new(character, settings.root_motion)),
+            Authority::Owner => Self::Owned(Owned::new(character).into()),
+            Authority::Server => Self::Driven(Driven::new(character, settings.root_motion).into()),
         }
     }
 
@@ -147,110 +146,6 @@ impl Player {
         (channel, self.hello)
     }
 
-    pub fn receive(
-        &mut self,
-        delivery: Delivery,
-        bytes: &[u8],
-        world: &World,
-        events: &mut Vec<HostEvent>,
-    ) -> Result<(), Fault> {
-        match self.connection.channel.receive(delivery, bytes)? {
-            Arrival::Nothing => Ok(()),
-            Arrival::Timeline(delivery, message) if self.has_world => {
-                self.connection.receive(delivery, &message, world.tick() + HORIZON_SECONDS * self.ticks.second)
-            }
-            Arrival::Game(bytes) if self.has_world => {
-                events.push(message(self.id, bytes, Delivery::Unreliable, &mut self.messages)?);
-                Ok(())
-            }
-            _ => Err(Fault::malformed("a message came before the welcome")),
-        }
-    }
-
-    /// Before the world steps: moves the client's timeline on, and acts on the notes that this passes.
-    pub fn play_notes(
-        &mut self,
-        world: &mut World,
-        settings: &HostSettings,
-        events: &mut Vec<HostEvent>,
-    ) -> Result<(), Fault> {
-        // The game may have restored a snapshot, which does not say whose the character is.
-        replica::hand_over(world, self.character);
-        if !self.has_world {
-            return Ok(());
-        }
-        let due = match &mut self.role {
-            Role::Owned(owned) => owned.begin_tick(world, &mut self.connection, &mut self.notes),
-            Role::Driven(_) => Driven::begin_tick(world, &mut self.connection, self.ticks),
-        };
-        self.acted_at = due;
-        self.view.glimpses.clear();
-        let first_write = replica::pending_writes(world).len();
-        while let Some((tick, notes)) = self.connection.take_notes(due)? {
-            for note in notes {
-                match note {
-                    Up::Edit(fill) => events.extend(self.edit(world, fill, settings)),
-                    Up::Message(bytes) => {
-                        self.acted_at = tick;
-                        events.push(message(self.id, bytes, Delivery::Reliable, &mut self.messages)?);
-                    }
-                    Up::Delay(delay) => self.view.delay = delay,
-                    Up::Exceptions(amendments) => self.view.amend(&amendments),
-                    Up::Glimpses(glimpses) => self.view.glimpses = glimpses,
-                    Up::Switched => self.unanswered_switches = self.unanswered_switches.saturating_sub(1),
-                    _ if self.unanswered_switches > 0 => {}
-                    note => self.hear_of_character(world, tick, note)?,
-                }
-            }
-        }
-        self.own_writes = first_write..replica::pending_writes(world).len();
-        if self.unanswered_switches > 0 {
-            return Ok(());
-        }
-        self.helmsman.steer(world, self.character, &self.connection, self.ticks)
-    }
-
-    fn hear_of_character(&mut self, world: &mut World, tick: u64, note: Up) -> Result<(), Fault> {
-        if let Up::Command(command) = note {
-            self.helmsman.hear(command)?;
-        }
-        match (note, &mut self.role) {
-            (Up::Write(name, value), _) => self.write(world, tick, name, value),
-            (note, Role::Owned(owned)) => owned.hear(world, tick, note),
-            (note, Role::Driven(driven)) => driven.hear(tick, note),
-        }
-    }
-
-    fn edit(&mut self, world: &mut World, fill: Fill, settings: &HostSettings) -> Option<HostEvent> {
-        let Fill { grid, min, block, .. } = fill;
-        let request = EditRequest { player: self.id, character: self.character, grid, min, max: fill.max(), block };
-        let accepted = request.try_edit(world, &mut self.edits, settings);
-        self.tell(&Down::Edited { accepted });
-        accepted.then_some(HostEvent::Edited(request))
-    }
-
-    fn write(&mut self, world: &mut World, tick: u64, name: Arc<str>, value: Parameter) -> Result<(), Fault> {
-        if matches!(value, Parameter::Float(number) if !number.is_finite()) {
-            return Err(Fault::malformed("a parameter is not finite"));
-        }
-        if self.writes.spend(1.0) {
-            // An honest write can fail too: the host may have given the name another kind, or removed the character.
-            world.character_mut(self.character).and_then(|mut it| it.set_parameter(&name, value)).ok();
-        } else if let Some(kept) = world.character(self.character).ok().and_then(|it| it.parameter(&name)) {
-            self.tell(&Down::Overruled(name, kept, tick));
-        }
-        Ok(())
-    }
-
-    /// The same while the host is paused, for the game's messages alone.
-    pub fn pass_messages(&mut self, events: &mut Vec<HostEvent>) -> Result<(), Fault> {
-        self.connection.sift_notes(|note| {
-            let Up::Message(bytes) = note else { return Ok(Some(note)) };
-            events.push(message(self.id, bytes, Delivery::Reliable, &mut self.messages)?);
-            Ok(None)
-        })
-    }
-
     pub fn place_crate(&self, world: &mut World, handovers: &mut HandoverSmoother) -> Result<(), Fault> {
         let Role::Owned(owned) = &self.role else { return Ok(()) };
         owned.place_crate(world, handovers, &self.connection)
@@ -326,19 +221,5 @@ impl Player {
             owned.hand_back(world);
         }
         replica::hand_back(world, Thing::Character(self.character));
-    }
-}
-
-fn message(
-    player: PlayerId,
-    bytes: Vec<u8>,
-    delivery: Delivery,
-    allowance: &mut Allowance,
-) -> Result<HostEvent, Fault> {
-    check_length(&bytes, delivery).map_err(|_| Fault::Oversized(MAX_MESSAGE_BYTES))?;
-    if allowance.spend(cost_of(&bytes)) {
-        Ok(HostEvent::Message { player, bytes, delivery })
-    } else {
-        Err(Fault::Flooding)
     }
 }
