@@ -27,7 +27,7 @@ impl ChaserNode {
     }
 }
 
-/// Where a chaser came from. From [`World::chaser`].
+/// Where a chaser came from. From [`World::chaser`](crate::World::chaser).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chaser {
     spawner: SpawnerId,

@@ -26,7 +26,7 @@ pub struct Absolute {
 
 /// A coordinate system that carries solids, characters, fields and other frames.
 ///
-/// It moves by a [`Motion`], or as the game sets its pose through [`World::frame_mut`].
+/// It moves by a [`Motion`], or as the game sets its pose through [`World::frame_mut`](crate::World::frame_mut).
 ///
 /// ```
 /// # use aboard::{Frame, Rotator, World};

@@ -18,7 +18,7 @@ use crate::{CharacterId, Error, FrameId, Layers, Object, Shape};
 
 const MAX_DISTANCE: f64 = 1e7;
 
-/// A question about what is where, with its filter. From [`World::query`]. All arguments are in the world.
+/// A question about what is where, with its filter. From [`World::query`](crate::World::query). All arguments are in the world.
 ///
 /// ```
 /// # use aboard::{Character, Solid, World};

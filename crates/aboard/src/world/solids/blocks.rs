@@ -47,7 +47,7 @@ impl World {
     /// moment on.
     ///
     /// # Errors
-    /// As for [`set_block`](Self::set_block), and [`Error::Voxel`] for a box past the [grid's limits](Grid::fill).
+    /// As for [`set_block`](Self::set_block), and [`Error::Voxel`] for a box past the [grid's limits](aboard_voxel::Grid::fill).
     pub fn fill_blocks(
         &mut self,
         grid: SolidId,

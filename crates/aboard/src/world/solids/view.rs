@@ -80,27 +80,27 @@ impl<'a> SolidRef<'a> {
         self.node.solid.layers
     }
 
-    /// Whether it is [one-way](Solid::one_way).
+    /// Whether it is [one-way](crate::Solid::one_way).
     pub fn is_one_way(self) -> bool {
         self.node.solid.one_way
     }
 
-    /// Whether it is [for queries only](Solid::query_only).
+    /// Whether it is [for queries only](crate::Solid::query_only).
     pub fn is_query_only(self) -> bool {
         self.node.solid.query_only
     }
 
-    /// Its [surface velocity](Solid::surface_velocity), in metres a second.
+    /// Its [surface velocity](crate::Solid::surface_velocity), in metres a second.
     pub fn surface_velocity(self) -> DVec3 {
         self.node.solid.surface_velocity
     }
 
-    /// Its [grip](Solid::grip).
+    /// Its [grip](crate::Solid::grip).
     pub fn grip(self) -> f64 {
         self.node.solid.grip
     }
 
-    /// Its [tag](Solid::tagged).
+    /// Its [tag](crate::Solid::tagged).
     pub fn tag(self) -> Option<&'a str> {
         self.node.solid.tag.as_deref()
     }

@@ -3,8 +3,8 @@
 use aboard::glam::{DVec3, IVec3};
 use aboard::voxel::{Block, Grid};
 use aboard::{
-    Body, ChangeReader, Ends, Error, Event, Field, Frame, Input, Law, Layers, Motion, Object, Pose, Shape, Solid,
-    Spawner, State, Volume, World,
+    ChangeReader, Ends, Error, Event, Field, Frame, Input, Law, Layers, Motion, Object, Pose, Shape, Solid, Spawner,
+    State, Volume, World,
 };
 
 use crate::support::*;
@@ -93,13 +93,14 @@ fn a_resized_crate_keeps_its_base_its_rider_and_its_holder() {
     }
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn a_bodys_mass_and_layers_follow_its_solid() {
     let mut yard = Yard::on(Frame::new()).with_floor();
     let (frame, mut grid) = (yard.frame(Frame::new()), Grid::default());
     grid.set([0, 0, 0], Block::STONE).unwrap();
     let solid = yard.world.add_solid(Solid::voxels(grid, 1.0).on(frame)).unwrap();
-    yard.world.add_body(frame, Body::new().mass(10.0)).unwrap();
+    yard.world.add_body(frame, aboard::Body::new().mass(10.0)).unwrap();
     yard.play(2.0);
     yard.world.fill_blocks(solid, [0, 0, 0], [1, 0, 1], Block::STONE).unwrap();
     assert_near(yard.world.body(frame).unwrap().mass(), 40.0, 1e-9);

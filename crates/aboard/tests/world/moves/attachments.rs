@@ -54,6 +54,7 @@ fn an_aura_notices_others_and_not_its_owner_and_goes_with_it() {
     }
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn a_shield_stops_a_walker_and_a_ball_and_never_its_bearer() {
     for mut yard in Yard::floored() {
@@ -72,6 +73,7 @@ fn a_shield_stops_a_walker_and_a_ball_and_never_its_bearer() {
     assert!(yard.world.frame(ball).unwrap().pose().position.x > 0.74);
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn a_shield_moves_neither_a_crate_nor_a_heavy_body() {
     let mut yard = Yard::on(Frame::new()).with_floor();
@@ -84,6 +86,7 @@ fn a_shield_moves_neither_a_crate_nor_a_heavy_body() {
     assert!(yard.centre(held).x > 4.5);
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn what_lies_on_a_hat_falls_when_its_wearer_leaves() {
     let mut yard = Yard::on(Frame::new()).with_floor();
@@ -112,6 +115,7 @@ fn it_outlives_the_deck_and_nothing_that_would_ride_it_is_taken() {
         refusal(world, |world| world.add_crate(Crate::new().on(arm))),
         refusal(world, |world| world.add_seat(Seat::new().on(arm))),
         refusal(world, |world| world.add_volume(Volume::water(Shape::sphere(1.0)).on(arm))),
+        #[cfg(feature = "bodies")]
         refusal(world, |world| world.add_body(arm, Body::new())),
         refusal(world, |world| world.character_mut(who)?.teleport(arm, Pose::IDENTITY)),
         refusal(world, |world| world.frame_mut(chair)?.attach(arm, Keep::World)),

@@ -7,10 +7,12 @@ mod jumps;
 mod mantle;
 mod tether;
 
+#[cfg(feature = "bodies")]
+use aboard::Body;
 use aboard::glam::DVec3;
 use aboard::{
-    Anchor, Body, Buttons, CharacterId, Effect, Error, Event, Flow, Frame, FrameId, Input, Motion, Move, Pose, Shape,
-    Solid, Space, State, Step, Volume, World,
+    Anchor, Buttons, CharacterId, Effect, Error, Event, Flow, Frame, FrameId, Input, Motion, Move, Pose, Shape, Solid,
+    Space, State, Step, Volume, World,
 };
 
 use crate::support::*;
@@ -47,6 +49,7 @@ impl Yard {
         who
     }
 
+    #[cfg(feature = "bodies")]
     fn ball(&mut self, centre: [f64; 3], body: Body) -> FrameId {
         let ball = self.frame(Frame::new().at(centre));
         self.world.add_solid(Solid::sphere(0.2).on(ball)).unwrap();

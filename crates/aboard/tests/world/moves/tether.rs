@@ -48,6 +48,7 @@ fn a_walker_stops_at_the_end_of_its_rope_and_a_short_one_pulls_nobody_through_a_
     }
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn a_rope_on_a_body_keeps_the_momentum_of_the_two() {
     for mass in [2.0, 80.0, 5000.0] {
