@@ -3,8 +3,8 @@
 use aboard::glam::DVec3;
 use aboard::voxel::{Block, Grid};
 use aboard::{
-    Absolute, Body, Character, CharacterSettings, Crate, CustomState, Effect, Field, Frame, Keep, Law, Layers, Motion,
-    Object, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Volume, World,
+    Absolute, Body, Character, CharacterSettings, Crate, CustomState, Effect, Field, Frame, FrameId, Keep, Law, Layers,
+    Motion, Object, OnCrush, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Spawner, Volume, World,
 };
 use aboard_net::Authority;
 
@@ -73,7 +73,7 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
     let seat = dice.choice(world.seats().map(|it| it.id()).collect::<Vec<_>>());
     let other = dice.choice(world.frames().map(|it| it.id()).collect::<Vec<_>>())?;
     let (layers, flag, pose) = (Layers(dice.u32(..) | 1), dice.bool(), Pose::new(at, Rotator::from_yaw(90.0 * number)));
-    let outcome = match dice.u32(..82) {
+    let outcome = match dice.u32(..92) {
         0 => world.add_frame(Frame::new().on(frame).at(at)).map(drop),
         1 => world.add_solid(Solid::sphere(number).on(frame).at(at)).map(drop),
         2 => world.add_solid(Solid::voxels(Grid::default(), 0.5).on(frame).at(at)).map(drop),
@@ -158,6 +158,16 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
         75 => world.character_mut(who?).ok()?.add_effect(Effect::new([number, 0.0, 0.0], Space::Body, 0.2)),
         76 => world.character_mut(who?).ok()?.look_along(at),
         77 => world.add_volume(Volume::interior(Shape::sphere(3.0 * number)).on(frame).at(at)).map(drop),
+        78 => world.frame_mut(frame).ok()?.sweep_to(at).map(drop),
+        79 => world.frame_mut(frame).ok()?.turn(pose.rotation),
+        80 => world.frame_mut(frame).ok()?.set_position(at),
+        81 => world.frame_mut(frame).ok()?.set_on_crush(if flag { OnCrush::Stop } else { OnCrush::Continue }),
+        82 => world.body_mut(frame).ok()?.set_angular_velocity([0.0, 30.0 * number, 0.0]),
+        83 => world.body_mut(frame).map(|mut it| it.release_helm()),
+        84 => world.add_spawner(Spawner::new(solid?, who?).every(0.2).limit(1)).map(drop),
+        85 => world.remove_spawner(dice.choice(world.spawners().map(|it| it.id()).collect::<Vec<_>>())?),
+        86 => world.character_mut(who?).ok()?.add_impulse([40.0 * number, 0.0, 0.0]),
+        87 => world.volume_mut(volume?).ok()?.set_shape(Shape::sphere(number)),
         _ => world.fill_blocks(solid?, corner, [4; 3], dice.choice([Block::AIR, Block::DIRT])?),
     };
     outcome.ok()
@@ -166,8 +176,7 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
 #[test]
 fn random_edits_reach_every_peer_and_so_does_undoing_them() {
     let cases = std::env::var("ABOARD_FUZZ_CASES").map_or(24, |cases| cases.parse().unwrap());
-    // The last ones give a crate another id, and hang a frame from what rode it a moment before.
-    for seed in (0..cases).chain([36, 53, 66, 82]) {
+    for seed in 0..cases {
         let authority = BOTH[seed as usize % 2];
         let (mut dice, (world, deck)) = (fastrand::Rng::with_seed(seed), fast_deck());
         let mut party = Party::new(world, authority, [guest().on(deck)]);
@@ -178,6 +187,10 @@ fn random_edits_reach_every_peer_and_so_does_undoing_them() {
             }
             if dice.u32(..20) == 0 {
                 party.world.restore(&before);
+            }
+            if tick % 10 == 0 {
+                let saved = postcard::to_stdvec(&party.world.snapshot()).unwrap();
+                assert!(postcard::from_bytes::<aboard::Snapshot>(&saved).is_ok(), "seed {seed}, tick {tick}");
             }
             if tick == 70 {
                 party.invite(guest());
@@ -228,5 +241,23 @@ fn a_snapshot_of_a_host_or_of_a_client_simulates_everything() {
             assert!(copy.character(who).unwrap().local_pose().position.x > 7.0);
             assert!(copy.frame(falling).unwrap().pose().position.y < height - 4.0);
         }
+    }
+}
+
+#[test]
+fn a_frame_can_be_hung_from_what_rode_it_a_moment_before() {
+    for authority in BOTH {
+        let (mut world, deck) = fast_deck();
+        let chest = world.add_crate(Crate::new().on(deck).at([3.0, 0.5, 0.0])).unwrap();
+        let mut party = Party::new(world, authority, [Character::new()]);
+        party.run(60);
+        party.world.teleport_crate(chest, FrameId::WORLD, Pose::at([0.0, 90.0, 0.0])).unwrap();
+        let lid = party.world.frames().find(|it| it.owner() == Some(chest.into())).unwrap().id();
+        party.world.frame_mut(deck).unwrap().attach(lid, Keep::World).unwrap();
+        party.world.frame_mut(lid).unwrap().set_socket("hinge", Pose::IDENTITY).unwrap();
+        party.world.set_user_id(chest, 9).unwrap();
+        party.run(60);
+        assert_eq!(party.reasons_for_leaving(), []);
+        assert_eq!(census(&party.guests[0].world), census(&party.world));
     }
 }

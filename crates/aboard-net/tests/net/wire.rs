@@ -177,3 +177,27 @@ fn a_stored_identity_gives_the_same_invite_and_a_damaged_one_is_refused() {
             .all(|text| text.parse::<Identity>().is_err())
     );
 }
+
+#[test]
+fn over_quic_a_ban_keeps_out_an_address_whatever_its_key() {
+    let (quic, invite) = Quic::host("127.0.0.1:0".parse().unwrap()).unwrap();
+    let (mut host, mut world, mut asked) = (Host::new(quic, HostSettings::default()), World::default(), 0);
+    for _ in 0..2 {
+        let settings = ClientSettings::default().key(aboard_net::PlayerKey::random());
+        let (mut client, mut seen) = (Client::new(Quic::join(&invite).unwrap(), settings), World::default());
+        let reason = loop {
+            host.step(&mut world);
+            for event in host.take_events() {
+                if let HostEvent::Joining { player, .. } = event {
+                    assert_eq!(host.ban(player, "no mutiny").unwrap().origin.as_deref(), Some("127.0.0.1"));
+                    asked += 1;
+                }
+            }
+            std::thread::sleep(TICK);
+            if let Err(reason) = client.step(&mut seen) {
+                break reason;
+            }
+        };
+        assert_eq!((reason.to_string().as_str(), asked), ("no mutiny", 1));
+    }
+}

@@ -23,6 +23,8 @@ const CLEARANCE: f64 = 0.25;
 
 impl Pursuit<'_> {
     pub(super) fn spawn_chaser(&mut self, agents: &mut Agents, spawner: SpawnerId) -> Option<CharacterId> {
+        // Nothing rides a grid that hangs from a character.
+        agents.scene.stage.frames.check_rideable(self.lattice.frame).ok()?;
         let feet = self.free_place(agents)?;
         let mut character = self.spawner.character.clone().unwrap_or_else(|| {
             let spot = Location {

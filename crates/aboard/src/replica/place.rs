@@ -46,7 +46,7 @@ fn coast(world: &mut World, thing: Thing) {
 }
 
 /// Makes `thing` a remote thing and moves it, during [`step`](super::step). It stays where it is if there is no
-/// pose update, or its frame hangs from the thing itself. If its frame is gone, it goes on as it was moving.
+/// pose update, or its frame hangs from the thing itself. If its frame is gone or can no longer be ridden, it goes on as it was moving.
 pub fn place(world: &mut World, thing: Thing, seen: Option<&PoseUpdate>, smoothing: Smoothing) {
     let Some(seen) = seen else { return hold(world, thing) };
     let frames = &world.state.stage.frames;
@@ -55,7 +55,9 @@ pub fn place(world: &mut World, thing: Thing, seen: Option<&PoseUpdate>, smoothi
         Thing::Crate(id) => world.state.crates.get(id).map(|node| node.frame),
         Thing::Character(_) => None,
     };
-    if frames.nodes.get(seen.frame).is_none() {
+    // Only a frame that the game moves may hang from a character, and that one's parent is set by a change to the world.
+    let is_driven = matches!(thing, Thing::Frame(id) if world.state.bodies.motion(id).is_none());
+    if frames.nodes.get(seen.frame).is_none() || (!is_driven && frames.check_rideable(seen.frame).is_err()) {
         return coast(world, thing);
     }
     if !exists(world, thing) || own_frame.is_some_and(|own| frames.is_within(seen.frame, own)) {
