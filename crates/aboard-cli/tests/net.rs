@@ -154,7 +154,7 @@ fn a_simulated_client_sees_chasers_by_name_and_the_same_on_every_run() {
         };
         let [trace, events] = run(1);
         assert!(trace.contains("240,rat-2,deck,"));
-        for event in ["rat-1,spawned,rat", "rat-1,attacked,ann", "land,edit_refused"] {
+        for event in ["rat-1,spawned,rat", "rat-1,attacked,ann", "42,land,edit_refused"] {
             assert!(events.contains(event), "{event} is not in {events}");
         }
         let jump = events.lines().find(|line| line.contains("ann,jumped")).unwrap();

@@ -61,6 +61,11 @@ pub(crate) fn whereabouts(world: &World, thing: Thing) -> Option<(FrameId, DVec3
     }
 }
 
+/// A frame, then its parent, and so on up to the world.
+pub(crate) fn lineage(world: &World, frame: FrameId) -> impl Iterator<Item = FrameId> {
+    std::iter::successors(Some(frame), |&id| world.frame(id).ok()?.parent())
+}
+
 fn generation(thing: Thing) -> u64 {
     bits(thing).1 >> 32
 }

@@ -150,8 +150,7 @@ impl Forecast {
         connection: &Connection,
     ) -> Result<BTreeMap<FrameId, PoseUpdate>, Fault> {
         let Ok(character) = world.character(own) else { return Ok(BTreeMap::new()) };
-        let carriers: Vec<_> =
-            std::iter::successors(Some(character.frame()), |&id| world.frame(id).ok()?.parent()).collect();
+        let carriers: Vec<_> = sample::lineage(world, character.frame()).collect();
         let (mut near, mut is_needed) = (Vec::new(), self.flown.is_some());
         for (id, kind) in replica::bodies(world).filter(|it| it.1 != BodyKind::Cargo) {
             let played = sample::play(&connection.tracks, Thing::Frame(id), self.start as f64, world.tick_rate())?;

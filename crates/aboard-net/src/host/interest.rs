@@ -57,8 +57,7 @@ impl Interest {
 impl Spot {
     fn of(world: &World, thing: Thing) -> Option<Self> {
         let (frame, position) = sample::whereabouts(world, thing)?;
-        let carriers = std::iter::successors(Some(frame), |&id| world.frame(id).ok()?.parent());
-        let vessel = carriers.take_while(|&id| id != FrameId::WORLD).last();
+        let vessel = sample::lineage(world, frame).take_while(|&id| id != FrameId::WORLD).last();
         Some(Self { position, vessel, is_frame: matches!(thing, Thing::Frame(_)) })
     }
 }

@@ -230,7 +230,7 @@ impl Session {
     /// With owner authority the host has no other word of a pilot's input.
     fn tell_of_helm(&mut self, world: &World) {
         let is_flying = self.prediction.is_none() && replica::flown_by(world, self.character).is_some();
-        let command = Command::of(world, self.character).filter(|_| is_flying).unwrap_or_default().held();
+        let command = is_flying.then(|| Command::of(world, self.character)).flatten().unwrap_or_default().held();
         if std::mem::replace(&mut self.helm, command) != command {
             self.tell(&Up::Command(command));
         }
