@@ -62,20 +62,21 @@ pub(crate) fn unscaled(pose: Pose, scale: DVec3) -> Pose {
     Pose::new(pose.position / scale, DQuat::from_vec4(axis.extend(pose.rotation.w)))
 }
 
-/// Declares a reflected copy of one of the core's plain enums. A variant that the core gains reads as the first.
+/// Declares a reflected copy of one of the core's plain enums, from the core's own list of its variants.
 macro_rules! mirrored_enum {
-    ($(#[$doc:meta])* $name:ident = $core:ident {
-        $(#[$first_doc:meta])* $first:ident, $($(#[$variant_doc:meta])* $variant:ident,)*
-    }) => {
+    ($(#[$doc:meta])* $name:ident = $core:ident { $first:ident $($variant:ident)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
         #[reflect(Default, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum $name {
-            $(#[$first_doc])*
+            #[doc = concat!("See [`aboard::", stringify!($core), "::", stringify!($first), "`].")]
             #[default]
             $first,
-            $($(#[$variant_doc])* $variant,)*
+            $(
+                #[doc = concat!("See [`aboard::", stringify!($core), "::", stringify!($variant), "`].")]
+                $variant,
+            )*
         }
 
         impl From<$name> for aboard::$core {
@@ -90,8 +91,9 @@ macro_rules! mirrored_enum {
         impl From<aboard::$core> for $name {
             fn from(value: aboard::$core) -> Self {
                 match value {
+                    aboard::$core::$first => Self::$first,
                     $(aboard::$core::$variant => Self::$variant,)*
-                    _ => Self::$first,
+                    _ => unreachable!("both are declared from one list"),
                 }
             }
         }

@@ -80,7 +80,9 @@ fn draw(world: Res<AboardWorld>, gizmos: Gizmos<AboardGizmos>) {
             Role::Ladder => css::PERU,
             _ => css::YELLOW,
         };
-        pen.outline(volume.shape().outline(), place(world, volume.frame(), volume.local_pose()), colour);
+        let place =
+            place(world, volume.frame(), volume.local_pose()) * Transform::from_scale(volume.local_scale().to_bevy());
+        pen.outline(volume.shape().outline(), place, colour);
     }
     world.fields().filter(|_| shown.fields).for_each(|field| pen.field(field));
     world.characters().for_each(|character| pen.character(character, &shown));
@@ -126,7 +128,8 @@ impl Pen<'_, '_, '_> {
     }
 
     fn field(&mut self, field: FieldRef) {
-        let place = place(self.world, field.frame(), field.local_pose());
+        let place =
+            place(self.world, field.frame(), field.local_pose()) * Transform::from_scale(field.local_scale().to_bevy());
         let outline = field.shape().map(|shape| shape.outline());
         outline.into_iter().for_each(|outline| self.outline(outline, place, css::VIOLET));
         let reach = match outline {

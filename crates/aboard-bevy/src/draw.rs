@@ -3,7 +3,7 @@
 use aboard::{CharacterId, CrateId, FrameId, FrameRef, Pose};
 use bevy::prelude::*;
 
-use crate::link::{Links, Mobility, Part, Site};
+use crate::link::{Links, Mobility, Part};
 use crate::{AboardWorld, Frame, Id};
 
 /// Frames that the game moves in the fixed schedule, each with the transform that it does not have at present: the
@@ -17,10 +17,6 @@ pub(crate) fn swap_blends(mut blends: ResMut<Blends>, mut transforms: Query<&mut
             std::mem::swap(&mut *transform, other);
         }
     }
-}
-
-pub(crate) fn note_moment(mut world: ResMut<AboardWorld>, time: Res<Time<Fixed>>) {
-    world.alpha = Some(time.overstep_fraction_f64());
 }
 
 pub(crate) fn draw(world: ResMut<AboardWorld>, mut blends: ResMut<Blends>, transforms: Query<&mut Transform>) {
@@ -37,10 +33,10 @@ pub(crate) fn draw(world: ResMut<AboardWorld>, mut blends: ResMut<Blends>, trans
         }
     }
     for it in world.crates() {
-        pen.rider::<CrateId>(world, it.id(), world.shown(it.frame(), it.pose_at(alpha)));
+        pen.rider::<CrateId>(world, it.id(), it.frame(), it.pose_at(alpha));
     }
     for it in world.characters() {
-        pen.rider::<CharacterId>(world, it.id(), world.shown(it.frame(), it.pose_at(alpha)));
+        pen.rider::<CharacterId>(world, it.id(), it.frame(), it.pose_at(alpha));
     }
     world.links = links;
 }
@@ -60,35 +56,32 @@ impl Pen<'_, '_, '_, '_> {
         let Some(link) = self.links.get_mut::<FrameId>(entity) else { return inherited };
         let drawn = frame.pose_at(alpha);
         if Frame::mobility(world, Some(frame.id())) == Mobility::Free {
-            self.rider(world, frame.id(), world.shown(parent.id(), drawn));
+            self.rider(world, frame.id(), parent.id(), drawn);
             return inherited;
         }
         let parent_drawn = parent.pose_at(alpha);
-        let own = || {
-            let site = Site::baked(world, parent.id(), drawn.relative_to(parent_drawn), Some(frame.scale()))?;
-            Some(link.placement.own_for(site, world.origin))
-        };
-        match link.drive.filter(|drive| drive.local_pose == frame.local_pose() && frame.motion().is_none()) {
-            Some(_) if frame.pose_at(0.0) == frame.pose() => {}
-            Some(drive) if drive.in_tick => self.blends.0.extend(own().map(|own| (entity, own))),
-            Some(_) => {
-                let shown = world.shown(parent.id(), parent_drawn) * frame.pose().relative_to(parent.pose());
-                return Some(shown * drawn.inverse());
-            }
+        let own = || link.placement.own_for(drawn.relative_to(parent_drawn), frame.scale());
+        match link.drive.as_ref().filter(|drive| drive.given == frame.local_pose() && frame.motion().is_none()) {
+            Some(drive) if !drive.is_playing() && frame.pose_at(0.0) == frame.pose() => {}
+            Some(drive) if drive.in_tick => self.blends.0.push((entity, own())),
+            Some(drive) => return Some(world.shown(parent.id(), parent_drawn) * drive.wanted * drawn.inverse()),
             None => {
-                if let (Some(own), Ok(mut transform)) = (own(), self.transforms.get_mut(entity)) {
-                    transform.set_if_neq(own);
-                    (link.placement.own, link.drive) = (own, None);
+                if let Ok(mut transform) = self.transforms.get_mut(entity) {
+                    link.placement.own = own();
+                    link.drive = None;
+                    transform.set_if_neq(link.placement.own);
                 }
             }
         }
         inherited
     }
 
-    fn rider<I: Id>(&mut self, world: &AboardWorld, id: I, pose: Pose) {
+    /// `pose` is where the core draws it, in the world.
+    fn rider<I: Id>(&mut self, world: &AboardWorld, id: I, frame: FrameId, pose: Pose) {
         let Some(entity) = self.links.entity(id.into()) else { return };
         if let (Some(link), Ok(mut transform)) = (self.links.get_mut::<I>(entity), self.transforms.get_mut(entity)) {
-            link.placement.own = world.scene_transform(pose).with_scale(transform.scale);
+            link.placement.own = world.scene_transform(world.shown(frame, pose)).with_scale(transform.scale);
+            link.drawn_on = world.shown_frame(frame).map(|seen| (frame, seen));
             transform.set_if_neq(link.placement.own);
         }
     }

@@ -40,8 +40,8 @@ impl From<aboard::Error> for AboardError {
     }
 }
 
-/// A component was refused, which is also logged. The world keeps what it had, until the component changes again.
-#[derive(Message, Clone, Debug, PartialEq)]
+/// A component was refused, which is also logged. The world keeps the value that it had, and takes the others.
+#[derive(Message, EntityEvent, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refused {
     /// Whose component it is.
@@ -69,9 +69,11 @@ pub(crate) fn refuse(commands: &mut Commands, entity: Entity, error: impl Into<A
     let error = error.into();
     commands.queue(move |ecs: &mut World| {
         match ecs.get::<Name>(entity) {
-            Some(name) => warn!("{name:?} ({entity}) was refused: {error}"),
-            None => warn!("{entity} was refused: {error}"),
+            Some(name) => log::warn!("{name:?} ({entity}) was refused: {error}"),
+            None => log::warn!("{entity} was refused: {error}"),
         }
-        ecs.write_message(Refused { entity, error });
+        let refused = Refused { entity, error };
+        ecs.write_message(refused.clone());
+        ecs.trigger(refused);
     });
 }

@@ -22,8 +22,9 @@
 //! | who walks | [`Character`], [`Controls`], [`CharacterStatus`], [`Spawner`] |
 //! | places | [`Field`], [`Volume`], [`LevelRoot`] |
 //! | seeing | [`ThirdPersonCamera`], [`FirstPersonCamera`], [`FloatingOrigin`], [`AboardDebugPlugin`] |
+//! | acting | [`AboardCommands`] |
 //! | asking | [`AboardWorld::ray`], and messages such as [`Landed`] |
-//! | co-op | [`Host`], [`Client`] |
+//! | co-op | [`Host`], [`Client`], [`AddGameData`] |
 //! | saves, and all the rest of the core | [`AboardWorld`] |
 //!
 //! Metres, seconds, kilograms and **degrees**.
@@ -33,11 +34,16 @@
 #[cfg(feature = "avian")]
 pub mod avian;
 mod camera;
+mod commands;
 mod components;
 mod convert;
+mod data;
+#[cfg(feature = "gizmos")]
 mod debug;
 mod draw;
+mod drive;
 mod error;
+#[cfg(feature = "levels")]
 mod level;
 mod link;
 mod messages;
@@ -45,29 +51,51 @@ mod moves;
 mod origin;
 mod plugin;
 mod query;
+#[cfg(feature = "levels")]
+mod saves;
+#[cfg(feature = "meshes")]
 mod scene;
+#[cfg(feature = "net")]
 mod session;
 mod step;
+#[cfg(feature = "render")]
 mod voxel;
+mod waiting;
 mod world;
 
-pub use {aboard, aboard_level, aboard_net};
+pub use aboard;
+#[cfg(feature = "levels")]
+pub use aboard_level;
+#[cfg(feature = "net")]
+pub use aboard_net;
 
-pub use self::components::{Assist, Blocks, Keyframes, MotionPath, Sway, Triangles};
+#[cfg(feature = "bodies")]
+pub use self::components::Assist;
+pub use self::components::{Blocks, Keyframes, MotionPath, Sway, Triangles};
 pub use self::link::{Belongings, Id};
 pub use self::prelude::*;
+#[cfg(feature = "render")]
 pub use self::voxel::BlockTiles;
 
 /// What most games need.
 pub mod prelude {
+    pub use aboard::GameData;
+
     pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
+    pub use crate::commands::AboardCommands;
+    #[cfg(feature = "bodies")]
+    pub use crate::components::{Body, Ship};
     pub use crate::components::{
-        Body, Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Law, Motion,
-        OnCrush, Role, Seat, Shape, Ship, Solid, Space, Spawner, Volume,
+        Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Law, Motion, OnCrush,
+        Role, Seat, Shape, Solid, Space, Spawner, Volume,
     };
     pub use crate::convert::{ToAboard, ToBevy};
+    pub use crate::data::AddGameData;
+    #[cfg(feature = "gizmos")]
     pub use crate::debug::{AboardDebugPlugin, AboardGizmos};
+    pub use crate::drive::TeleportLimits;
     pub use crate::error::{AboardError, Refused};
+    #[cfg(feature = "levels")]
     pub use crate::level::{LevelAsset, LevelRoot, LevelSpawned};
     pub use crate::link::BelongsTo;
     pub use crate::messages::{
@@ -78,10 +106,13 @@ pub mod prelude {
     pub use crate::origin::{FloatingOrigin, OriginShifted};
     pub use crate::plugin::{AboardPlugin, AboardSystems};
     pub use crate::query::{BlockHit, Filter, Hit};
+    #[cfg(feature = "meshes")]
     pub use crate::scene::SceneSolids;
+    #[cfg(feature = "net")]
     pub use crate::session::{
         Client, Disconnected, Host, Joined, LocalPlayer, Player, PlayerEdited, PlayerJoining, PlayerLeft, Received,
     };
+    #[cfg(feature = "render")]
     pub use crate::voxel::{VoxelChunk, VoxelMaterial, VoxelMaterials};
     pub use crate::world::AboardWorld;
 }

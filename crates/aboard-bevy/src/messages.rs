@@ -1,10 +1,10 @@
-//! The world's events, with entities in place of handles.
+//! The world's events, with entities in place of handles: as messages, and for observers.
 
 use std::sync::Arc;
 
 use aboard::glam::DVec3;
 use aboard::{Event, Object, Parameter, Release};
-use bevy::ecs::system::SystemParam;
+use bevy::ecs::event::SetEntityEventTarget;
 use bevy::prelude::*;
 
 use crate::{AboardWorld, ToBevy};
@@ -54,14 +54,59 @@ impl Translate<Release> for Release {
     }
 }
 
+/// A field that may name an entity.
+trait Party {
+    fn entity(self) -> Option<Entity>;
+}
+
+impl Party for Entity {
+    fn entity(self) -> Option<Entity> {
+        Some(self)
+    }
+}
+
+impl Party for Option<Entity> {
+    fn entity(self) -> Option<Entity> {
+        self
+    }
+}
+
+/// Writes the message, and triggers the event on each party that observes it. Observers of all entities hear every trigger, so with
+/// no such party it is still triggered once, on the first.
+fn publish<E>(ecs: &mut World, mut event: E, parties: &[Option<Entity>])
+where
+    E: Message + Clone + for<'a> SetEntityEventTarget<Trigger<'a>: Default>,
+{
+    ecs.write_message(event.clone());
+    let Some(observers) = ecs.event_key::<E>().and_then(|key| ecs.observers().try_get_observers(key)) else { return };
+    let mut targets: Vec<Entity> =
+        parties.iter().flatten().copied().filter(|it| observers.entity_observers().contains_key(it)).collect();
+    targets.dedup();
+    if targets.is_empty() {
+        targets.push(event.event_target());
+    }
+    for target in targets {
+        event.set_event_target(target);
+        ecs.trigger(event.clone());
+    }
+}
+
 macro_rules! messages {
-    ($($(#[$doc:meta])* $writer:ident: $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $place:ident)?,)* })*) => {
+    ($($(#[$doc:meta])* [$first:ident $($party:ident)*] $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty $(= $place:ident)?,)* })*) => {
         $(
             $(#[$doc])*
-            #[derive(Message, Clone, Copy, Debug, PartialEq)]
+            #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq)]
             #[non_exhaustive]
             pub struct $name {
+                #[doc = concat!("The entity whose observers hear it: `", stringify!($first), $("`, or `", stringify!($party),)* "`. In a message it is the first.")]
+                pub entity: Entity,
                 $($(#[$field_doc])* pub $field: $type,)*
+            }
+
+            impl SetEntityEventTarget for $name {
+                fn set_event_target(&mut self, entity: Entity) {
+                    self.entity = entity;
+                }
             }
         )*
 
@@ -69,33 +114,29 @@ macro_rules! messages {
             app$(.add_message::<$name>())*.add_message::<ParameterWritten>();
         }
 
-        #[derive(SystemParam)]
-        pub(crate) struct Writers<'w> {
-            $($writer: MessageWriter<'w, $name>,)*
-        }
-
-        impl Writers<'_> {
-            fn write(&mut self, event: Event, world: &AboardWorld) -> Option<()> {
-                match event {
-                    $(Event::$name { $($field,)* .. } => {
-                        self.$writer.write($name { $($field: $($place)?($field).translate(world)?,)* });
-                    })*
-                    _ => {}
-                }
-                Some(())
+        /// None for an event that names a thing with no entity.
+        fn queue(event: Event, world: &AboardWorld, commands: &mut Commands) -> Option<()> {
+            match event {
+                $(Event::$name { $($field,)* .. } => {
+                    $(let $field: $type = $($place)?($field).translate(world)?;)*
+                    let event = $name { entity: $first, $($field,)* };
+                    commands.queue(move |ecs: &mut World| publish(ecs, event, &[Some($first), $($party.entity(),)*]));
+                })*
+                _ => {}
             }
+            Some(())
         }
     };
 }
 
 messages! {
     /// A character jumped, from the ground, a ladder or water.
-    jumped: Jumped {
+    [character] Jumped {
         /// Who jumped.
         character: Entity,
     }
     /// A fall ended on ground.
-    landed: Landed {
+    [who solid] Landed {
         /// A character or a crate.
         who: Entity,
         /// The solid or crate that it landed on.
@@ -104,21 +145,21 @@ messages! {
         speed: f32,
     }
     /// Solids closed in and left no room. It is told once, and nobody is ejected.
-    crushed: Crushed {
+    [who by] Crushed {
         /// A character or a crate.
         who: Entity,
         /// The frame that presses on it; none for the world.
         by: Option<Entity>,
     }
     /// A frame stopped or turned back rather than crush someone. It is told on each tick that it is held up.
-    blocked: Blocked {
+    [frame by] Blocked {
         /// The frame that gave way.
         frame: Entity,
         /// Who is in its way.
         by: Entity,
     }
     /// Another frame carries it now.
-    changed_frame: ChangedFrame {
+    [who from to] ChangedFrame {
         /// Who changed frame.
         who: Entity,
         /// The frame that it left; none for the world.
@@ -127,14 +168,14 @@ messages! {
         to: Option<Entity>,
     }
     /// A character took hold of a crate.
-    grabbed: Grabbed {
+    [character held] Grabbed {
         /// The holder.
         character: Entity,
         /// The crate.
         held: Entity,
     }
     /// A grip ended.
-    released: Released {
+    [character held] Released {
         /// The former holder, which may have been despawned.
         character: Entity,
         /// The crate, which may have been despawned.
@@ -143,35 +184,35 @@ messages! {
         reason: Release,
     }
     /// Something began to overlap a trigger.
-    entered: Entered {
+    [who volume] Entered {
         /// A character or a crate.
         who: Entity,
         /// The trigger.
         volume: Entity,
     }
     /// Something no longer overlaps a trigger. One that passed right through enters and exits in one tick.
-    exited: Exited {
+    [who volume] Exited {
         /// A character or a crate, which may have been despawned.
         who: Entity,
         /// The trigger, which may have been despawned.
         volume: Entity,
     }
     /// A character sat down.
-    seated: Seated {
+    [character seat] Seated {
         /// Who sat down.
         character: Entity,
         /// The seat.
         seat: Entity,
     }
     /// A character got up, or lost its seat.
-    unseated: Unseated {
+    [character seat] Unseated {
         /// Who got up, which may have been despawned.
         character: Entity,
         /// The seat, which may have been despawned.
         seat: Entity,
     }
     /// A rigid body ran into something, or something into it. It is told once for a pair.
-    struck: Struck {
+    [body other] Struck {
         /// The body; of two bodies, the lighter.
         body: Entity,
         /// A solid, a crate or a character.
@@ -186,14 +227,14 @@ messages! {
         impulse: f32,
     }
     /// A spawner made a chaser.
-    spawned: Spawned {
+    [character spawner] Spawned {
         /// The new chaser.
         character: Entity,
         /// The spawner, if it was made by a [`Spawner`](crate::Spawner) component.
         spawner: Option<Entity>,
     }
     /// A chaser struck. Damage is the game's business.
-    attacked: Attacked {
+    [character target] Attacked {
         /// The chaser.
         character: Entity,
         /// Whom it struck.
@@ -202,10 +243,11 @@ messages! {
 }
 
 /// One write to an animation parameter, here or on a peer. See [`aboard::CharacterMut::set_parameter`].
-#[derive(Message, Clone, Debug, PartialEq)]
+#[derive(Message, EntityEvent, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ParameterWritten {
     /// Whose parameter it is.
+    #[event_target]
     pub character: Entity,
     /// Its name.
     pub name: Arc<str>,
@@ -213,22 +255,19 @@ pub struct ParameterWritten {
     pub value: Parameter,
 }
 
-pub(crate) fn publish_messages(
-    mut world: ResMut<AboardWorld>,
-    mut writers: Writers,
-    mut parameters: MessageWriter<ParameterWritten>,
-    mut published: Local<u64>,
-) {
+pub(crate) fn publish_messages(mut commands: Commands, mut world: ResMut<AboardWorld>, mut published: Local<u64>) {
     // A client that waits for its host takes no step, and still has the last one's events.
     if std::mem::replace(&mut *published, world.steps) == world.steps {
         return;
     }
     for &event in world.events() {
-        writers.write(event, &world);
+        queue(event, &world, &mut commands);
     }
-    parameters.write_batch(world.parameter_writes().iter().filter_map(|write| {
-        let character = write.character.translate(&world)?;
-        Some(ParameterWritten { character, name: write.name.clone(), value: write.value })
-    }));
+    for write in world.parameter_writes() {
+        if let Some(character) = write.character.translate(&world) {
+            let written = ParameterWritten { character, name: write.name.clone(), value: write.value };
+            commands.write_message(written.clone()).trigger(written);
+        }
+    }
     world.links.departed.clear();
 }

@@ -23,6 +23,7 @@ pub(crate) struct SharedMoves(Arc<RwLock<Moves>>);
 
 impl SharedMoves {
     /// An empty world that has them.
+    #[cfg(feature = "levels")]
     pub fn world(&self) -> aboard::World {
         aboard::World::with_moves(&self.0.read().unwrap_or_else(PoisonError::into_inner))
     }
@@ -34,7 +35,7 @@ impl AddMove for App {
         let mut world = self.world_mut().get_resource_or_init::<AboardWorld>();
         match world.core.register_move(name, rule) {
             Ok(()) => *shared.0.write().unwrap_or_else(PoisonError::into_inner) = world.moves().clone(),
-            Err(error) => error!("the move {name:?} was refused: {error}"),
+            Err(error) => log::error!("the move {name:?} was refused: {error}"),
         }
         self
     }

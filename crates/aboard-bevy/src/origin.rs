@@ -2,6 +2,9 @@
 
 use aboard::FrameId;
 use aboard::glam::DVec3;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use crate::convert::setters;
@@ -51,7 +54,7 @@ type Roots<'a> = (Entity, &'a mut Transform, Option<&'a Exact>);
 pub(crate) fn shift_origin(
     ecs: &mut World,
     viewers: &mut QueryState<(Entity, &FloatingOrigin)>,
-    roots: &mut QueryState<Roots<'static>, Without<ChildOf>>,
+    roots: &mut QueryState<Roots<'static>, (Without<ChildOf>, Allow<Disabled>)>,
 ) {
     let Some((viewer, floating)) = viewers.iter(ecs).next() else { return };
     let world = ecs.resource::<AboardWorld>();
@@ -59,6 +62,7 @@ pub(crate) fn shift_origin(
     let far = |focus: &DVec3| focus.is_finite() && focus.distance(old) > floating.threshold.max(1.0).into();
     let Some(new) = focus(ecs, world, viewer).filter(far).map(DVec3::round) else { return };
 
+    let in_place = unmoved_in_world(ecs);
     let shift = |(entity, mut transform, exact): (Entity, Mut<Transform>, Option<&Exact>)| {
         let exact = exact.filter(|exact| exact.shown == transform.translation);
         let position = exact.map_or(old + transform.translation.to_aboard(), |exact| exact.position);
@@ -70,11 +74,11 @@ pub(crate) fn shift_origin(
     ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
         world.origin = new;
         // Nothing has moved in the world, so the new transforms must not read as the game's changes.
-        let unframed = world.links.iter_mut().filter(|(_, link)| link.placement.frame == FrameId::WORLD);
-        let entities: Vec<Entity> = unframed.map(|(entity, _)| entity).collect();
-        let placements: Vec<_> = entities.iter().map(|&entity| Placement::of(ecs, &world.links, entity)).collect();
-        let unframed = world.links.iter_mut().filter(|(_, link)| link.placement.frame == FrameId::WORLD);
-        unframed.zip(placements).for_each(|((_, link), placement)| link.placement = placement);
+        let placements: EntityHashMap<_> =
+            in_place.into_iter().map(|it| (it, Placement::of(ecs, &world, it))).collect();
+        for (entity, link) in world.links.iter_mut().filter(|(_, link)| link.placement.frame == FrameId::WORLD) {
+            link.placement = placements.get(&entity).copied().unwrap_or(link.placement);
+        }
     });
     ecs.write_message(OriginShifted { shift: (old - new).to_bevy() });
 }
@@ -86,7 +90,47 @@ fn focus(ecs: &World, world: &AboardWorld, viewer: Entity) -> Option<DVec3> {
     if let Ok(id) = world.id(entity) {
         return Some(world.character(id).ok()?.pose().position);
     }
-    let site = Placement::of_fixed(ecs, &world.links, entity).site(world.origin);
-    let frame = world.frame(site.frame).ok()?;
-    Some(frame.pose().point(site.pose.position * frame.scale()))
+    let placement = Placement::of_fixed(ecs, world, entity);
+    Some(world.frame(placement.frame).ok()?.pose().point(placement.drawn().pose.position))
+}
+
+/// The entities that are on no frame, but for disabled ones that the game has moved meanwhile.
+fn unmoved_in_world(ecs: &mut World) -> Vec<Entity> {
+    let links = &mut ecs.resource_mut::<AboardWorld>().into_inner().links;
+    let unframed = links.iter_mut().filter(|(_, link)| link.placement.frame == FrameId::WORLD);
+    let unframed: Vec<_> = unframed.map(|(entity, link)| (entity, link.placement.own)).collect();
+    unframed.into_iter().filter(|(entity, own)| ecs.get(*entity) == Some(own)).map(|(entity, _)| entity).collect()
+}
+
+/// An animation writes a root's translation as it was authored, which is in the world's coordinates. So while animations play, each
+/// such root is given those, and afterwards it is shifted back.
+#[cfg(feature = "animation")]
+pub(crate) mod animated {
+    use bevy::animation::AnimatedBy;
+    use bevy::prelude::*;
+
+    use crate::{AboardWorld, ToAboard, ToBevy};
+
+    /// Each with the translation that it had, and the one that it was given.
+    #[derive(Resource, Default)]
+    pub(crate) struct Unshifted(Vec<(Entity, Vec3, Vec3)>);
+
+    type AnimatedRoots<'w, 's, 't> = Query<'w, 's, (Entity, &'t mut Transform), (With<AnimatedBy>, Without<ChildOf>)>;
+
+    pub(crate) fn unshift(world: Res<AboardWorld>, mut unshifted: ResMut<Unshifted>, mut roots: AnimatedRoots) {
+        for (entity, mut transform) in roots.iter_mut().filter(|_| world.origin != aboard::glam::DVec3::ZERO) {
+            let translation = &mut transform.bypass_change_detection().translation;
+            let given = world.to_world(*translation).to_bevy();
+            unshifted.0.push((entity, std::mem::replace(translation, given), given));
+        }
+    }
+
+    pub(crate) fn reshift(world: Res<AboardWorld>, mut unshifted: ResMut<Unshifted>, mut roots: AnimatedRoots) {
+        for (entity, old, given) in unshifted.0.drain(..) {
+            if let Ok((_, mut transform)) = roots.get_mut(entity) {
+                let translation = &mut transform.bypass_change_detection().translation;
+                *translation = if *translation == given { old } else { world.to_scene(translation.to_aboard()) };
+            }
+        }
+    }
 }

@@ -82,7 +82,7 @@ impl AboardWorld {
     ///     let (me, feet) = *player;
     ///     let aim = Ray3d::new(feet.translation + feet.up() * 1.6, feet.forward());
     ///     if let Some(hit) = world.ray(aim, 100.0, &Filter::default().ignoring(me))? {
-    ///         info!("hit {} at {}", hit.entity, hit.point);
+    ///         println!("hit {} at {}", hit.entity, hit.point);
     ///     }
     ///     Ok(())
     /// }

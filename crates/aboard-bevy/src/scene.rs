@@ -1,8 +1,10 @@
 //! Solids for a whole scene.
 
 use bevy::prelude::*;
+use bevy::world_serialization::WorldInstance;
 
-use crate::{Character, Crate, Frame, Shape, Solid, VoxelChunk};
+use crate::link::{Edited, ancestors};
+use crate::{Character, Crate, Frame, Shape, Solid};
 
 /// Gives a [`Solid`] to the meshes below an entity, such as a glTF scene's, and makes [`Frame`]s of chosen nodes. Each
 /// solid is on its nearest ancestor frame, so an animated node carries whoever stands on it.
@@ -94,21 +96,30 @@ pub(crate) struct Given {
 
 type Node<'a> = (Option<&'a Given>, Has<Mesh3d>, Option<&'a Solid>, Has<Frame>);
 type IsRider = Or<(With<Character>, With<Crate>)>;
-type Arrived = (Or<(Added<Mesh3d>, Added<Name>, Changed<ChildOf>)>, With<ChildOf>);
+type Arrivals<'w, 's> =
+    (Edited<'w, 's, Mesh3d, With<ChildOf>>, Edited<'w, 's, Name, With<ChildOf>>, Edited<'w, 's, ChildOf>);
+
+/// On a mesh that shows a solid which the world has already.
+#[derive(Component, Default)]
+pub(crate) struct OnlyForShow;
 
 pub(crate) fn build_scene_solids(
     mut commands: Commands,
     scenes: Query<(Entity, Ref<SceneSolids>)>,
     mut removed: RemovedComponents<SceneSolids>,
-    arrived: Query<Entity, Arrived>,
+    arrivals: Arrivals,
     (parents, children, names): (Query<&ChildOf>, Query<&Children>, Query<&Name>),
-    (nodes, riders): (Query<Node, Without<VoxelChunk>>, Query<(), IsRider>),
+    (nodes, riders): (Query<Node, Without<OnlyForShow>>, Query<(), IsRider>),
 ) {
     let roots = scenes.iter().filter(|(_, rules)| rules.is_changed()).map(|(root, _)| root).chain(removed.read());
     let mut entities: Vec<Entity> = roots.flat_map(|root| children.iter_descendants(root)).collect();
     if !scenes.is_empty() {
-        entities.extend(&arrived);
+        arrivals.0.for_each(|entity, _| entities.push(entity));
+        arrivals.1.for_each(|entity, _| entities.push(entity));
+        arrivals.2.for_each(|entity, _| entities.push(entity));
     }
+    entities.sort_unstable();
+    entities.dedup();
     for entity in entities {
         let Ok((given, has_mesh, old_solid, is_frame)) = nodes.get(entity) else { continue };
         // A character or a crate is about to leave the scene, with its looks.
@@ -126,6 +137,7 @@ pub(crate) fn build_scene_solids(
         if given.solid || old_solid.is_none() {
             given.solid = solid.is_some();
             match solid {
+                Some(solid) if old_solid == Some(&solid) => &mut entity,
                 Some(solid) => entity.insert(solid),
                 None => entity.remove::<Solid>(),
             };
@@ -144,4 +156,18 @@ pub(crate) fn build_scene_solids(
 
 fn is_named(patterns: &[String], names: &Query<&Name>, entity: Entity) -> bool {
     names.get(entity).is_ok_and(|name| patterns.iter().any(|pattern| fits(pattern, name)))
+}
+
+/// Whether a scene that is to be solid has yet to be spawned.
+pub(crate) fn is_loading(ecs: &mut World) -> bool {
+    let mut scenes = ecs.query::<(Entity, &WorldAssetRoot, Option<&WorldInstance>)>();
+    let (Some(server), Some(spawner)) = (ecs.get_resource::<AssetServer>(), ecs.get_resource::<WorldInstanceSpawner>())
+    else {
+        return false;
+    };
+    scenes.iter(ecs).any(|(entity, scene, instance)| {
+        !instance.is_some_and(|instance| spawner.instance_is_ready(**instance))
+            && !server.load_state(&scene.0).is_failed()
+            && [entity].into_iter().chain(ancestors(ecs, entity)).any(|it| ecs.get::<SceneSolids>(it).is_some())
+    })
 }

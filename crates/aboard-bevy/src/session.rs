@@ -5,12 +5,15 @@ use aboard_net::{ClientEvent, Delivery, Disconnect, EditRequest, HostEvent, NetE
 use bevy::prelude::*;
 
 use crate::error::refuse;
-use crate::{AboardError, AboardWorld};
+use crate::plugin::{Stepping, follow};
+use crate::step::is_paused;
+use crate::{AboardError, AboardSystems, AboardWorld};
 
 /// While this resource exists, the world is shared with clients. Answer each [`PlayerJoining`] by spawning a
 /// [`Character`](crate::Character) with a [`Player`]. Everything else is as when playing alone.
 ///
-/// ```no_run
+#[cfg_attr(feature = "quic", doc = "```no_run")]
+#[cfg_attr(not(feature = "quic"), doc = "```ignore")]
 /// # use {aboard_bevy::prelude::*, bevy::prelude::*};
 /// use aboard_bevy::aboard_net::{self, HostSettings, Quic};
 ///
@@ -105,8 +108,13 @@ pub struct Received {
 #[non_exhaustive]
 pub struct PlayerEdited(pub EditRequest);
 
-pub(crate) fn add_messages(app: &mut App) {
-    app.add_message::<PlayerJoining>()
+pub(crate) fn plugin(app: &mut App) {
+    let (hosting, attending) = (resource_exists::<Host>, resource_exists::<Client>);
+    let in_step = (serve::<true>.run_if(hosting), attend::<true>.run_if(attending)).chain().in_set(Stepping);
+    let in_pause = (serve::<false>.run_if(hosting), attend::<false>.run_if(attending)).run_if(is_paused);
+    app.add_systems(FixedPostUpdate, (in_step, mark_local_player.in_set(AboardSystems::Publish).after(follow)))
+        .add_systems(PreUpdate, (note_role, in_pause).chain())
+        .add_message::<PlayerJoining>()
         .add_message::<PlayerLeft>()
         .add_message::<PlayerEdited>()
         .add_message::<Joined>()
@@ -114,8 +122,16 @@ pub(crate) fn add_messages(app: &mut App) {
         .add_message::<Received>();
 }
 
+fn note_role(mut world: ResMut<AboardWorld>, host: Option<Res<Host>>, client: Option<Res<Client>>) {
+    let world = world.bypass_change_detection();
+    world.is_client = client.is_some_and(|client| client.character().is_some());
+    if host.is_none() {
+        world.guests.clear();
+    }
+}
+
 /// Without `STEP` it only keeps the connections alive, for a pause.
-pub(crate) fn serve<const STEP: bool>(
+fn serve<const STEP: bool>(
     mut commands: Commands,
     (mut world, mut host): (ResMut<AboardWorld>, ResMut<Host>),
     players: Query<(Entity, &Player)>,
@@ -134,6 +150,11 @@ pub(crate) fn serve<const STEP: bool>(
         }
     }
     world.advance(|world| if STEP { host.step(world) } else { host.poll(world) });
+    world.guests = players
+        .iter()
+        .filter_map(|(entity, _)| world.id(entity).ok())
+        .filter(|&id| host.player_of(id).is_some())
+        .collect();
     for event in host.take_events() {
         match event {
             HostEvent::Joining { player, name, key, previous, .. } => {
@@ -173,12 +194,14 @@ fn uncast(commands: &mut Commands, players: &Query<(Entity, &Player)>, player: P
 }
 
 /// Without `STEP` it only keeps the connection alive, for a pause.
-pub(crate) fn attend<const STEP: bool>(
+fn attend<const STEP: bool>(
     mut commands: Commands,
     (mut world, mut client): (ResMut<AboardWorld>, ResMut<Client>),
     mut time: ResMut<Time<Fixed>>,
 ) {
     let outcome = world.advance(|world| if STEP { client.step(world) } else { client.poll(world) });
+    world.links.are_changes_the_hosts = true;
+    world.is_client = client.character().is_some();
     for event in client.take_events() {
         match event {
             ClientEvent::Message { bytes, delivery, .. } => {
@@ -201,7 +224,7 @@ pub(crate) fn attend<const STEP: bool>(
 }
 
 /// Marks the client's own character; and once the client has gone, gives the clock its own pace back.
-pub(crate) fn mark_local_player(
+fn mark_local_player(
     mut commands: Commands,
     (world, client): (Res<AboardWorld>, Option<Res<Client>>),
     mut time: ResMut<Time<Fixed>>,

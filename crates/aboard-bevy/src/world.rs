@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use aboard::glam::DVec3;
 use aboard::{FrameId, Object, Pose, Snapshot};
-use aboard_level::{Names, Save};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use crate::level::ActiveLevel;
-use crate::link::Links;
-use crate::{AboardError, Id, ToAboard, ToBevy};
+use crate::commands::Order;
+use crate::drive::Clock;
+use crate::link::{Links, Mobility, Part};
+use crate::step::Pace;
+use crate::{AboardError, Frame, Id, ToAboard, ToBevy};
 
 /// The [`aboard::World`] behind the components, which it dereferences to.
 ///
@@ -41,8 +42,21 @@ pub struct AboardWorld {
     pub(crate) tick_cost: Duration,
     /// Counts steps, which the tick does not across a load.
     pub(crate) steps: u64,
-    pub(crate) names: Names,
-    pub(crate) level: Option<ActiveLevel>,
+    pub(crate) pace: Pace,
+    pub(crate) clock: Clock,
+    /// Commands that wait for their entities to be in the world.
+    pub(crate) orders: Vec<(Entity, Order)>,
+    /// Characters, crates and bodies that have not had a tick yet.
+    pub(crate) newcomers: Vec<Entity>,
+    /// On a host, the characters that clients play.
+    #[cfg(feature = "net")]
+    pub(crate) guests: Vec<aboard::CharacterId>,
+    /// It follows a host's.
+    pub(crate) is_client: bool,
+    #[cfg(feature = "levels")]
+    pub(crate) names: aboard_level::Names,
+    #[cfg(feature = "levels")]
+    pub(crate) level: Option<crate::level::ActiveLevel>,
 }
 
 impl AboardWorld {
@@ -61,23 +75,6 @@ impl AboardWorld {
             Object::Solid(id) => self.core.solid(id).map_or(id.into(), |solid| solid.object()),
             other => other,
         })
-    }
-
-    /// What the level or the last save calls its things. Their entities have the same as `Name`s.
-    pub fn names(&self) -> &Names {
-        &self.names
-    }
-
-    /// The whole world as it is now, with the level's names and fingerprint, to be written to a file.
-    pub fn save(&self) -> Save {
-        let save = Save::new(&self.core).with_names(self.names.clone());
-        if let Some(level) = &self.level { save.with_level(level.fingerprint) } else { save }
-    }
-
-    /// Returns to a save, as [`restore`](Self::restore) does.
-    pub fn load(&mut self, save: &Save) {
-        self.restore(save.snapshot());
-        self.names = save.names().clone();
     }
 
     /// Returns to a snapshot, of this world or another.
@@ -112,6 +109,36 @@ impl AboardWorld {
     /// The moment that `Transform`s show, for the core's `pose_at`.
     pub fn alpha(&self) -> f64 {
         self.alpha.unwrap_or(1.0)
+    }
+
+    /// The entity of the level that is being played.
+    pub(crate) fn level_root(&self) -> Option<Entity> {
+        #[cfg(feature = "levels")]
+        return self.level.as_ref().map(|level| level.root);
+        #[cfg(not(feature = "levels"))]
+        None
+    }
+
+    /// The frame that a thing is on or in.
+    pub(crate) fn carrier_of(&self, object: Object) -> Option<FrameId> {
+        match object {
+            Object::Frame(id) => self.frame(id).ok()?.parent(),
+            Object::Solid(id) => Some(self.solid(id).ok()?.frame()),
+            Object::Character(id) => Some(self.character(id).ok()?.frame()),
+            Object::Crate(id) => Some(self.crate_ref(id).ok()?.frame()),
+            Object::Field(id) => Some(self.field(id).ok()?.frame()),
+            Object::Volume(id) => Some(self.volume(id).ok()?.frame()),
+            Object::Seat(id) => Some(self.seat(id).ok()?.frame()),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a character, a crate or a body.
+    pub(crate) fn is_rider(&self, object: Object) -> bool {
+        match object {
+            Object::Frame(id) => Frame::mobility(self, Some(id)) == Mobility::Free,
+            other => matches!(other, Object::Character(_) | Object::Crate(_)),
+        }
     }
 
     pub(crate) fn scene_transform(&self, pose: Pose) -> Transform {

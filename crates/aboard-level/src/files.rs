@@ -45,3 +45,14 @@ pub(crate) fn beside(file: &Path) -> impl FnMut(&str) -> io::Result<Vec<u8>> {
 pub(crate) fn without_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
+
+/// A level written on Windows opens everywhere.
+pub(crate) fn portable(path: &str) -> String {
+    path.replace('\\', "/")
+}
+
+/// The path of a file that `file` names, relative to whatever names `file`.
+pub(crate) fn beside_path(file: &str, named: &str) -> String {
+    let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
+    format!("{folder}{named}")
+}

@@ -53,7 +53,7 @@ impl Level {
 
     /// Reads the text of a level. `files` gives the bytes of each file that it needs, by its path relative to the level.
     ///
-    /// Where files arrive asynchronously, have `files` note the path and fail; fetch that file, and parse again.
+    /// Where files arrive asynchronously, fetch them first with [`LevelFiles`](crate::LevelFiles).
     ///
     /// # Errors
     /// As [`load`](Self::load).

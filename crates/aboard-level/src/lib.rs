@@ -24,6 +24,7 @@
 mod build;
 mod draft;
 mod error;
+mod fetch;
 mod files;
 mod level;
 pub mod limits;
@@ -36,6 +37,7 @@ mod text;
 #[doc(hidden)]
 pub use draft::Draft;
 pub use error::{LevelError, Problem};
+pub use fetch::LevelFiles;
 pub use level::Level;
 pub use model::{Model, ModelError, Triangles};
 pub use names::Names;

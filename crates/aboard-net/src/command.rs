@@ -1,7 +1,7 @@
 //! Input as it is both predicted and sent.
 
 use aboard::glam::DVec3;
-use aboard::replica::Intent;
+use aboard::replica::{Aim, Intent};
 use aboard::{Buttons, CharacterId, Input, Space, World};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,10 @@ const ROOT_MOTION: [usize; 3] = [10, 11, 12];
 const HELD: usize = 13;
 const PRESSED: usize = 14;
 const GAME_AXES: usize = 15;
-const NUMBERS: usize = GAME_AXES + 8;
+/// Where the game has turned the character to, if it has: a direction, and the pitch of its eyes.
+const AIM: [usize; 3] = [23, 24, 25];
+const AIM_PITCH: usize = 26;
+const NUMBERS: usize = 27;
 
 /// The flags are the place of the input's axes here, then the buttons. None of these axes depends on where the frame is in
 /// the world, which host and client may see differently.
@@ -48,7 +51,7 @@ pub(crate) struct Command(Sparse<NUMBERS>);
 impl Command {
     /// What a character is being asked, once this tick's frames have moved.
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
-        let Intent { input, jump_pressed, interact_pressed, grab_wanted, pressed } = Intent::of(world, id)?;
+        let Intent { input, jump_pressed, interact_pressed, grab_wanted, pressed, aim } = Intent::of(world, id)?;
         let Input { jump, sprint, crouch, grab, interact, .. } = input;
         let buttons = [jump, sprint, crouch, grab, interact, jump_pressed, interact_pressed, grab_wanted];
         let space = SPACES.iter().position(|&space| space == input.space).unwrap_or(0);
@@ -58,12 +61,16 @@ impl Command {
         command.put(LOOK, [input.look_yaw, input.look_pitch], PER_DEGREE);
         command.put([TURN], [input.turn], PER_DEGREE);
         command.put(ROOT_MOTION, input.root_motion.to_array(), PER_METRE);
+        if let Some(Aim { direction, pitch }) = aim {
+            command.put(AIM, direction.to_array(), PER_METRE);
+            command.put([AIM_PITCH], [pitch], PER_DEGREE);
+        }
         let numbers = &mut command.0.0;
         numbers[FLAGS] =
             buttons.iter().rfold(0, |bits, &held| bits << 1 | i64::from(held)) << SPACE_BITS | space as i64;
         numbers[HELD] = input.buttons.0.into();
         numbers[PRESSED] = pressed.0.into();
-        numbers[GAME_AXES..].copy_from_slice(&input.axes.map(|axis| axis.to_bits().into()));
+        numbers[GAME_AXES..AIM[0]].copy_from_slice(&input.axes.map(|axis| axis.to_bits().into()));
         Some(command)
     }
 
@@ -78,7 +85,11 @@ impl Command {
     /// The same without what should happen only once, for ticks whose own command is missing.
     #[must_use]
     pub fn held(mut self) -> Self {
-        LOOK.into_iter().chain(ROOT_MOTION).chain([PRESSED]).for_each(|place| self.0.0[place] = 0);
+        LOOK.into_iter()
+            .chain(ROOT_MOTION)
+            .chain(AIM)
+            .chain([AIM_PITCH, PRESSED])
+            .for_each(|place| self.0.0[place] = 0);
         self.0.0[FLAGS] &= (1 << (SPACE_BITS + HELD_BUTTONS)) - 1;
         self
     }
@@ -101,8 +112,10 @@ impl Command {
             .interacting(button(4))
             .holding(Buttons(numbers[HELD] as u32), true)
             .with_axes(std::array::from_fn::<_, 8, _>(|axis| f32::from_bits(numbers[GAME_AXES + axis] as u32)));
+        let (direction, [pitch]) = (DVec3::from(self.get(AIM, PER_METRE)), self.get([AIM_PITCH], PER_DEGREE));
         Intent {
             input,
+            aim: (direction != DVec3::ZERO).then_some(Aim { direction, pitch }),
             jump_pressed: button(5),
             interact_pressed: button(6),
             grab_wanted: button(7),

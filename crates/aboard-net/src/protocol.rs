@@ -202,7 +202,13 @@ pub(crate) fn held_by(world: &World, character: CharacterId) -> Option<Thing> {
     world.character(character).ok()?.held_crate().map(Thing::Crate)
 }
 
-/// Each peer finds for itself who is in a trigger, so that it agrees with what that peer draws.
-pub(crate) fn is_local(event: &Event) -> bool {
-    matches!(event, Event::Entered { .. } | Event::Exited { .. })
+/// Each peer finds for itself who is in a trigger, so that it agrees with what that peer draws; and a client finds what happens to the
+/// things that only it has.
+pub(crate) fn is_local(world: &World, event: &Event) -> bool {
+    match *event {
+        Event::Entered { .. } | Event::Exited { .. } => true,
+        Event::Struck { body, .. } | Event::Blocked { frame: body, .. } => world.is_local(body),
+        Event::Spawned { character, .. } | Event::Attacked { character, .. } => world.is_local(character),
+        _ => mover(event).is_some_and(|thing| world.is_local(thing.object())),
+    }
 }

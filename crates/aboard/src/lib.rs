@@ -56,7 +56,7 @@ pub use self::props::{Crate, Seat};
 pub use self::space::collision::Solid;
 pub use self::space::error::{Error, MoveError};
 pub use self::space::event::{Event, Release};
-pub use self::space::frame::{Absolute, Ends, Frame, Motion, OnCrush, Playhead};
+pub use self::space::frame::{Absolute, Ends, Frame, Motion, MotionParts, OnCrush, Playhead, Sway};
 pub use self::space::id::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
 pub use self::space::layers::Layers;
 pub use self::space::query::{BlockHit, Hit, Query};
@@ -67,7 +67,8 @@ pub use self::space::zone::{Field, Law, Role, Volume};
 pub use self::world::{BodyMut, BodyRef};
 pub use self::world::{
     CharacterMut, CharacterRef, CharacterSnapshot, CrateMut, CrateRef, FieldMut, FieldRef, FrameMut, FrameRef,
-    GameData, Keep, SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot, VolumeMut, VolumeRef, World,
+    GameData, Keep, Parcel, SeatMut, SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot, VolumeMut, VolumeRef,
+    World,
 };
 
 /// The manual's code runs as tests.

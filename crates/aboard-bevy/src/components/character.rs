@@ -1,31 +1,68 @@
 //! Characters.
 
-use aboard::{CharacterId, CharacterSettings, FrameId, Layers, Pose};
+use aboard::{CharacterId, CharacterSettings, FrameId, Layers};
 use bevy::prelude::*;
 
 use crate::convert::{mirrored_enum, setters};
-use crate::link::{Edit, Mobility, Part, Site, Trouble, placed};
+use crate::link::{
+    Change, Edit, Known, Mobility, Part, Relocation, Trouble, Whereabouts, placed, set_what_is_accepted,
+};
 use crate::{CharacterStatus, Controls};
 
-mirrored_enum! {
+aboard::with_facings!(mirrored_enum! {
     /// What turns a character's body. It turns with its frame whichever this is.
-    Facing = Facing {
-        /// It turns toward where it walks.
-        Move,
-        /// It turns with its eyes, and may walk sideways and backward.
-        Look,
-        /// No input turns it.
-        Locked,
-    }
+    Facing = Facing
+});
+
+/// The type that a component has for one of the core's settings.
+macro_rules! twin {
+    (f64) => {
+        f32
+    };
+    (Layers) => {
+        u32
+    };
+    ($same:ident) => {
+        $same
+    };
+}
+
+/// A setting as the component has it.
+trait Setting<T> {
+    fn read(self) -> T;
+    fn from_component(value: T) -> Self;
+}
+
+macro_rules! settings {
+    ($($core:ty, $twin:ty: |$value:ident| $read:expr, $write:expr;)*) => {$(
+        impl Setting<$twin> for $core {
+            fn read(self) -> $twin {
+                let $value = self;
+                $read
+            }
+
+            fn from_component($value: $twin) -> Self {
+                $write
+            }
+        }
+    )*};
+}
+
+settings! {
+    f64, f32: |number| number as f32, number.into();
+    u32, u32: |count| count, count;
+    bool, bool: |switch| switch, switch;
+    Layers, u32: |layers| layers.0, Layers(layers);
+    aboard::Facing, Facing: |facing| facing.into(), facing.into();
 }
 
 macro_rules! character {
-    ($($setting:ident)*) => {
+    ({ $($setting:ident: $type:ident)* }) => {
         /// A capsule that walks, jumps and rides frames. Write its [`Controls`], and read its [`CharacterStatus`].
         ///
         /// Its `Transform` is its feet. Spawned below a [`Frame`](crate::Frame) it starts at rest there, and is then taken
-        /// out of the hierarchy. Setting its `Transform` teleports it in the world; inserting `ChildOf` as well teleports it
-        /// onto that frame. Any setting can change in play. Solids, triggers, fields and frames on or below its
+        /// out of the hierarchy. Writing its rotation turns it, a move of under half a metre nudges it, and a longer one teleports it
+        /// onto whatever is there. Any setting can change in play. Solids, triggers, fields and frames on or below its
         /// entity hang from it.
         ///
         /// ```
@@ -36,68 +73,40 @@ macro_rules! character {
         /// ```
         #[derive(Component, Clone, Debug, PartialEq, Reflect)]
         #[reflect(Component, Default, Debug, PartialEq)]
-        #[require(Transform, Visibility, Controls, CharacterStatus)]
+        #[require(Transform, Controls, CharacterStatus)]
+        #[cfg_attr(feature = "render", require(Visibility))]
         #[non_exhaustive]
         pub struct Character {
             $(
                 #[doc = concat!("See [`CharacterSettings::", stringify!($setting), "`] for its unit and default.")]
-                pub $setting: f32,
+                pub $setting: twin!($type),
             )*
-            /// Jumps that it can make in the air before it next stands, climbs or swims.
-            pub air_jumps: u32,
             /// The names of its [moves](crate::AddMove), in the order that they are asked.
             pub moves: Vec<String>,
-            /// What turns its body.
-            pub facing: Facing,
-            /// Whether it blocks other characters and is blocked by them.
-            pub crowd: bool,
-            /// The layers that it is in, one a bit.
-            pub layers: u32,
-            /// The layers of what blocks it.
-            pub mask: u32,
             /// If not, it stays where it is in its frame, takes no input and is noticed by nothing.
             pub enabled: bool,
         }
 
         impl From<CharacterSettings> for Character {
             fn from(settings: CharacterSettings) -> Self {
-                Self {
-                    $($setting: settings.$setting as f32,)*
-                    air_jumps: settings.air_jumps,
-                    moves: Vec::new(),
-                    facing: settings.facing.into(),
-                    crowd: settings.crowd,
-                    layers: settings.layers.0,
-                    mask: settings.mask.0,
-                    enabled: true,
-                }
+                Self { $($setting: settings.$setting.read(),)* moves: Vec::new(), enabled: true }
             }
         }
 
         impl Character {
-            setters!($($setting: f32,)* air_jumps: u32, facing: Facing, crowd: bool, layers: u32, mask: u32, enabled: bool);
+            setters!($($setting: twin!($type),)* enabled: bool);
 
             /// A number that is the same but for its precision keeps its bits.
             pub(crate) fn write(&self, settings: &mut CharacterSettings) {
-                $(if self.$setting != settings.$setting as f32 {
-                    settings.$setting = self.$setting.into();
+                $(if self.$setting != settings.$setting.read() {
+                    settings.$setting = Setting::from_component(self.$setting);
                 })*
-                settings.air_jumps = self.air_jumps;
-                settings.facing = self.facing.into();
-                settings.crowd = self.crowd;
-                settings.layers = Layers(self.layers);
-                settings.mask = Layers(self.mask);
             }
         }
     };
 }
 
-character! {
-    radius height crouch_height mass walk_speed sprint_factor crouch_factor start_time stop_distance air_acceleration
-    jump_speed jump_cut coyote_time jump_buffer step_height slope_limit carry_time gravity_scale turn_speed pitch_limit
-    upright_speed landing_angle grab_speed grab_reach grab_mass push_force climb_speed swim_speed draught bank_height
-    mantle_height mantle_speed wall_jump_speed float_acceleration
-}
+aboard::with_character_settings!(character! {});
 
 impl Default for Character {
     fn default() -> Self {
@@ -118,6 +127,12 @@ impl Character {
         self
     }
 
+    fn of(world: &aboard::World, id: CharacterId) -> Option<Self> {
+        let character = world.character(id).ok()?;
+        let moves = character.moves().map(str::to_owned).collect();
+        Some(Self { moves, enabled: character.is_enabled(), ..Self::from(*character.settings()) })
+    }
+
     /// Its settings and moves, with no place.
     pub(crate) fn to_core(&self) -> aboard::Character {
         let tuned = aboard::Character::new().tuned(|settings| self.write(settings));
@@ -129,29 +144,28 @@ impl Part for Character {
     type Id = CharacterId;
 
     fn add(&self, edit: &mut Edit) -> Result<CharacterId, Trouble> {
+        edit.site = edit.placement.without_scale().site();
         let id = edit.world.add_character(placed!(self.to_core(), edit))?;
         edit.world.character_mut(id)?.set_enabled(self.enabled);
         Ok(id)
     }
 
-    fn update(&self, _: Option<&Self>, id: CharacterId, edit: &mut Edit) -> Result<CharacterId, Trouble> {
-        let character = edit.world.character(id)?;
-        let destination = edit.destination(character.frame(), character.local_pose());
-        let mut character = edit.world.character_mut(id)?;
-        destination.map_or(Ok(()), |(frame, feet)| character.teleport(frame, feet))?;
-        character.set_enabled(self.enabled);
-        character.tune(|settings| self.write(settings))?;
-        character.set_moves(&self.moves)?;
-        Ok(id)
+    fn update(&self, change: Change<Self>, &mut id: &mut CharacterId, edit: &mut Edit) -> Result<(), Trouble> {
+        let placed = relocate(id, edit);
+        if change.is_none() {
+            return Ok(placed?);
+        }
+        let tuned = set_what_is_accepted(self, Self::of(edit.world, id), |wanted| {
+            let mut character = edit.world.character_mut(id)?;
+            character.set_enabled(wanted.enabled);
+            character.tune(|settings| wanted.write(settings))?;
+            character.set_moves(&wanted.moves)
+        });
+        Ok(placed.and(tuned)?)
     }
 
-    fn read(world: &aboard::World, id: CharacterId, _: Option<&Self>) -> Option<(Self, Site)> {
-        let character = world.character(id).ok()?;
-        let moves = character.moves().map(str::to_owned).collect();
-        Some((
-            Self { moves, enabled: character.is_enabled(), ..Self::from(*character.settings()) },
-            Site::in_world(character.pose()),
-        ))
+    fn read(world: &aboard::World, id: CharacterId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
+        Some((Self::of(world, id)?, Whereabouts::in_world(world.character(id).ok()?.pose())))
     }
 
     fn mobility(_: &aboard::World, _: Option<CharacterId>) -> Mobility {
@@ -163,15 +177,19 @@ impl Part for Character {
     }
 }
 
-impl Edit<'_> {
-    /// Where the game has put a rider that is at `local` in `frame`. One that it only turned stays in that frame.
-    pub(crate) fn destination(&self, frame: FrameId, local: Pose) -> Option<(FrameId, Pose)> {
-        let (old, new) = (self.moved_from?, self.placement);
-        if (old.frame, old.offset, old.own.translation) != (new.frame, new.offset, new.own.translation) {
-            return Some((self.site.frame, self.site.pose));
+fn relocate(id: CharacterId, edit: &mut Edit) -> Result<(), aboard::Error> {
+    match edit.relocation(id.into(), edit.world.character(id)?.frame()) {
+        Some(Relocation::Adjust { offset, rotation }) => {
+            let mut character = edit.world.character_mut(id)?;
+            offset.map_or(Ok(()), |offset| character.nudge(offset))?;
+            rotation.map_or(Ok(()), |rotation| character.face(rotation))
         }
-        let rotation = self.world.frame(frame).ok()?.pose().rotation.inverse() * self.site.pose.rotation;
-        let turned = Site::baked(self.world, frame, Pose::new(local.position, rotation), None)?;
-        (old.own.rotation != new.own.rotation).then_some((frame, turned.pose))
+        Some(Relocation::Teleport { frame, pose }) => {
+            let feet = edit.before_scale(frame, pose)?;
+            let mut character = edit.world.core.character_mut(id)?;
+            character.teleport(frame, feet)?;
+            character.repeat_calls(&edit.world.links.followed)
+        }
+        None => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! A character's input.
 
 use aboard::Input;
+use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 
 use crate::convert::setters;
@@ -25,6 +26,14 @@ pub enum Space {
     Camera(Entity),
 }
 
+impl MapEntities for Space {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        if let Self::Camera(camera) = self {
+            *camera = mapper.get_mapped(*camera);
+        }
+    }
+}
+
 /// What a [`Character`](crate::Character) is asked to do. Write it in any schedule: it is read after each frame and
 /// before each tick, so a press between two ticks is never lost. Buttons are given as held.
 ///
@@ -44,6 +53,7 @@ pub struct Controls {
     /// The wished direction, clamped to length 1. Swimming, floating and piloting use its part along up too.
     pub direction: Vec3,
     /// The axes of `direction`.
+    #[entities]
     pub space: Space,
     /// Degrees a second about its up, positive to the left.
     pub turn: f32,
@@ -128,5 +138,22 @@ pub(crate) fn send_controls(
             refuse(&mut commands, entity, error);
         }
         (controls.look, controls.root_motion) = (Vec2::ZERO, Vec3::ZERO);
+    }
+}
+
+/// In a pause, so that nothing pressed then happens afterwards.
+pub(crate) fn drop_presses(mut world: ResMut<AboardWorld>, characters: Query<(Entity, &Controls)>) {
+    world.unrecorded(|world| {
+        for (entity, _) in characters.iter().filter(|(_, controls)| controls.in_use) {
+            if let Ok(mut character) = world.id(entity).and_then(|id| Ok(world.core.character_mut(id)?)) {
+                character.drop_presses();
+            }
+        }
+    });
+}
+
+pub(crate) fn release_controls(removal: On<Remove, Controls>, mut world: ResMut<AboardWorld>, all: Query<&Controls>) {
+    if let Some(id) = world.id(removal.entity).ok().filter(|_| all.get(removal.entity).is_ok_and(|it| it.in_use)) {
+        world.core.set_input(id, Input::new()).ok();
     }
 }

@@ -4,16 +4,17 @@ use aboard::{CrateId, FrameId, Layers};
 use bevy::prelude::*;
 
 use crate::convert::setters;
-use crate::link::{Edit, Mobility, Part, Site, Trouble, placed};
+use crate::link::{Change, Edit, Known, Mobility, Part, Relocation, Trouble, Whereabouts, placed};
 use crate::{ToAboard, ToBevy};
 
 /// An upright box that falls, stacks and rides frames, stands like a wall when walked into, and slides when grabbed.
 ///
 /// Its `Transform` is its centre, and is placed and teleported as a [`Character`](crate::Character)'s is. It carries
-/// what is below it as a [`Frame`](crate::Frame) does. Changing it ends a grip.
+/// what is below it as a [`Frame`](crate::Frame) does. Its own scale multiplies its size.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, PartialEq)]
-#[require(Transform, Visibility)]
+#[require(Transform)]
+#[cfg_attr(feature = "render", require(Visibility))]
 #[non_exhaustive]
 pub struct Crate {
     /// Its full size, in metres; 1 each way by default.
@@ -50,8 +51,9 @@ impl Part for Crate {
     type Id = CrateId;
 
     fn add(&self, edit: &mut Edit) -> Result<CrateId, Trouble> {
+        edit.site = edit.placement.without_scale().site();
         let new = placed!(aboard::Crate::new(), edit)
-            .size(self.size.to_aboard())
+            .size((self.size * edit.placement.own.scale.abs()).to_aboard())
             .mass(self.mass.into())
             .step_height(self.step_height.into())
             .layers(Layers(self.layers))
@@ -59,35 +61,37 @@ impl Part for Crate {
         Ok(edit.world.add_crate(if self.tag.is_empty() { new } else { new.tagged(self.tag.as_str()) })?)
     }
 
-    fn update(&self, old: Option<&Self>, id: CrateId, edit: &mut Edit) -> Result<CrateId, Trouble> {
-        let present = edit.world.crate_ref(id)?;
-        if let Some((frame, pose)) = edit.destination(present.frame(), present.local_pose()) {
-            edit.world.teleport_crate(id, frame, pose)?;
-        }
-        if old == Some(self) {
-            return Ok(id);
-        }
-        // The new one stands on the old one's base.
-        let present = edit.world.crate_ref(id)?;
-        let mut pose = present.local_pose();
-        pose.position += pose.vector(aboard::glam::DVec3::Y) * (f64::from(self.size.y) - present.size().y) / 2.0;
-        edit.site = Site::baked(edit.world, present.frame(), pose, None).unwrap_or(edit.site);
-        let new = self.add(edit)?;
-        edit.world.remove_crate(id)?;
-        Ok(new)
+    fn update(&self, change: Change<Self>, &mut id: &mut CrateId, edit: &mut Edit) -> Result<(), Trouble> {
+        let placed = relocate(id, edit);
+        let scale = edit.placement.own.scale;
+        let is_resized =
+            change.has(self, |it| &it.size) || edit.moved.is_some_and(|moved| moved.from.own.scale != scale);
+        let mut it = edit.world.crate_mut(id)?;
+        let outcomes = [
+            placed,
+            if is_resized { it.set_size((self.size * scale.abs()).to_aboard()) } else { Ok(()) },
+            change.set(self, |it| &it.mass, |&mass| it.set_mass(mass.into())),
+            change.set(self, |it| &it.step_height, |&height| it.set_step_height(height.into())),
+            change.set(self, |it| &it.layers, |&layers| it.set_layers(Layers(layers))),
+            change.set(self, |it| &it.mask, |&mask| it.set_mask(Layers(mask))),
+            change.set(self, |it| &it.tag, |tag| it.set_tag(Some(tag.as_str()).filter(|tag| !tag.is_empty()))),
+        ];
+        Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
     }
 
-    fn read(world: &aboard::World, id: CrateId, _: Option<&Self>) -> Option<(Self, Site)> {
+    fn read(world: &aboard::World, id: CrateId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let it = world.crate_ref(id).ok()?;
+        let scale = known.placement.map_or(Vec3::ONE, |placement| placement.own.scale.abs());
+        let known_size = known.part.map(|known| known.size).filter(|&size| size * scale == it.size().to_bevy());
         let part = Self {
-            size: it.size().to_bevy(),
+            size: known_size.unwrap_or(it.size().to_bevy() / scale),
             mass: it.mass() as f32,
             step_height: it.step_height() as f32,
             layers: it.layers().0,
             mask: it.mask().0,
             tag: it.tag().unwrap_or_default().into(),
         };
-        Some((part, Site::in_world(it.pose())))
+        Some((part, Whereabouts::in_world(it.pose())))
     }
 
     fn mobility(_: &aboard::World, _: Option<CrateId>) -> Mobility {
@@ -96,5 +100,20 @@ impl Part for Crate {
 
     fn carrier(world: &aboard::World, id: CrateId) -> Option<FrameId> {
         Some(world.crate_ref(id).ok()?.own_frame())
+    }
+}
+
+fn relocate(id: CrateId, edit: &mut Edit) -> Result<(), aboard::Error> {
+    match edit.relocation(id.into(), edit.world.crate_ref(id)?.frame()) {
+        Some(Relocation::Adjust { offset, rotation }) => {
+            let mut it = edit.world.crate_mut(id)?;
+            offset.map_or(Ok(()), |offset| it.nudge(offset))?;
+            rotation.map_or(Ok(()), |rotation| it.face(rotation))
+        }
+        Some(Relocation::Teleport { frame, pose }) => {
+            let centre = edit.before_scale(frame, pose)?;
+            edit.world.teleport_crate(id, frame, centre)
+        }
+        None => Ok(()),
     }
 }

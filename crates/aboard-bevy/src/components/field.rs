@@ -4,10 +4,10 @@ use aboard::FieldId;
 use bevy::prelude::*;
 
 use crate::convert::setters;
-use crate::link::{Edit, Part, Site, Trouble, placed};
+use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, placed};
 use crate::{Shape, ToAboard, ToBevy};
 
-/// Gravity that replaces the world's. It is placed as a [`Solid`](crate::Solid) is, but has no scale of its own.
+/// Gravity that replaces the world's. It is placed as a [`Solid`](crate::Solid) is, and its scale stretches the shape that it is within.
 ///
 /// ```
 /// # use {aboard_bevy::prelude::*, bevy::prelude::*};
@@ -60,6 +60,19 @@ impl Default for Law {
     }
 }
 
+impl From<Law> for aboard::Law {
+    fn from(law: Law) -> Self {
+        match law {
+            Law::Direction(acceleration) => Self::Direction(acceleration.to_aboard()),
+            Law::Point { strength } => Self::Point { strength: strength.into() },
+            Law::InverseSquare { strength, radius } => {
+                Self::InverseSquare { strength: strength.into(), radius: radius.into() }
+            }
+            Law::Ring { strength } => Self::Ring { strength: strength.into() },
+        }
+    }
+}
+
 impl Field {
     /// The same acceleration everywhere, in its own axes. Zero makes a place with no gravity.
     pub fn direction(acceleration: impl Into<Vec3>) -> Self {
@@ -103,11 +116,33 @@ impl Part for Field {
         if let Some(shape) = &self.within {
             field = field.within(shape.build(edit)?);
         }
-        let field = placed!(field, edit).priority(self.priority);
+        let field = placed!(field, edit).scaled(edit.site.scale).priority(self.priority);
         Ok(edit.world.add_field(if self.on_touch { field.on_touch() } else { field })?)
     }
 
-    fn read(world: &aboard::World, id: FieldId, known: Option<&Self>) -> Option<(Self, Site)> {
+    fn update(&self, change: Change<Self>, id: &mut FieldId, edit: &mut Edit) -> Result<(), Trouble> {
+        edit.pass_to_frame(self, id, edit.world.field(*id)?.frame())?;
+        let (id, is_reshaped) = (*id, change.has(self, |it| &it.within) || edit.is_shear_new());
+        let mut reshape = || {
+            let shape = self.within.as_ref().map(|shape| shape.build(edit)).transpose()?;
+            Ok(edit.world.field_mut(id)?.set_shape(shape)?)
+        };
+        let reshaped = if is_reshaped { reshape() } else { Ok(()) };
+        let placed = edit.place(|world, site| {
+            let mut field = world.field_mut(id)?;
+            field.set_local_pose(site.pose).and(field.set_local_scale(site.scale))
+        });
+        let mut field = edit.world.field_mut(id)?;
+        let outcomes = [
+            placed,
+            change.set(self, |it| &it.law, |&law| field.set_law(law.into())),
+            change.set(self, |it| &it.priority, |&priority| field.set_priority(priority)),
+            change.set(self, |it| &it.on_touch, |&on_touch| field.set_on_touch(on_touch)),
+        ];
+        reshaped.and(outcomes.into_iter().try_for_each(|outcome| Ok(outcome?)))
+    }
+
+    fn read(world: &aboard::World, id: FieldId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let field = world.field(id).ok()?;
         let plain = match field.law() {
             aboard::Law::Direction(acceleration) => Self::direction(acceleration.to_bevy()),
@@ -116,8 +151,10 @@ impl Part for Field {
             aboard::Law::Ring { strength } => Self::ring(strength as f32),
             _ => return None,
         };
-        let within = field.shape().map(|shape| Shape::read(shape, known.and_then(|known| known.within.as_ref())));
+        let within = field
+            .shape()
+            .map(|shape| Shape::read(shape, known.part.and_then(|known| known.within.as_ref()), known.is_sheared()));
         let part = Self { within, priority: field.priority(), on_touch: field.is_on_touch(), ..plain };
-        Some((part, Site::baked(world, field.frame(), field.local_pose(), None)?))
+        Some((part, Whereabouts::scaled(world, field.frame(), field.local_pose(), field.local_scale())?))
     }
 }

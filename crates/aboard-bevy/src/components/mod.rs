@@ -1,11 +1,14 @@
 //! The components that stand for things in the world.
 
+#[cfg(feature = "bodies")]
 mod body;
 mod character;
 mod controls;
 mod crates;
 mod field;
 mod frame;
+#[cfg(feature = "meshes")]
+mod meshes;
 mod motion;
 mod seat;
 mod shape;
@@ -14,17 +17,19 @@ mod spawner;
 mod status;
 mod volume;
 
+#[cfg(feature = "bodies")]
 pub use self::body::{Assist, Body, Ship};
 pub use self::character::{Character, Facing};
-pub(crate) use self::controls::send_controls;
 pub use self::controls::{Controls, Space};
+pub(crate) use self::controls::{drop_presses, release_controls, send_controls};
 pub use self::crates::Crate;
 pub use self::field::{Field, Law};
 pub use self::frame::Frame;
+#[cfg(feature = "meshes")]
+pub(crate) use self::meshes::watch_meshes;
 pub use self::motion::{Ends, Keyframes, Motion, MotionPath, OnCrush, Sway};
-pub(crate) use self::motion::{apply_motions, stop_motion};
 pub use self::seat::Seat;
-pub(crate) use self::shape::watch_meshes;
+pub(crate) use self::shape::BuiltShapes;
 pub use self::shape::{Blocks, Shape, Triangles};
 pub use self::solid::Solid;
 pub use self::spawner::Spawner;

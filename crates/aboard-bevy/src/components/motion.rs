@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 
 use crate::convert::{mirrored_enum, setters};
-use crate::error::refuse;
-use crate::{AboardWorld, Frame, ToAboard};
+use crate::{Frame, ToAboard, ToBevy};
 
 /// Moves a [`Frame`] by itself, starting from its `Transform`. The parts add up, in the parent's axes, and never drift.
 ///
@@ -74,29 +73,15 @@ pub struct Keyframes {
     pub ends: Ends,
 }
 
-mirrored_enum! {
+aboard::with_ends!(mirrored_enum! {
     /// What a path or keyframes do when they run out.
-    Ends = Ends {
-        /// Go back the way they came, and so on for ever.
-        Reverse,
-        /// Start again.
-        Loop,
-        /// Stay at the end.
-        Stop,
-    }
-}
+    Ends = Ends
+});
 
-mirrored_enum! {
+aboard::with_on_crush!(mirrored_enum! {
     /// What a [`Motion`] does when it would crush a character or a crate.
-    OnCrush = OnCrush {
-        /// Goes on, and [`Crushed`](crate::Crushed) tells the game.
-        Continue,
-        /// Waits until the way is clear.
-        Stop,
-        /// Turns back.
-        Reverse,
-    }
-}
+    OnCrush = OnCrush
+});
 
 impl Motion {
     /// No motion yet.
@@ -130,13 +115,19 @@ impl Motion {
         Self { keyframes: Some(Keyframes { keys: keys.into_iter().collect(), ends }), ..self }
     }
 
-    pub(crate) fn to_core(&self) -> aboard::Motion {
+    /// Points and keys that are those of `present` but for their precision keep its bits, so that it is still the same route.
+    pub(crate) fn to_core(&self, present: Option<&aboard::Motion>) -> aboard::Motion {
+        let present = present.map(aboard::Motion::parts);
         let mut motion = aboard::Motion::new()
             .spin(self.spin.to_aboard())
             .local_spin(self.local_spin.to_aboard())
             .velocity(self.velocity.to_aboard());
         if let Some(MotionPath { points, speed, ends }) = &self.path {
-            motion = motion.path(points.iter().map(|point| point.to_aboard()), (*speed).into(), (*ends).into());
+            let precise = present.as_ref().and_then(|present| Some(present.path.as_ref()?.0.clone()));
+            let precise =
+                precise.filter(|precise| precise.iter().map(|point| point.to_bevy()).eq(points.iter().copied()));
+            let points = precise.unwrap_or_else(|| points.iter().map(|point| point.to_aboard()).collect());
+            motion = motion.path(points, (*speed).into(), (*ends).into());
         }
         if let Some(wheelbase) = self.wheelbase {
             motion = motion.along_path(wheelbase.into());
@@ -145,32 +136,40 @@ impl Motion {
             motion = motion.sway(shift.to_aboard(), turn.to_aboard(), period.into());
         }
         if let Some(Keyframes { keys, ends }) = &self.keyframes {
-            motion = motion.keyframes(keys.iter().map(|&(time, pose)| (time.into(), pose.to_aboard())), (*ends).into());
+            let precise =
+                present.and_then(|present| Some(present.keyframes?.0)).filter(|precise| are_rounded(keys, precise));
+            let given = || keys.iter().map(|&(time, pose)| (time.into(), pose.to_aboard())).collect();
+            motion = motion.keyframes(precise.map_or_else(given, <[_]>::to_vec), (*ends).into());
         }
         motion
     }
-}
 
-/// Only a tick shows a motion, so this runs once, before it.
-pub(crate) fn apply_motions(
-    mut commands: Commands,
-    mut world: ResMut<AboardWorld>,
-    motions: Query<(Entity, &Motion), Changed<Motion>>,
-) {
-    for (entity, motion) in &motions {
-        let Ok(id) = world.id(entity) else { continue };
-        let set = |mut frame: aboard::FrameMut| {
-            frame.set_motion(motion.to_core())?;
-            frame.set_on_crush(motion.on_crush.into())
-        };
-        if let Err(error) = world.core.frame_mut(id).and_then(set) {
-            refuse(&mut commands, entity, error);
+    pub(crate) fn read(motion: &aboard::Motion, on_crush: aboard::OnCrush) -> Self {
+        let parts = motion.parts();
+        Self {
+            spin: parts.spin.to_bevy(),
+            local_spin: parts.local_spin.to_bevy(),
+            velocity: parts.velocity.to_bevy(),
+            path: parts.path.map(|(points, speed, ends)| MotionPath {
+                points: points.into_iter().map(ToBevy::to_bevy).collect(),
+                speed: speed as f32,
+                ends: ends.into(),
+            }),
+            wheelbase: parts.along_path.map(|wheelbase| wheelbase as f32),
+            sway: parts.sway.map(|it| Sway {
+                shift: it.shift.to_bevy(),
+                turn: it.turn.to_bevy(),
+                period: it.period as f32,
+            }),
+            keyframes: parts.keyframes.map(|(keys, ends)| Keyframes {
+                keys: keys.iter().map(|&(time, pose)| (time as f32, pose.to_bevy())).collect(),
+                ends: ends.into(),
+            }),
+            on_crush: on_crush.into(),
         }
     }
 }
 
-pub(crate) fn stop_motion(removal: On<Remove, Motion>, mut world: ResMut<AboardWorld>) {
-    if let Ok(id) = world.id(removal.entity) {
-        world.core.frame_mut(id).and_then(|mut frame| frame.set_motion(None)).ok();
-    }
+fn are_rounded(keys: &[(f32, Transform)], precise: &[(f64, aboard::Pose)]) -> bool {
+    precise.iter().map(|&(time, pose)| (time as f32, pose.to_bevy())).eq(keys.iter().copied())
 }

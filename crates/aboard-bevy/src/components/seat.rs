@@ -4,10 +4,10 @@ use aboard::SeatId;
 use bevy::prelude::*;
 
 use crate::convert::setters;
-use crate::link::{Edit, Part, Site, Trouble, placed};
+use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, placed};
 
 /// A place where a character sits, at a press of [`interact`](crate::Controls::interact). Its `Transform` is the
-/// sitter's feet, placed as a [`Solid`](crate::Solid) is. Changing it makes the sitter get up.
+/// sitter's feet, placed as a [`Solid`](crate::Solid) is.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[require(Transform)]
@@ -38,12 +38,22 @@ impl Part for Seat {
     type Id = SeatId;
 
     fn add(&self, edit: &mut Edit) -> Result<SeatId, Trouble> {
+        edit.site = edit.placement.without_scale().site();
         Ok(edit.world.add_seat(placed!(aboard::Seat::new(), edit).reach(self.reach.into()).flies(self.flies))?)
     }
 
-    fn read(world: &aboard::World, id: SeatId, _: Option<&Self>) -> Option<(Self, Site)> {
+    fn update(&self, change: Change<Self>, id: &mut SeatId, edit: &mut Edit) -> Result<(), Trouble> {
+        edit.site = edit.placement.without_scale().site();
+        edit.pass_to_frame(self, id, edit.world.seat(*id)?.frame())?;
+        let placed = edit.place(|world, site| world.seat_mut(*id)?.set_local_pose(site.pose));
+        let mut seat = edit.world.seat_mut(*id)?;
+        let reach = change.set(self, |it| &it.reach, |&reach| seat.set_reach(reach.into()));
+        Ok(placed.and(reach).and(seat.set_flies(self.flies))?)
+    }
+
+    fn read(world: &aboard::World, id: SeatId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
         let seat = world.seat(id).ok()?;
         let part = Self { reach: seat.reach() as f32, flies: seat.flies() };
-        Some((part, Site::baked(world, seat.frame(), seat.local_pose(), None)?))
+        Some((part, Whereabouts { frame: seat.frame(), pose: seat.local_pose(), scale: None }))
     }
 }

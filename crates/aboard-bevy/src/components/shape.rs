@@ -1,16 +1,25 @@
-//! Shapes, and their way to and from Bevy's meshes.
+//! Shapes.
 
+use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
+use aboard::Outline;
+use aboard::glam::{DMat3, DVec3};
 use aboard::voxel::Grid;
-use aboard::{FieldId, Outline, SolidId, VolumeId};
-use bevy::asset::RenderAssetUsages;
-use bevy::mesh::{Indices, PrimitiveTopology};
-use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use crate::link::{Edit, Trouble};
-use crate::{AboardError, AboardWorld, Field, Solid, ToAboard, ToBevy, Volume};
+use crate::{AboardError, ToAboard, ToBevy};
+
+/// The corners around a round shape that is sheared, and the rings from its equator to a pole.
+const SEGMENTS: u32 = 32;
+const RINGS: u32 = 8;
+
+/// Shapes built from meshes in one pass, so that instances share them. The flag is for a hull.
+#[derive(Default)]
+pub(crate) struct BuiltShapes(
+    #[cfg(feature = "meshes")] pub(super) bevy::platform::collections::HashMap<(AssetId<Mesh>, bool), aboard::Shape>,
+);
 
 /// A shape about its entity's origin.
 ///
@@ -62,7 +71,7 @@ pub enum Shape {
 /// See [`Shape::Triangles`]. Clones share their data.
 #[derive(Clone, Debug, Reflect)]
 #[reflect(opaque, Clone, Debug, PartialEq)]
-pub struct Triangles(aboard::Shape);
+pub struct Triangles(pub(super) aboard::Shape);
 
 impl PartialEq for Triangles {
     fn eq(&self, other: &Self) -> bool {
@@ -135,44 +144,6 @@ impl From<aboard::Shape> for Shape {
 }
 
 impl Shape {
-    /// The triangles of a mesh that need not be drawn.
-    ///
-    /// # Errors
-    /// If it is not made of triangles, its data has gone to the GPU, or the core refuses its numbers.
-    pub fn from_mesh(mesh: &Mesh) -> Result<Self, AboardError> {
-        surface(mesh).map(Self::from)
-    }
-
-    /// The convex hull of a mesh that need not be drawn.
-    ///
-    /// # Errors
-    /// If it encloses no volume, its data has gone to the GPU, or the core refuses its numbers.
-    pub fn hull_from_mesh(mesh: &Mesh) -> Result<Self, AboardError> {
-        hull(mesh).map(Self::from)
-    }
-
-    /// A mesh to draw it with; none for voxels, which the plugin draws, and for shapes that come from a `Mesh3d`.
-    pub fn mesh(&self) -> Option<Mesh> {
-        Some(match *self {
-            Self::Cuboid { size } => Cuboid::from_size(size).into(),
-            Self::Sphere { radius } => Sphere::new(radius).mesh().uv(64, 32),
-            Self::Capsule { radius, height } => Capsule3d::new(radius, height - 2.0 * radius).into(),
-            Self::Cylinder { radius, height } => Cylinder::new(radius, height).mesh().resolution(64).into(),
-            Self::Triangles(Triangles(ref shape)) => {
-                let Outline::Triangles { vertices, triangles } = shape.outline() else { return None };
-                let corner = |&index: &u32| vertices.get(index as usize).map(|vertex| vertex.to_bevy());
-                let positions: Vec<Vec3> = triangles.as_flattened().iter().map(corner).collect::<Option<_>>()?;
-                // Bevy reads back the triangles only of a mesh that has indices.
-                let indices = Indices::U32((0..positions.len() as u32).collect());
-                Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-                    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-                    .with_computed_flat_normals()
-                    .with_inserted_indices(indices)
-            }
-            Self::Mesh | Self::Hull | Self::Voxels { .. } => return None,
-        })
-    }
-
     /// The core's shape, if it needs no entity.
     pub(crate) fn to_core(&self) -> Result<aboard::Shape, AboardError> {
         Ok(match *self {
@@ -186,81 +157,55 @@ impl Shape {
         })
     }
 
+    /// As its entity is drawn, but for the pose and the scale.
     pub(crate) fn build(&self, edit: &mut Edit) -> Result<aboard::Shape, Trouble> {
-        let Some(Mesh3d(handle)) = edit.ecs.get(edit.entity).filter(|_| self.needs_mesh()) else {
-            return Ok(self.to_core()?);
-        };
-        let key = (handle.id(), *self == Self::Hull);
-        if let Some(shape) = edit.shapes.get(&key) {
-            return Ok(shape.clone());
-        }
-        let Some(mesh) = edit.ecs.get_resource::<Assets<Mesh>>().and_then(|meshes| meshes.get(handle)) else {
-            let failed = edit.ecs.get_resource::<AssetServer>().is_some_and(|it| it.load_state(handle).is_failed());
-            return Err(if failed { AboardError::Shape("did not load".into()).into() } else { Trouble::NotYet });
-        };
-        let shape = if key.1 { hull(mesh) } else { surface(mesh) }?;
-        edit.shapes.insert(key, shape.clone());
-        Ok(shape)
+        let of_entity = self.needs_mesh().then(|| self.of_entity(edit)).flatten();
+        let shape = of_entity.unwrap_or_else(|| Ok(self.to_core()?))?;
+        Ok(edit.site.shear.map_or(Ok(shape.clone()), |shear| sheared(&shape, shear))?)
+    }
+
+    #[cfg(not(feature = "meshes"))]
+    fn of_entity(&self, _: &mut Edit) -> Option<Result<aboard::Shape, Trouble>> {
+        Some(Err(AboardError::Shape("needs the Cargo feature `meshes`".into()).into()))
     }
 
     /// The shape for one of the core's, which may have been built from `known`.
-    pub(crate) fn read(shape: &aboard::Shape, known: Option<&Self>) -> Self {
-        known.filter(|known| known.needs_mesh()).cloned().unwrap_or_else(|| shape.clone().into())
+    pub(crate) fn read(shape: &aboard::Shape, known: Option<&Self>, is_sheared: bool) -> Self {
+        let is_built = matches!(shape.outline(), Outline::Triangles { .. });
+        known
+            .filter(|known| is_built && (known.needs_mesh() || is_sheared))
+            .cloned()
+            .unwrap_or_else(|| shape.clone().into())
     }
 
-    fn needs_mesh(&self) -> bool {
+    pub(super) fn needs_mesh(&self) -> bool {
         matches!(self, Self::Mesh | Self::Hull)
     }
 }
 
-fn positions(mesh: &Mesh) -> Result<&[[f32; 3]], AboardError> {
-    let unreadable = |error| AboardError::Shape(format!("comes from a mesh that cannot be read: {error}"));
-    let positions = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).map_err(unreadable)?;
-    positions.as_float3().ok_or_else(|| AboardError::Shape("comes from a mesh with no 3D positions".into()))
-}
-
-fn hull(mesh: &Mesh) -> Result<aboard::Shape, AboardError> {
-    Ok(aboard::Shape::hull(positions(mesh)?.iter().copied())?)
-}
-
-fn surface(mesh: &Mesh) -> Result<aboard::Shape, AboardError> {
-    let positions = positions(mesh)?;
-    let indices: Vec<u32> = match mesh.indices() {
-        Some(indices) => indices.iter().map(|index| index as u32).collect(),
-        None => (0..positions.len() as u32).collect(),
+/// A round shape becomes a hull, as it does under an uneven scale.
+fn sheared(shape: &aboard::Shape, shear: DMat3) -> Result<aboard::Shape, aboard::Error> {
+    let ring = |radius: f64, y: f64| {
+        let angles = (0..SEGMENTS).map(|step| TAU * f64::from(step) / f64::from(SEGMENTS));
+        angles.flat_map(move |angle| [y, -y].map(|y| DVec3::new(radius * angle.cos(), y, radius * angle.sin())))
     };
-    let triangles: Vec<[u32; 3]> = match mesh.primitive_topology() {
-        PrimitiveTopology::TriangleList => indices.as_chunks().0.to_vec(),
-        PrimitiveTopology::TriangleStrip => indices.array_windows().copied().collect(),
-        other => return Err(AboardError::Shape(format!("comes from a mesh that is a {other:?}, not triangles"))),
+    let capsule = |radius: f64, height: f64| {
+        let angles = (0..=RINGS).map(|step| PI / 2.0 * f64::from(step) / f64::from(RINGS));
+        angles.flat_map(|angle| ring(radius * angle.cos(), height / 2.0 - radius + radius * angle.sin())).collect()
     };
-    Ok(aboard::Shape::mesh(positions.iter().copied(), triangles)?)
-}
-
-type Shaped<'a> = (Entity, Ref<'a, Mesh3d>, AnyOf<(&'a Solid, &'a Field, &'a Volume)>);
-
-/// Rebuilds shapes whose mesh was edited, reloaded or swapped.
-pub(crate) fn watch_meshes(
-    mut world: ResMut<AboardWorld>,
-    mut events: MessageReader<AssetEvent<Mesh>>,
-    shaped: Query<Shaped>,
-) {
-    let modified = |event: &AssetEvent<Mesh>| if let AssetEvent::Modified { id } = *event { Some(id) } else { None };
-    let modified: HashSet<_> = events.read().filter_map(modified).collect();
-    for (entity, mesh, (solid, field, volume)) in &shaped {
-        if !mesh.is_changed() && !modified.contains(&mesh.id()) {
-            continue;
+    let corner = |size: DVec3, index: u32| {
+        size / 2.0 * DVec3::from_array([1, 2, 4].map(|bit| if index & bit == 0 { 1.0 } else { -1.0 }))
+    };
+    let points: Vec<DVec3> = match shape.outline() {
+        Outline::Cuboid { size } => (0..8).map(|index| corner(size, index)).collect(),
+        Outline::Sphere { radius } => capsule(radius, 2.0 * radius),
+        Outline::Capsule { radius, height } => capsule(radius, height),
+        Outline::Cylinder { radius, height } => ring(radius, height / 2.0).collect(),
+        Outline::Triangles { vertices, .. } if shape.is_convex() => vertices.to_vec(),
+        Outline::Triangles { vertices, triangles } => {
+            return aboard::Shape::mesh(vertices.iter().map(|&vertex| shear * vertex), triangles.iter().copied());
         }
-        // A mesh that came with its component has only just been used.
-        let built = mesh.is_added() && world.links.objects(entity).next().is_some();
-        if solid.is_some_and(|solid| solid.shape.needs_mesh()) && !built {
-            world.links.invalidate::<SolidId>(entity);
-        }
-        if field.is_some_and(|field| field.within.as_ref().is_some_and(Shape::needs_mesh)) && !built {
-            world.links.invalidate::<FieldId>(entity);
-        }
-        if volume.is_some_and(|volume| volume.shape.needs_mesh()) && !built {
-            world.links.invalidate::<VolumeId>(entity);
-        }
-    }
+        _ => Vec::new(),
+    };
+    aboard::Shape::hull(points.into_iter().map(|point| shear * point))
 }

@@ -5,12 +5,12 @@ use aboard::{Layers, SolidId};
 use bevy::prelude::*;
 
 use crate::convert::setters;
-use crate::link::{Edit, Part, Site, Trouble, placed};
-use crate::{Shape, ToAboard, ToBevy};
+use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, placed};
+use crate::{AboardError, Shape, ToAboard, ToBevy};
 
 /// Something that blocks, fixed to the [`Frame`](crate::Frame) on its entity or the nearest above, or else to the world.
 ///
-/// Changing it or its `Transform` builds it anew and carries nobody: what moves should be a frame.
+/// A change holds at once, but a new `Transform` carries nobody: what moves should be a frame.
 ///
 /// ```
 /// # use {aboard_bevy::prelude::*, bevy::prelude::*};
@@ -21,7 +21,8 @@ use crate::{Shape, ToAboard, ToBevy};
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, PartialEq)]
-#[require(Transform, Visibility)]
+#[require(Transform)]
+#[cfg_attr(feature = "render", require(Visibility))]
 #[non_exhaustive]
 pub struct Solid {
     /// Its shape, which the `Transform`'s scale stretches.
@@ -99,8 +100,26 @@ impl Solid {
         Ok(edit.world.add_solid(if self.tag.is_empty() { solid } else { solid.tagged(self.tag.as_str()) })?)
     }
 
+    /// A grid with other blocks or another cell is a new solid. With only another cell, it keeps its edits.
+    fn reshape(&self, change: &Change<Self>, id: &mut SolidId, edit: &mut Edit) -> Result<(), Trouble> {
+        let Shape::Voxels { blocks, cell } = &self.shape else {
+            let shape = self.shape.build(edit)?;
+            return Ok(edit.world.solid_mut(*id)?.set_shape(shape)?);
+        };
+        let has_same_blocks =
+            matches!(change, Change::From(Self { shape: Shape::Voxels { blocks: old, .. }, .. }) if old == blocks);
+        let edited = edit.world.solid(*id)?.grid().filter(|_| has_same_blocks && edit.site.shear.is_none());
+        let solid = edited.map(|grid| aboard::Solid::voxels(grid.clone(), (*cell).into()));
+        let new = self.add_as(solid.map_or_else(|| self.substance(edit), Ok)?, edit)?;
+        edit.replace(id, new)
+    }
+
     fn substance(&self, edit: &mut Edit) -> Result<aboard::Solid, Trouble> {
         Ok(match &self.shape {
+            Shape::Voxels { .. } if edit.site.shear.is_some() => {
+                let cause = "is made of voxels, and is sheared: it is turned below a parent whose scale is uneven";
+                return Err(AboardError::Shape(cause.into()).into());
+            }
             Shape::Voxels { blocks, cell } => aboard::Solid::voxels(Grid::clone(&blocks.0), (*cell).into()),
             shape => aboard::Solid::new(shape.build(edit)?),
         })
@@ -114,25 +133,31 @@ impl Part for Solid {
         self.add_as(self.substance(edit)?, edit)
     }
 
-    /// A grid keeps its edits and a mesh its tree.
-    fn update(&self, old: Option<&Self>, id: SolidId, edit: &mut Edit) -> Result<SolidId, Trouble> {
-        let present = edit.world.solid(id)?;
-        let kept = match (old.map(|old| &old.shape), &self.shape) {
-            (Some(Shape::Voxels { blocks: old, .. }), Shape::Voxels { blocks, cell }) if old == blocks => {
-                present.grid().map(|grid| aboard::Solid::voxels(grid.clone(), (*cell).into()))
-            }
-            (Some(old), new) if old == new => present.shape().cloned().map(aboard::Solid::new),
-            _ => None,
-        };
-        let new = self.add_as(kept.map_or_else(|| self.substance(edit), Ok)?, edit)?;
-        edit.world.remove_solid(id)?;
-        Ok(new)
+    fn update(&self, change: Change<Self>, id: &mut SolidId, edit: &mut Edit) -> Result<(), Trouble> {
+        edit.pass_to_frame(self, id, edit.world.solid(*id)?.frame())?;
+        let is_reshaped = change.has(self, |it| &it.shape) || edit.is_shear_new();
+        let reshaped = if is_reshaped { self.reshape(&change, id, edit) } else { Ok(()) };
+        let placed = edit.place(|world, site| {
+            let mut solid = world.solid_mut(*id)?;
+            solid.set_local_pose(site.pose).and(solid.set_local_scale(site.scale))
+        });
+        let mut solid = edit.world.solid_mut(*id)?;
+        let outcomes = [
+            placed,
+            change.set(self, |it| &it.layers, |&layers| solid.set_layers(Layers(layers))),
+            change.set(self, |it| &it.one_way, |&one_way| solid.set_one_way(one_way)),
+            change.set(self, |it| &it.query_only, |&query_only| solid.set_query_only(query_only)),
+            change.set(self, |it| &it.surface_velocity, |velocity| solid.set_surface_velocity(velocity.to_aboard())),
+            change.set(self, |it| &it.grip, |&grip| solid.set_grip(grip.into())),
+            change.set(self, |it| &it.tag, |tag| solid.set_tag(Some(tag.as_str()).filter(|tag| !tag.is_empty()))),
+        ];
+        reshaped.and(outcomes.into_iter().try_for_each(|outcome| Ok(outcome?)))
     }
 
-    fn read(world: &aboard::World, id: SolidId, known: Option<&Self>) -> Option<(Self, Site)> {
-        let (solid, known) = (world.solid(id).ok()?, known.map(|known| &known.shape));
-        let shape = match (solid.shape(), known) {
-            (Some(shape), _) => Shape::read(shape, known),
+    fn read(world: &aboard::World, id: SolidId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
+        let (solid, known_shape) = (world.solid(id).ok()?, known.part.map(|known| &known.shape));
+        let shape = match (solid.shape(), known_shape) {
+            (Some(shape), _) => Shape::read(shape, known_shape, known.is_sheared()),
             (None, Some(Shape::Voxels { blocks, .. })) => {
                 Shape::Voxels { blocks: blocks.clone(), cell: solid.cell_size()? as f32 }
             }
@@ -147,6 +172,6 @@ impl Part for Solid {
             grip: solid.grip() as f32,
             tag: solid.tag().unwrap_or_default().into(),
         };
-        Some((part, Site::baked(world, solid.frame(), solid.local_pose(), Some(solid.scale()))?))
+        Some((part, Whereabouts { frame: solid.frame(), pose: solid.local_pose(), scale: Some(solid.scale()) }))
     }
 }

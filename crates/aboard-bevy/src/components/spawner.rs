@@ -5,12 +5,12 @@ use bevy::prelude::*;
 
 use crate::Character;
 use crate::convert::setters;
-use crate::link::{Edit, Part, Site, Trouble};
+use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, set_what_is_accepted};
 
 /// Makes chasers near the edge of a voxel [`Solid`](crate::Solid), which find their way to a target and attack it.
 ///
-/// Each is an entity with a [`Character`], announced by [`Spawned`](crate::Spawned); despawn it to kill it. A new
-/// `target` sets the living on that one. Any other change starts the spawner again, and leaves them standing.
+/// Each is an entity with a [`Character`], announced by [`Spawned`](crate::Spawned); despawn it to kill it. A change
+/// holds for the living too, but for that of `character`.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Debug, PartialEq)]
 #[non_exhaustive]
@@ -59,13 +59,9 @@ impl Spawner {
 
     setters!(every: f32, limit: u32, seed: u64, band: [u32; 2], reach: f32, cooldown: f32, max_drop: f32);
     setters!(character: Character);
-}
 
-impl Part for Spawner {
-    type Id = SpawnerId;
-
-    fn add(&self, edit: &mut Edit) -> Result<SpawnerId, Trouble> {
-        let mut spawner = aboard::Spawner::new(edit.links.id(self.voxels)?, edit.links.id(self.target)?)
+    fn to_core(&self, edit: &Edit) -> Result<aboard::Spawner, Trouble> {
+        let spawner = aboard::Spawner::new(edit.world.id(self.voxels)?, edit.world.id(self.target)?)
             .every(self.every.into())
             .limit(self.limit)
             .seed(self.seed)
@@ -74,23 +70,27 @@ impl Part for Spawner {
             .cooldown(self.cooldown.into())
             .max_drop(self.max_drop.into())
             .user_id(edit.user_id);
-        if let Some(character) = &self.character {
-            spawner = spawner.character(character.to_core());
-        }
+        Ok(self.character.iter().fold(spawner, |spawner, character| spawner.character(character.to_core())))
+    }
+}
+
+impl Part for Spawner {
+    type Id = SpawnerId;
+
+    fn add(&self, edit: &mut Edit) -> Result<SpawnerId, Trouble> {
+        let spawner = self.to_core(edit)?;
         Ok(edit.world.add_spawner(spawner)?)
     }
 
-    fn update(&self, old: Option<&Self>, id: SpawnerId, edit: &mut Edit) -> Result<SpawnerId, Trouble> {
-        if old.is_some_and(|old| *self == Self { target: self.target, ..old.clone() }) {
-            edit.world.set_spawner_target(id, edit.links.id(self.target)?)?;
-            return Ok(id);
-        }
-        let new = self.add(edit)?;
-        edit.world.remove_spawner(id)?;
-        Ok(new)
+    fn update(&self, change: Change<Self>, &mut id: &mut SpawnerId, edit: &mut Edit) -> Result<(), Trouble> {
+        let old = if let Change::From(old) = change { Some(old.clone()) } else { None };
+        set_what_is_accepted(self, old, |wanted| {
+            let spawner = wanted.to_core(edit)?;
+            Ok(edit.world.set_spawner(id, spawner)?)
+        })
     }
 
-    fn read(_: &aboard::World, _: SpawnerId, _: Option<&Self>) -> Option<(Self, Site)> {
+    fn read(_: &aboard::World, _: SpawnerId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
         None
     }
 }

@@ -5,37 +5,10 @@ use bevy::prelude::*;
 use crate::convert::mirrored_enum;
 use crate::{AboardWorld, ToBevy};
 
-mirrored_enum! {
+aboard::with_states!(mirrored_enum! {
     /// What a character is doing.
-    CharacterState = State {
-        /// On the ground, and not asked to move.
-        Idle,
-        /// On the ground, and asked to move.
-        Walk,
-        /// On the ground and crouched.
-        Crouch,
-        /// Rising from a jump.
-        Jump,
-        /// In the air otherwise.
-        Fall,
-        /// On a slope that is too steep.
-        Slide,
-        /// Holding a crate.
-        Grab,
-        /// On a ladder.
-        Climb,
-        /// In water.
-        Swim,
-        /// Where there is no gravity.
-        Float,
-        /// In a seat.
-        Pilot,
-        /// In an [`aboard::CustomState`], or one of the game's [moves](crate::AddMove).
-        Custom,
-        /// Climbing onto an edge.
-        Mantle,
-    }
-}
+    CharacterState = State
+});
 
 /// A [`Character`](crate::Character) as the last tick left it. Writing it does nothing.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]

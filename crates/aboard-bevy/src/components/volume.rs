@@ -5,24 +5,15 @@ use bevy::prelude::*;
 
 use crate::Shape;
 use crate::convert::{mirrored_enum, setters};
-use crate::link::{Edit, Part, Site, Trouble, placed};
+use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, placed};
 
-mirrored_enum! {
+aboard::with_roles!(mirrored_enum! {
     /// What a [`Volume`] does.
-    Role = Role {
-        /// It writes [`Entered`](crate::Entered) and [`Exited`](crate::Exited), however fast they pass.
-        Trigger,
-        /// Whoever is inside belongs to its frame, in the air too.
-        Interior,
-        /// Characters swim in it.
-        Water,
-        /// A character that walks into it along its -Z climbs along its +Y.
-        Ladder,
-    }
-}
+    Role = Role
+});
 
-/// A shape that blocks nobody, but means something. It is placed as a [`Solid`](crate::Solid) is, but has no scale of
-/// its own. A mesh stands for its hull.
+/// A shape that blocks nobody, but means something. It is placed and scaled as a [`Solid`](crate::Solid) is. A
+/// mesh stands for its hull.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[require(Transform)]
@@ -78,18 +69,43 @@ impl Part for Volume {
             Role::Water => aboard::Volume::water,
             Role::Ladder => aboard::Volume::ladder,
         };
-        let volume = placed!(new(self.shape.build(edit)?), edit).mask(Layers(self.mask));
+        let volume = placed!(new(self.shape.build(edit)?), edit).scaled(edit.site.scale).mask(Layers(self.mask));
         Ok(edit.world.add_volume(volume.felt_acceleration(self.felt_acceleration.into()))?)
     }
 
-    fn read(world: &aboard::World, id: VolumeId, known: Option<&Self>) -> Option<(Self, Site)> {
+    fn update(&self, change: Change<Self>, id: &mut VolumeId, edit: &mut Edit) -> Result<(), Trouble> {
+        if edit.world.volume(*id)?.role() != self.role.into() {
+            let new = self.add(edit)?;
+            return edit.replace(id, new);
+        }
+        edit.pass_to_frame(self, id, edit.world.volume(*id)?.frame())?;
+        let (id, is_reshaped) = (*id, change.has(self, |it| &it.shape) || edit.is_shear_new());
+        let mut reshape = || {
+            let shape = self.shape.build(edit)?;
+            Ok(edit.world.volume_mut(id)?.set_shape(shape)?)
+        };
+        let reshaped = if is_reshaped { reshape() } else { Ok(()) };
+        let placed = edit.place(|world, site| {
+            let mut volume = world.volume_mut(id)?;
+            volume.set_local_pose(site.pose).and(volume.set_local_scale(site.scale))
+        });
+        let mut volume = edit.world.volume_mut(id)?;
+        let outcomes = [
+            placed,
+            change.set(self, |it| &it.mask, |&mask| volume.set_mask(Layers(mask))),
+            change.set(self, |it| &it.felt_acceleration, |&share| volume.set_felt_acceleration(share.into())),
+        ];
+        reshaped.and(outcomes.into_iter().try_for_each(|outcome| Ok(outcome?)))
+    }
+
+    fn read(world: &aboard::World, id: VolumeId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let volume = world.volume(id).ok()?;
         let part = Self {
             role: volume.role().into(),
-            shape: Shape::read(volume.shape(), known.map(|known| &known.shape)),
+            shape: Shape::read(volume.shape(), known.part.map(|known| &known.shape), known.is_sheared()),
             mask: volume.mask().0,
             felt_acceleration: volume.felt_acceleration() as f32,
         };
-        Some((part, Site::baked(world, volume.frame(), volume.local_pose(), None)?))
+        Some((part, Whereabouts::scaled(world, volume.frame(), volume.local_pose(), volume.local_scale())?))
     }
 }

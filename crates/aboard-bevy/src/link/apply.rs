@@ -4,50 +4,29 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 
 use aboard::{FrameId, SpawnerId};
-use bevy::ecs::entity::EntityHashSet;
-use bevy::ecs::system::SystemState;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::world::CommandQueue;
 use bevy::prelude::*;
 
 use super::id::Kind;
-use super::part::BuiltShapes;
-use super::placement::{Watched, ancestors};
-use super::{BelongsTo, Drive, Edit, Link, Links, Mobility, Part, Placement, Trouble, bodies};
-use crate::{AboardWorld, Body, Character, Crate, Field, Frame, Seat, Solid, Spawner, Volume};
+use super::{
+    BelongsTo, Change, Edit, Link, Mobility, Move, Part, Placement, Trouble, Watched, ancestors, motions, shelf,
+};
+use crate::components::BuiltShapes;
+use crate::{AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, ToBevy, Volume};
 
-type Redefined = Or<(
-    Changed<Frame>,
-    Changed<Body>,
-    Changed<Crate>,
-    Changed<Character>,
-    Changed<Solid>,
-    Changed<Field>,
-    Changed<Volume>,
-    Changed<Seat>,
-    Changed<Spawner>,
-)>;
-type Moved = (With<Watched>, Or<(Changed<Transform>, Changed<ChildOf>)>);
-type Changes<'w, 's> =
-    (Query<'w, 's, Entity, Redefined>, Query<'w, 's, Entity, Moved>, RemovedComponents<'w, 's, ChildOf>);
-
-pub(crate) fn apply_components(ecs: &mut World, changes: &mut SystemState<Changes<'static, 'static>>) -> Result {
-    let (redefined, moved, mut orphaned) = changes.get(ecs)?;
-    let mut entities: Vec<Entity> = redefined.iter().chain(&moved).collect();
-    entities.extend(orphaned.read().filter(|&entity| ecs.get::<Watched>(entity).is_some()));
-    entities.extend(ecs.resource_mut::<AboardWorld>().bypass_change_detection().links.pending.drain());
-    if entities.is_empty() {
-        return Ok(());
+pub(crate) fn apply_components(ecs: &mut World) {
+    let links = &mut ecs.resource_mut::<AboardWorld>().into_inner().links;
+    links.renewed.clear();
+    if links.pending.is_empty() && links.loading.is_empty() {
+        return;
     }
     let mut queue = CommandQueue::default();
     ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
         let commands = Commands::new(&mut queue, ecs);
-        let world = &mut *world;
-        world.links.read_changes(&mut world.core);
-        Pass { ecs, world, commands, shapes: default(), renewed: default() }.run(entities);
-        world.links.skip_changes(&mut world.core);
+        world.unrecorded(|world| Pass { ecs, world, commands, shapes: default() }.run());
     });
     queue.apply(ecs);
-    Ok(())
 }
 
 struct Pass<'a> {
@@ -55,47 +34,79 @@ struct Pass<'a> {
     world: &'a mut AboardWorld,
     commands: Commands<'a, 'a>,
     shapes: BuiltShapes,
-    /// Those that got a new handle.
-    renewed: EntityHashSet,
 }
 
+/// Parents first and then in order of spawning, so that the same game gets the same handles.
+type Rank = (usize, u32, Entity);
+
 impl Pass<'_> {
-    /// Parents first and then in order of spawning, so that the same game gets the same handles.
-    fn run(&mut self, entities: Vec<Entity>) {
-        let ecs = self.ecs;
-        let rank = |entity: Entity| (ancestors(ecs, entity).count(), entity.index_u32(), entity);
-        let (mut waiting, mut spawners): (BTreeSet<_>, _) = (entities.into_iter().map(rank).collect(), BTreeSet::new());
-        let mut weighty = BTreeSet::new();
+    fn rank(&self, entity: Entity) -> Rank {
+        (ancestors(self.ecs, entity).count(), entity.index_u32(), entity)
+    }
+
+    fn run(&mut self) {
+        let links = &mut self.world.links;
+        links.pending.extend(links.loading.drain());
+        shelf::update(self.ecs, self.world);
+        let pending = std::mem::take(&mut self.world.links.pending);
+        let mut waiting: BTreeSet<Rank> = pending.into_iter().map(|entity| self.rank(entity)).collect();
+        let mut done = Vec::new();
         while let Some((.., entity)) = waiting.pop_first() {
-            let carrier = self.world.id::<FrameId>(entity).ok();
-            self.apply::<Frame>(entity);
-            self.apply::<Crate>(entity);
-            self.apply::<Character>(entity);
-            self.apply::<Solid>(entity);
-            self.apply::<Field>(entity);
-            self.apply::<Volume>(entity);
-            self.apply::<Seat>(entity);
-            spawners.extend(ecs.get::<Spawner>(entity).map(|_| rank(entity)));
-            let solid = self.world.id(entity).ok().and_then(|id| self.world.solid(id).ok());
-            let carriers = solid.and_then(|solid| self.world.entity(solid.frame())).into_iter().chain([entity]);
-            weighty.extend(carriers.filter(|&entity| ecs.get::<Body>(entity).is_some()).map(rank));
-            if carrier.is_none() || carrier != self.world.id(entity).ok() {
-                let children = ecs.get::<Children>(entity).into_iter().flatten().copied();
-                waiting.extend(children.filter(|&child| ecs.get::<Watched>(child).is_some()).map(rank));
+            let carrying = |world: &AboardWorld| world.links.carrier(entity).map(|link| (link.carrier, link.stretch()));
+            let before = carrying(self.world);
+            if self.ecs.get::<Disabled>(entity).is_none() {
+                self.apply_all(entity);
+                done.push(entity);
+            }
+            if before.is_none() || before != carrying(self.world) {
+                let children = self.ecs.get::<Children>(entity).into_iter().flatten().copied();
+                let watched = children.filter(|&child| self.ecs.get::<Watched>(child).is_some());
+                waiting.extend(watched.map(|child| self.rank(child)));
             }
         }
-        for (.., entity) in weighty {
-            if bodies::apply(ecs, self.world, &mut self.commands, entity) {
-                self.apply::<Frame>(entity);
+        #[cfg(feature = "bodies")]
+        self.apply_bodies(&done);
+        self.apply_spawners(&done);
+        self.world.links.teleported.clear();
+    }
+
+    fn apply_all(&mut self, entity: Entity) {
+        self.apply::<Frame>(entity);
+        motions::apply(self.ecs, self.world, &mut self.commands, entity);
+        self.apply::<Crate>(entity);
+        self.apply::<Character>(entity);
+        self.apply::<Solid>(entity);
+        self.apply::<Field>(entity);
+        self.apply::<Volume>(entity);
+        self.apply::<Seat>(entity);
+    }
+
+    /// After the solids, which give them their mass.
+    #[cfg(feature = "bodies")]
+    fn apply_bodies(&mut self, entities: &[Entity]) {
+        let world = &*self.world;
+        let carrier_of_solid = |&entity: &Entity| world.entity(world.solid(world.id(entity).ok()?).ok()?.frame());
+        let carriers = entities.iter().filter_map(carrier_of_solid).chain(entities.iter().copied());
+        let frames = carriers.filter(|&entity| world.links.get::<FrameId>(entity).is_some());
+        for (.., entity) in frames.map(|entity| self.rank(entity)).collect::<BTreeSet<_>>() {
+            if super::bodies::apply(self.ecs, self.world, &mut self.commands, entity) {
+                self.world.newcomers.push(entity);
+                self.world.id(entity).into_iter().for_each(|id| self.set_free::<Frame>(entity, id));
             }
         }
-        if !self.renewed.is_empty()
-            && let Some(mut all) = ecs.try_query::<(Entity, &Spawner)>()
+    }
+
+    /// Last, since they name other entities' things.
+    fn apply_spawners(&mut self, entities: &[Entity]) {
+        let mut spawners: BTreeSet<Rank> = BTreeSet::new();
+        spawners.extend(entities.iter().filter(|&&it| self.ecs.get::<Spawner>(it).is_some()).map(|&it| self.rank(it)));
+        if !self.world.links.renewed.is_empty()
+            && let Some(mut all) = self.ecs.try_query::<(Entity, &Spawner)>()
         {
-            for (entity, spawner) in all.iter(ecs) {
-                if self.renewed.contains(&spawner.voxels) || self.renewed.contains(&spawner.target) {
+            for (entity, spawner) in all.iter(self.ecs) {
+                if [spawner.voxels, spawner.target].iter().any(|named| self.world.links.renewed.contains(named)) {
                     self.world.links.invalidate::<SpawnerId>(entity);
-                    spawners.insert(rank(entity));
+                    spawners.insert(self.rank(entity));
                 }
             }
         }
@@ -105,64 +116,98 @@ impl Pass<'_> {
     }
 
     fn apply<T: Part>(&mut self, entity: Entity) {
-        let (ecs, AboardWorld { core, links, origin, alpha, .. }) = (self.ecs, &mut *self.world);
+        let (ecs, world) = (self.ecs, &mut *self.world);
         let Some(part) = ecs.get::<T>(entity) else { return };
-        let id = links
-            .get::<T::Id>(entity)
-            .and_then(|link| link.object)
-            .filter(|&object| core.user_id(object).is_ok())
-            .and_then(T::Id::of);
-        let mobility = T::mobility(core, id);
-        if !is_spawner::<T>() {
+        let linked = world.links.get::<T::Id>(entity).and_then(|link| link.object);
+        let id = linked.filter(|&object| world.user_id(object).is_ok()).and_then(T::Id::of);
+        let mobility = T::mobility(world, id);
+        // A spawner has no place, and so may be anywhere.
+        if TypeId::of::<T>() != TypeId::of::<Spawner>() {
             let own = (mobility == Mobility::Fixed).then_some(entity);
-            give_character_a_frame(core, links, own.into_iter().chain(ancestors(ecs, entity)));
+            give_character_a_frame(world, own.into_iter().chain(ancestors(ecs, entity)));
         }
         let placement = match mobility {
-            Mobility::Fixed => Placement::of_fixed(ecs, links, entity),
-            Mobility::Hung | Mobility::Free => Placement::of(ecs, links, entity),
+            Mobility::Fixed => Placement::of_fixed(ecs, world, entity),
+            Mobility::Hung | Mobility::Free => Placement::of(ecs, world, entity),
         };
-        let link = links.get::<T::Id>(entity);
-        let moved_from = link.map(|link| link.placement).filter(|&old| old != placement);
-        let lost = id.is_none() && link.is_some_and(|link| link.object.is_some());
-        let adrift = mobility == Mobility::Free && id.is_some() && ecs.get::<ChildOf>(entity).is_some();
-        let changed = ecs.entity(entity).get_change_ticks::<T>().map(|ticks| ticks.changed);
-        let known = link.is_some_and(|link| link.applied() == Some(part) || link.refused == changed);
-        if known && moved_from.is_none() && !lost && !adrift {
+        let moved = self.move_of::<T>(entity, &placement, mobility);
+        let changed_at = ecs.entity(entity).get_change_ticks::<T>().map(|ticks| ticks.changed);
+        let world = &mut *self.world;
+        let is_lost = linked.is_some() && id.is_none();
+        let is_as_applied = world.links.get::<T::Id>(entity).is_some_and(|link| {
+            link.applied::<T>().is_some_and(|applied| link.applied_at == changed_at || applied == part)
+        });
+        if let Some(link) =
+            world.links.get_mut::<T::Id>(entity).filter(|_| is_as_applied && moved.is_none() && !is_lost)
+        {
+            link.placement = placement;
+            return self.settle::<T>(entity, id);
+        }
+
+        let user_id =
+            id.and_then(|id| world.user_id(id).ok()).unwrap_or_else(|| world.links.user_id(entity, ecs.get(entity)));
+        let link = world.links.get_mut::<T::Id>(entity);
+        let old = link.as_ref().and_then(|link| link.applied::<T>().cloned());
+        let mut drive = link.and_then(|link| link.drive.take());
+        let change = if is_as_applied { Change::None } else { old.as_ref().map_or(Change::Whole, Change::From) };
+        let (site, shapes) = (placement.site(), &mut self.shapes);
+        let mut edit = Edit { ecs, world, shapes, drive: &mut drive, entity, user_id, placement, site, moved };
+        let mut new = id;
+        let outcome = match &mut new {
+            Some(id) => part.update(change, id, &mut edit),
+            None => part.add(&mut edit).map(|id| new = Some(id)),
+        };
+        if new.is_none() && matches!(outcome, Err(Trouble::NotYet)) {
+            world.links.take(entity, TypeId::of::<T::Id>());
+            world.links.loading.insert(entity);
             return;
         }
-
-        let user_id = id.and_then(|id| core.user_id(id).ok()).unwrap_or_else(|| links.user_id(entity, ecs.get(entity)));
-        let (site, shapes) = (placement.site(*origin), &mut self.shapes);
-        let mut edit = Edit { ecs, world: core, links, shapes, entity, user_id, site, placement, moved_from };
-        let outcome = match id {
-            Some(id) => part.update(links.get::<T::Id>(entity).and_then(Link::applied), id, &mut edit),
-            None => part.add(&mut edit),
-        };
-        let refused = changed.filter(|_| outcome.is_err());
-        let (new, error) = match outcome {
-            Ok(new) => (Some(new), None),
-            Err(Trouble::NotYet) => {
-                links.pending.insert(entity);
-                return;
+        if new != id || is_lost || world.links.get::<T::Id>(entity).is_none() {
+            world.links.take(entity, TypeId::of::<T::Id>());
+            world.links.insert(entity, Link::new(&world.core, new, user_id, part, placement));
+            world.links.renewed.insert(entity);
+            if mobility == Mobility::Free && new.is_some() {
+                world.newcomers.push(entity);
             }
-            Err(Trouble::Refused(error)) => (id, Some(error)),
-        };
+        }
+        let Some(link) = world.links.get_mut::<T::Id>(entity) else { return };
+        link.drive = drive;
+        link.placement = placement;
+        link.drawn_on = link.drawn_on.filter(|_| mobility == Mobility::Free && ecs.get::<ChildOf>(entity).is_none());
+        link.applied = Some(Box::new(part.clone()));
+        link.applied_at = changed_at;
+        match outcome {
+            Ok(()) => link.told.note(&mut self.commands, entity, changed_at, None),
+            Err(Trouble::Refused(error)) => link.told.note(&mut self.commands, entity, changed_at, Some(error)),
+            Err(Trouble::NotYet) => {
+                link.applied = None;
+                world.links.loading.insert(entity);
+            }
+        }
+        self.settle::<T>(entity, new);
+    }
 
-        if new != id || lost || links.get::<T::Id>(entity).is_none() {
-            links.take(entity, TypeId::of::<T::Id>());
-            links.insert(entity, Link::new(core, new, user_id, part));
-            self.renewed.insert(entity);
-        }
-        if let Some(link) = links.get_mut::<T::Id>(entity) {
-            let frame = link.carrier.and_then(|frame| core.frame(frame).ok());
-            link.drive = frame.map(|frame| Drive { local_pose: frame.local_pose(), in_tick: alpha.is_none() });
-            (link.placement, link.refused) = (placement, refused);
-            link.applied = Some(Box::new(part.clone()));
-            link.told.note(&mut self.commands, entity, changed, error);
-        }
-        match new {
-            Some(id) if T::mobility(core, new) == Mobility::Free => self.set_free::<T>(entity, id),
-            _ => self.watch(ancestors(ecs, entity)),
+    /// None if the entity is where the world has its thing.
+    fn move_of<T: Part>(&self, entity: Entity, placement: &Placement, mobility: Mobility) -> Option<Move> {
+        let links = &self.world.links;
+        let link = links.get::<T::Id>(entity)?;
+        let plain = ancestors(self.ecs, entity).take_while(|&ancestor| links.carrier(ancestor).is_none());
+        let is_teleport =
+            !links.teleported.is_empty() && [entity].into_iter().chain(plain).any(|it| links.teleported.contains(&it));
+        let is_put_aboard = mobility == Mobility::Free && placement.frame != FrameId::WORLD;
+        let differs = link.placement != *placement && !link.placement.site().is_same(&placement.site());
+        (differs || is_put_aboard || is_teleport).then_some(Move {
+            from: link.placement,
+            is_teleport,
+            drawn_on: link.drawn_on,
+        })
+    }
+
+    /// Has its later moves noticed.
+    fn settle<T: Part>(&mut self, entity: Entity, id: Option<T::Id>) {
+        match id {
+            Some(id) if T::mobility(self.world, Some(id)) == Mobility::Free => self.set_free::<T>(entity, id),
+            _ => self.watch(ancestors(self.ecs, entity)),
         }
         self.watch([entity]);
     }
@@ -176,24 +221,33 @@ impl Pass<'_> {
     /// Takes a rider out of the hierarchy, lest it be moved or despawned with a frame that it has long left.
     fn set_free<T: Part>(&mut self, entity: Entity, id: T::Id) {
         let ecs = self.ecs;
-        let Some((_, site)) = ecs.get::<ChildOf>(entity).and_then(|_| T::read(self.world, id, None)) else { return };
-        let scale = ecs.get::<Transform>(entity).map_or(Vec3::ONE, |transform| transform.scale);
-        let own = self.world.scene_transform(site.pose).with_scale(scale);
+        let Some(link) = self.world.links.get::<T::Id>(entity).filter(|_| ecs.get::<ChildOf>(entity).is_some()) else {
+            return;
+        };
+        let Some((_, place)) = T::read(self.world, id, super::Known { part: None, placement: None }) else { return };
+        // A body's solids have its parents' scale, and keep it.
+        let scale =
+            if place.scale.is_some() { link.placement.drawn().scale.to_bevy() } else { link.placement.own.scale };
+        let placement = Placement::root(self.world, self.world.scene_transform(place.pose).with_scale(scale));
         let mut rider = self.commands.entity(entity);
-        rider.remove::<ChildOf>().insert(own);
+        rider.remove::<ChildOf>().insert(placement.own);
         let lineage: Vec<Entity> = ancestors(ecs, entity).collect();
         let top_frame = lineage.iter().rposition(|&ancestor| self.world.id::<FrameId>(ancestor).is_ok());
         if let Some(&scene) = lineage.get(top_frame.map_or(0, |top| top + 1)) {
             rider.insert_if_new(BelongsTo(scene));
         }
+        let drawn_on =
+            self.world.carrier_of(id.into()).and_then(|frame| Some((frame, self.world.frame(frame).ok()?.pose())));
         if let Some(link) = self.world.links.get_mut::<T::Id>(entity) {
-            link.placement = Placement { own, ..default() };
+            link.placement = placement;
+            link.drawn_on = drawn_on;
         }
     }
 }
 
 /// If the nearest of these entities that can carry anything is a character, makes sure that it has a frame.
-fn give_character_a_frame(core: &mut aboard::World, links: &mut Links, lineage: impl Iterator<Item = Entity>) {
+fn give_character_a_frame(world: &mut AboardWorld, lineage: impl Iterator<Item = Entity>) {
+    let AboardWorld { core, links, .. } = world;
     let mut frameless = lineage.take_while(|&entity| links.id::<FrameId>(entity).is_err());
     let character = frameless.find_map(|entity| Some((entity, links.id(entity).ok()?)));
     drop(frameless);
@@ -202,27 +256,17 @@ fn give_character_a_frame(core: &mut aboard::World, links: &mut Links, lineage: 
     }
 }
 
-/// A spawner has no place, and so may be anywhere.
-fn is_spawner<T: Part>() -> bool {
-    TypeId::of::<T>() == TypeId::of::<Spawner>()
-}
-
 /// Takes a thing out of the world at once.
 pub(crate) fn on_remove<T: Part>(removal: On<Remove, T>, world: ResMut<AboardWorld>, family: Query<&Children>) {
-    let AboardWorld { core, links, .. } = world.into_inner();
-    let entity = removal.entity;
-    let Some(link) = links.take(entity, TypeId::of::<T::Id>()) else { return };
+    let (world, entity) = (world.into_inner(), removal.entity);
+    world.links.shelved.remove(&entity);
+    let Some(link) = world.links.take(entity, TypeId::of::<T::Id>()) else { return };
     // After a load its handle may be another thing's.
-    let own = link.object.filter(|&object| core.user_id(object) == Ok(link.user_id));
-    if own.and_then(T::Id::of).is_none_or(|id| id.remove(core).is_err()) || link.carrier.is_none() {
+    let Some(id) = link.object.filter(|&object| world.user_id(object) == Ok(link.user_id)).and_then(T::Id::of) else {
         return;
+    };
+    if let Some(frame) = link.carrier {
+        shelf::shelve_all_on(world, frame, family.iter_descendants(entity).chain([entity]));
     }
-    // What it carried went with it. Those of their entities that live on are added again, on the frame above.
-    for entity in family.iter_descendants(entity).chain([entity]) {
-        let gone = |link: &&Link| link.object.is_some_and(|object| core.user_id(object).is_err());
-        while let Some(kind) = links.by_entity.get(&entity).and_then(|all| all.iter().find(gone)).map(|it| it.kind) {
-            links.take(entity, kind);
-            links.pending.insert(entity);
-        }
-    }
+    id.remove(world).ok();
 }

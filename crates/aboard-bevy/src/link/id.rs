@@ -34,7 +34,16 @@ macro_rules! ids {
                 world.$remove(self)
             }
         }
-    )*};
+    )*
+
+        /// Removes a thing, unless it has gone with its frame already.
+        pub(super) fn remove(world: &mut aboard::World, object: Object) {
+            match object {
+                $(Object::$variant(id) => drop(world.$remove(id)),)*
+                _ => {}
+            }
+        }
+    };
 }
 
 ids! {

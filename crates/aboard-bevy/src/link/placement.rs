@@ -1,11 +1,12 @@
 //! Where Bevy's hierarchy puts an entity.
 
-use aboard::glam::DVec3;
+use aboard::glam::{DAffine3, DMat3, DVec3};
 use aboard::{FrameId, Pose};
 use bevy::prelude::*;
 
-use super::{Links, Site};
-use crate::{ToAboard, ToBevy};
+use super::affine::Decomposed;
+use crate::convert::unscaled;
+use crate::{AboardWorld, ToAboard, ToBevy};
 
 /// Has an entity despawned with another that is not its parent: the level that it came from, or the scene that a
 /// character, a crate or a body was spawned in and has been taken out of.
@@ -21,22 +22,34 @@ pub struct BelongsTo(pub Entity);
 pub struct Belongings(Vec<Entity>);
 
 /// On whatever is linked or places something that is, so that other entities' moves cost nothing.
-#[derive(Component)]
+#[derive(Component, Default)]
 pub(crate) struct Watched;
 
-/// An entity's transform in the nearest frame above it; in Bevy's coordinates if there is none.
-#[derive(Clone, Copy, Default)]
+/// An entity's transform, and what Bevy multiplies that by up to the nearest frame.
+#[derive(Clone, Copy)]
 pub(crate) struct Placement {
     pub frame: FrameId,
-    /// Of the plain entities between it and that frame.
-    pub offset: Transform,
+    /// The core's scale of that frame.
+    pub frame_scale: DVec3,
+    /// From the coordinates of the entity's parent to metres in that frame. For the world it includes the floating origin.
+    pub offset: DAffine3,
     pub own: Transform,
+}
+
+/// A place in a frame as the core takes it: before that frame's scale.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub frame: FrameId,
+    pub pose: Pose,
+    pub scale: DVec3,
+    /// What a shape's points are multiplied by before the scale, if it is drawn sheared. The core never shears.
+    pub shear: Option<DMat3>,
 }
 
 /// A NaN equals itself here, so that it is refused only once.
 impl PartialEq for Placement {
     fn eq(&self, other: &Self) -> bool {
-        let same = |(a, b): (f32, f32)| a == b || a.is_nan() && b.is_nan();
+        let same = |(a, b): (f64, f64)| a == b || a.is_nan() && b.is_nan();
         self.frame == other.frame && self.numbers().zip(other.numbers()).all(same)
     }
 }
@@ -47,56 +60,100 @@ pub(crate) fn ancestors(ecs: &World, entity: Entity) -> impl Iterator<Item = Ent
 }
 
 impl Placement {
-    pub fn of(ecs: &World, links: &Links, entity: Entity) -> Self {
+    /// For an entity with no parent.
+    pub fn root(world: &AboardWorld, own: Transform) -> Self {
+        Self { frame: FrameId::WORLD, frame_scale: DVec3::ONE, offset: DAffine3::from_translation(world.origin), own }
+    }
+
+    /// For a child of a frame's entity.
+    pub fn on(world: &AboardWorld, frame: FrameId, own: Transform) -> Self {
+        let link = world.links.entity(frame.into()).and_then(|entity| world.links.carrier(entity));
+        let Some(link) = link else { return Self::root(world, own) };
+        let frame_scale = world.frame(frame).map_or(DVec3::ONE, |frame| frame.scale());
+        Self { frame, frame_scale, offset: DAffine3::from_mat3(link.stretch()), own }
+    }
+
+    pub fn of(ecs: &World, world: &AboardWorld, entity: Entity) -> Self {
         let transform = |entity| ecs.get::<Transform>(entity).copied().unwrap_or_default();
-        let mut placement = Self { own: transform(entity), ..default() };
+        let (mut frame, mut between) = (FrameId::WORLD, DAffine3::IDENTITY);
         for ancestor in ancestors(ecs, entity) {
-            match links.id(ancestor) {
-                Ok(frame) => return Self { frame, ..placement },
-                Err(_) => placement.offset = transform(ancestor) * placement.offset,
+            if let Ok(id) = world.id(ancestor) {
+                frame = id;
+                break;
             }
+            between = affine(transform(ancestor)) * between;
         }
-        placement
+        let placement = Self::on(world, frame, transform(entity));
+        Self { offset: placement.offset * between, ..placement }
     }
 
     /// For a solid or the like, which stays where it is on its own entity's frame.
-    pub fn of_fixed(ecs: &World, links: &Links, entity: Entity) -> Self {
-        links.id(entity).map_or_else(|_| Self::of(ecs, links, entity), |frame| Self { frame, ..default() })
+    pub fn of_fixed(ecs: &World, world: &AboardWorld, entity: Entity) -> Self {
+        world.id(entity).map_or_else(|_| Self::of(ecs, world, entity), |frame| Self::on(world, frame, default()))
     }
 
-    pub fn site(&self, origin: DVec3) -> Site {
-        let transform = self.offset * self.own;
-        let Pose { position, rotation } = transform.to_aboard();
-        let pose = Pose::new(position + self.origin(origin), rotation);
-        Site { frame: self.frame, pose, scale: transform.scale.to_aboard() }
+    /// For what has no size of its own to scale.
+    pub fn without_scale(mut self) -> Self {
+        self.own.scale = Vec3::ONE;
+        self
     }
 
-    /// The entity's own transform that would put it at a site in this frame.
-    pub fn own_for(&self, site: Site, origin: DVec3) -> Transform {
-        let pose = Pose::new(site.pose.position - self.origin(origin), site.pose.rotation);
-        let transform = pose.to_bevy().with_scale(site.scale.to_bevy());
-        if self.offset == Transform::IDENTITY {
-            return transform;
+    /// In metres in its frame.
+    pub fn drawn(&self) -> Decomposed {
+        let (pose, scale) = (self.own.to_aboard(), self.own.scale.to_aboard());
+        if self.offset.matrix3 == DMat3::IDENTITY {
+            return Decomposed {
+                pose: Pose { position: pose.position + self.offset.translation, ..pose },
+                scale,
+                shear: None,
+            };
         }
-        let back = self.offset.rotation.inverse();
-        Transform {
-            translation: back * (transform.translation - self.offset.translation) / self.offset.scale,
-            rotation: back * transform.rotation,
-            scale: transform.scale / self.offset.scale,
-        }
+        Decomposed::of(self.offset * affine(self.own), scale * self.frame_scale)
     }
 
-    /// Whether the two differ only by rounding.
+    pub fn site(&self) -> Site {
+        let Decomposed { pose, scale, shear } = self.drawn();
+        Site { frame: self.frame, pose: unscaled(pose, self.frame_scale), scale: scale / self.frame_scale, shear }
+    }
+
+    /// The entity's own transform that would draw it at a pose in metres in this frame, with a whole scale.
+    pub fn own_for(&self, pose: Pose, scale: DVec3) -> Transform {
+        if self.offset.matrix3 == DMat3::IDENTITY {
+            let pose = Pose { position: pose.position - self.offset.translation, ..pose };
+            return pose.to_bevy().with_scale(scale.to_bevy());
+        }
+        let wanted = DAffine3::from_scale_rotation_translation(scale, pose.rotation, pose.position);
+        let own = Decomposed::of(self.offset.inverse() * wanted, scale * self.frame_scale);
+        own.pose.to_bevy().with_scale(own.scale.to_bevy())
+    }
+
+    /// Whether the two transforms differ only by rounding.
     pub fn is_near(&self, other: &Self) -> bool {
-        self.numbers().zip(other.numbers()).all(|(a, b)| (a - b).abs() <= 1e-6 * a.abs().max(1.0))
+        let is_near = |(a, b): (f64, f64)| (a - b).abs() <= 1e-6 * a.abs().max(1.0);
+        let negated = Self { own: other.own.with_rotation(-other.own.rotation), ..*other };
+        [other, &negated].iter().any(|other| self.numbers().zip(other.numbers()).all(is_near))
     }
 
-    fn numbers(&self) -> impl Iterator<Item = f32> {
-        let parts = |it: Transform| [it.translation.extend(0.0), it.rotation.into(), it.scale.extend(0.0)];
-        [self.offset, self.own].into_iter().flat_map(parts).flat_map(|part| part.to_array())
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        let own = [self.own.translation.extend(0.0), self.own.rotation.into(), self.own.scale.extend(0.0)];
+        let own = own.into_iter().flat_map(|part| part.to_array()).map(f64::from);
+        own.chain(self.offset.to_cols_array()).chain(self.frame_scale.to_array())
     }
+}
 
-    fn origin(&self, origin: DVec3) -> DVec3 {
-        if self.frame == FrameId::WORLD { origin } else { DVec3::ZERO }
+impl Site {
+    /// Whether the two differ by no more than the rounding of a scale that was multiplied in and divided out.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let are_near = |a: DVec3, b: DVec3| a.abs_diff_eq(b, 1e-12 * a.length().max(1.0));
+        self.frame == other.frame
+            && are_near(self.pose.position, other.pose.position)
+            && self.pose.rotation.abs_diff_eq(other.pose.rotation, 1e-12)
+            && self.scale.to_bevy() == other.scale.to_bevy()
+            && self.shear == other.shear
     }
+}
+
+fn affine(transform: Transform) -> DAffine3 {
+    let pose = transform.to_aboard();
+    DAffine3::from_scale_rotation_translation(transform.scale.to_aboard(), pose.rotation, pose.position)
 }

@@ -11,11 +11,14 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::VoxelMaterials;
+use crate::link::Edited;
+use crate::scene::OnlyForShow;
 use crate::{AboardWorld, Shape, Solid, ToBevy};
 
 /// On the children that the plugin gives a voxel [`Solid`]: the meshes of its chunks.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Component, Debug, PartialEq)]
+#[require(OnlyForShow)]
 #[non_exhaustive]
 pub struct VoxelChunk {
     /// Which chunk, counted in chunks.
@@ -41,7 +44,7 @@ pub(super) struct Drawing {
 
 pub(super) fn track_grids(
     mut commands: Commands,
-    changed: Query<(Entity, &Solid), Changed<Solid>>,
+    edited: Edited<Solid>,
     drawings: Query<(Entity, &Drawing, Option<&Solid>)>,
 ) {
     let cell_of = |solid: &Solid| if let Shape::Voxels { cell, .. } = solid.shape { Some(cell) } else { None };
@@ -51,7 +54,8 @@ pub(super) fn track_grids(
         drawing.chunks.values().for_each(|&chunk| commands.entity(chunk).try_despawn());
         commands.entity(entity).remove::<Drawing>();
     }
-    for (entity, cell) in changed.iter().filter_map(|(entity, solid)| Some((entity, cell_of(solid)?))) {
+    edited.for_each(|entity, solid| {
+        let Some(cell) = cell_of(solid) else { return };
         let tracker = Some(MeshTracker::new(Mesher::greedy()));
         commands.entity(entity).insert_if_new(Drawing {
             cell,
@@ -60,7 +64,7 @@ pub(super) fn track_grids(
             task: None,
             chunks: default(),
         });
-    }
+    });
 }
 
 /// All the chunks that an edit changed are swapped in one frame, so no gap shows between them.

@@ -29,20 +29,19 @@ impl<'f> Assets<'f> {
     }
 
     pub fn model(&mut self, file: Value) -> Result<Rc<Model>> {
-        let path = path_of(file)?;
+        let path = files::portable(file.read()?);
         if let Some(model) = self.models.get(&path) {
             return Ok(model.clone());
         }
         let bytes = self.read_named(file, &path)?;
-        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let model = Model::parse_with(&bytes, |buffer| self.read(&format!("{folder}{buffer}")));
+        let model = Model::parse_with(&bytes, |buffer| self.read(&files::beside_path(&path, buffer)));
         let model = Rc::new(model.map_err(|error| file.error(Problem::Model(excerpt(&path), error)))?);
         self.models.insert(path, model.clone());
         Ok(model)
     }
 
     pub fn grid(&mut self, file: Value) -> Result<Grid> {
-        let path = path_of(file)?;
+        let path = files::portable(file.read()?);
         if let Some(grid) = self.grids.get(&path) {
             return Ok(grid.clone());
         }
@@ -70,9 +69,4 @@ impl<'f> Assets<'f> {
         bytes.split(|&byte| byte == b'\r').for_each(|piece| self.checksum.update(piece));
         Ok(bytes)
     }
-}
-
-/// A level written on Windows opens everywhere.
-fn path_of(file: Value) -> Result<String> {
-    Ok(file.read::<&str>()?.replace('\\', "/"))
 }

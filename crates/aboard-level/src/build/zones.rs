@@ -3,7 +3,7 @@
 use aboard::{Field, FieldId, Shape, Volume, VolumeId};
 use glam::DVec3;
 
-use super::placement::place;
+use super::placement::{place, scale};
 use super::shapes::SHAPES;
 use super::{Builder, OrRefused};
 use crate::text::{Result, Table};
@@ -23,7 +23,7 @@ impl Builder<'_, '_> {
         if table.or("on_touch", false)? {
             field = field.on_touch();
         }
-        let field = place!(self, table, table.set("priority", field, Field::priority)?);
+        let field = place!(self, table, table.set("priority", field, Field::priority)?).scaled(scale(table)?);
         self.world.add_field(field).or_refused(table)
     }
 
@@ -34,7 +34,7 @@ impl Builder<'_, '_> {
 
     pub(super) fn volume(&mut self, table: &Table, role: impl FnOnce(Shape) -> Volume) -> Result<VolumeId> {
         let volume = role(self.shape(table, table.exactly_one(&SHAPES)?)?);
-        let volume = place!(self, table, table.set("mask", volume, Volume::mask)?);
+        let volume = place!(self, table, table.set("mask", volume, Volume::mask)?).scaled(scale(table)?);
         self.world.add_volume(volume).or_refused(table)
     }
 }

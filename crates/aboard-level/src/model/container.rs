@@ -1,5 +1,7 @@
 //! The JSON of a glTF file and the bytes of its buffers.
 
+use std::borrow::Cow;
+
 use gltf::json::{Buffer, Root};
 use gltf::{Document, Glb};
 use serde::Deserialize;
@@ -22,19 +24,7 @@ pub(super) struct Container {
 
 impl Container {
     pub fn parse(bytes: &[u8], files: &mut Resolver) -> Result<Self> {
-        let (text, mut blob) = match bytes.strip_prefix(b"glTF") {
-            None => (files::without_mark(bytes).into(), None),
-            Some(header) => {
-                // `Glb::from_slice` subtracts the header from this length unchecked.
-                let length = header.get(4..).and_then(|rest| rest.first_chunk()).map(|&le| u32::from_le_bytes(le));
-                if length.is_none_or(|length| length < GLB_HEADER_BYTES) {
-                    return broken("the header is cut short");
-                }
-                let glb = Glb::from_slice(bytes).or_else(|error| broken(error.to_string()))?;
-                (glb.json, glb.bin)
-            }
-        };
-        let mut root = json::parse(&text)?;
+        let (mut root, mut blob) = split(bytes)?;
         refuse_extensions(&root)?;
 
         let mut total = 0;
@@ -68,6 +58,28 @@ impl Container {
     pub fn json(&self) -> &Root {
         self.document.as_json()
     }
+}
+
+/// The JSON, and the buffer that a `.glb` has after it.
+fn split(bytes: &[u8]) -> Result<(Root, Option<Cow<'_, [u8]>>)> {
+    let Some(header) = bytes.strip_prefix(b"glTF") else {
+        return Ok((json::parse(files::without_mark(bytes))?, None));
+    };
+    // `Glb::from_slice` subtracts the header from this length unchecked.
+    let length = header.get(4..).and_then(|rest| rest.first_chunk()).map(|&le| u32::from_le_bytes(le));
+    if length.is_none_or(|length| length < GLB_HEADER_BYTES) {
+        return broken("the header is cut short");
+    }
+    let glb = Glb::from_slice(bytes).or_else(|error| broken(error.to_string()))?;
+    Ok((json::parse(&glb.json)?, glb.bin))
+}
+
+/// The files that a model's buffers are in, as far as that can be told.
+pub(crate) fn buffer_paths(bytes: &[u8]) -> Vec<String> {
+    let buffers = split(bytes).map(|(root, _)| root.buffers).unwrap_or_default();
+    let uris =
+        buffers.iter().filter(|buffer| is_placeholder(buffer).is_ok_and(|it| !it)).filter_map(|it| it.uri.as_deref());
+    uris.filter(|uri| data_url::DataUrl::process(uri).is_err()).filter_map(|uri| relative_path(uri).ok()).collect()
 }
 
 #[cfg(any(feature = "draco", feature = "meshopt"))]
@@ -106,16 +118,19 @@ fn fetch(uri: &str, files: &mut Resolver) -> Result<Vec<u8>> {
     match data_url::DataUrl::process(uri) {
         Ok(url) => url.decode_to_vec().map(|(data, _)| data).or_else(|error| broken(format!("a buffer: {error}"))),
         Err(_) => {
-            let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-            // A model from a stranger must not be able to name any file of the machine by its place.
-            if path.starts_with(['/', '\\']) || path.split(['/', '\\']).next().is_some_and(|first| first.contains(':'))
-            {
-                let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
-                let cause =
-                    format!("the path of the buffer `{}` is absolute; it must be relative to the model", excerpt(file));
-                return Err(ModelError::Unsupported(cause));
-            }
+            let path = relative_path(uri)?;
             files(&path).map_err(|error| ModelError::MissingBuffer(excerpt(&path), error))
         }
     }
+}
+
+/// A model from a stranger must not be able to name any file of the machine by its place.
+fn relative_path(uri: &str) -> Result<String> {
+    let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    if path.starts_with(['/', '\\']) || path.split(['/', '\\']).next().is_some_and(|first| first.contains(':')) {
+        let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let cause = format!("the path of the buffer `{}` is absolute; it must be relative to the model", excerpt(file));
+        return Err(ModelError::Unsupported(cause));
+    }
+    Ok(path.into_owned())
 }

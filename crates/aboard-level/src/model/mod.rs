@@ -17,6 +17,7 @@ use std::io;
 use std::path::Path;
 
 pub(crate) use animation::Key;
+pub(crate) use container::buffer_paths;
 pub use mesh::Triangles;
 pub(crate) use parts::{Moving, Part, Selection};
 

@@ -39,9 +39,9 @@ enum Stage {
 
 /// Keeps a world in step with a host's. See the [crate's example](crate).
 ///
-/// Three things that the game does to that world reach the host: its own character's input, writes to that character's
+/// Three things that the game does to that world reach the host: its own character's input and aim, writes to that character's
 /// parameters, and [`World::set_block`]. With [`Authority::Owner`] so does all that moves the character. Ask the host's
-/// game for anything else with [`send`](Self::send); what a client adds by itself may be replaced at any time.
+/// game for anything else with [`send`](Self::send); what a client adds by itself [stays its own](World::is_local).
 pub struct Client {
     transport: Box<dyn Transport + Send + Sync>,
     settings: ClientSettings,
@@ -162,6 +162,7 @@ impl Client {
         self.try_exchange(world, steps).inspect_err(|reason| {
             self.host.take().into_iter().for_each(|host| self.transport.disconnect(host, &reason.to_string()));
             self.stage = Stage::Ended(reason.clone());
+            replica::end_mirror(world);
         })
     }
 

@@ -77,7 +77,7 @@ impl Prediction {
         }
         self.history.restore(world);
         // The game has had those ticks' events already.
-        replica::withdraw_events(world, |_| events_seen.next().is_none());
+        replica::withdraw_events(world, |_, _| events_seen.next().is_none());
         smoother.inspect(|smoother| smoother.hide_correction(world));
         Ok(())
     }

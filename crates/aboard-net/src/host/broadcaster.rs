@@ -72,7 +72,7 @@ impl Broadcaster {
             }
             let writes = latest_only.thin(world.parameter_writes()).into_iter();
             update.writes.extend(writes.map(|(place, write)| (place, encode(&Down::Write(write.clone())))));
-            let events = world.events().iter().filter(|event| !is_local(event));
+            let events = world.events().iter().filter(|event| !is_local(world, event));
             update.events.extend(events.map(|event| (mover(event), encode(&Down::Event(*event)))));
         }
         update

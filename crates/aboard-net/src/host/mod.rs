@@ -83,6 +83,7 @@ impl Host {
 
     /// Advances the world by one tick, in place of [`World::step`]: plays what the clients sent, steps, and tells them.
     pub fn step(&mut self, world: &mut World) {
+        replica::end_mirror(world);
         self.receive(world);
         let (settings, events) = (&self.settings, &mut self.events);
         for_each(&mut self.players, &mut self.leaving, |player| player.play_notes(world, settings, events));

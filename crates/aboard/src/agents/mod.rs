@@ -56,17 +56,40 @@ struct SpawnerNode {
     chasers: Vec<ChaserNode>,
 }
 
+impl Spawner {
+    fn check_in(&self, stage: &Stage, characters: &Characters) -> Result<(), Error> {
+        self.check()?;
+        characters.find(self.target)?;
+        lattice::Lattice::of(stage, self).map(drop)
+    }
+}
+
 impl Chase {
     pub fn add(&mut self, spawner: Spawner, stage: &Stage, characters: &Characters) -> Result<SpawnerId, Error> {
-        spawner.check()?;
-        characters.find(spawner.target)?;
-        lattice::Lattice::of(stage, &spawner)?;
+        spawner.check_in(stage, characters)?;
         let node = SpawnerNode { elapsed: 0.0, random: spawner.seed, born: 0, chasers: Vec::new(), spawner };
         Ok(self.spawners.insert(node))
     }
 
     pub fn remove(&mut self, id: SpawnerId, characters: &mut Characters) -> Result<(), Error> {
         halt(&mut self.spawners.remove(id)?.chasers, characters);
+        Ok(())
+    }
+
+    pub fn replace(
+        &mut self,
+        id: SpawnerId,
+        spawner: Spawner,
+        stage: &Stage,
+        characters: &Characters,
+    ) -> Result<(), Error> {
+        let node = self.spawners.find_mut(id)?;
+        spawner.check_in(stage, characters)?;
+        if spawner.seed != node.spawner.seed {
+            node.random = spawner.seed;
+        }
+        node.elapsed = node.elapsed.min(spawner.every);
+        node.spawner = spawner;
         Ok(())
     }
 
@@ -82,6 +105,10 @@ impl Chase {
 
     pub fn is_empty(&self) -> bool {
         self.spawners.is_empty()
+    }
+
+    pub fn removals(&self) -> u64 {
+        self.spawners.removals()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = SpawnerId> {

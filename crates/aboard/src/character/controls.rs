@@ -24,6 +24,18 @@ pub(crate) struct Controls {
     /// The game has set the velocity of a remote character, whose owner has yet to be told.
     #[serde(skip)]
     pub velocity_set: bool,
+    /// The game has turned it since the last tick, which a client must tell its host.
+    #[serde(skip)]
+    pub has_aimed: bool,
+}
+
+/// Where a character is turned to.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Aim {
+    /// In the axes of its frame.
+    pub direction: DVec3,
+    /// Degrees that its eyes look up.
+    pub pitch: f64,
 }
 
 impl Controls {
@@ -41,15 +53,23 @@ impl Controls {
     /// Drops what lasts only one tick.
     #[inline]
     pub fn spend(&mut self) {
+        let wants_to_grab = self.grab_wanted && self.input.grab;
+        self.drop_presses();
+        self.grab_wanted = wants_to_grab;
+        self.push = DVec3::ZERO;
+        self.velocity_set = false;
+        self.has_aimed = false;
+    }
+
+    #[inline]
+    pub fn drop_presses(&mut self) {
         self.input.look_yaw = 0.0;
         self.input.look_pitch = 0.0;
         self.input.root_motion = DVec3::ZERO;
         self.jump_pressed = false;
         self.interact_pressed = false;
+        self.grab_wanted = false;
         self.pressed = Buttons::default();
-        self.push = DVec3::ZERO;
-        self.velocity_set = false;
-        self.grab_wanted &= self.input.grab;
     }
 
     /// Whether it would leave a character that is at rest alone.

@@ -18,6 +18,7 @@ mod tick;
 
 pub(crate) use self::built_in::mantle::Mantling;
 pub(crate) use self::built_in::swim::DEEP as SWIMMING_DEPTH;
+pub use self::controls::Aim;
 pub(crate) use self::controls::Controls;
 pub use self::custom::CustomState;
 pub use self::definition::Character;

@@ -14,41 +14,45 @@ use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::collision::Primitive;
 use crate::space::frame::Frames;
+use crate::space::mirrored::mirrored_enum;
 use crate::{CharacterId, CrateId, Error, Object, SeatId, VolumeId};
 
 /// Metres a second that a move or an effect is taken to add at most, when looking for frames that must give way.
 const UNFORESEEN_SPEED: f64 = 100.0;
 
-/// What a character is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum State {
-    /// On the ground, and not asked to move.
-    Idle,
-    /// On the ground, and asked to move.
-    Walk,
-    /// On the ground and crouched, moving or not.
-    Crouch,
-    /// Rising from a jump.
-    Jump,
-    /// In the air otherwise.
-    Fall,
-    /// On a slope that is too steep to stand on.
-    Slide,
-    /// Holding a crate.
-    Grab,
-    /// On a ladder.
-    Climb,
-    /// In water.
-    Swim,
-    /// Where there is no gravity.
-    Float,
-    /// In a seat.
-    Pilot,
-    /// In a [`CustomState`], or one of the game's [`Move`](crate::Move)s.
-    Custom,
-    /// Climbing onto an edge.
-    Mantle,
+mirrored_enum! {
+    with_states:
+    /// What a character is doing.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum State {
+        /// On the ground, and not asked to move.
+        Idle,
+        /// On the ground, and asked to move.
+        Walk,
+        /// On the ground and crouched, moving or not.
+        Crouch,
+        /// Rising from a jump.
+        Jump,
+        /// In the air otherwise.
+        Fall,
+        /// On a slope that is too steep to stand on.
+        Slide,
+        /// Holding a crate.
+        Grab,
+        /// On a ladder.
+        Climb,
+        /// In water.
+        Swim,
+        /// Where there is no gravity.
+        Float,
+        /// In a seat.
+        Pilot,
+        /// In a [`CustomState`], or one of the game's [`Move`](crate::Move)s.
+        Custom,
+        /// Climbing onto an edge.
+        Mantle,
+    }
 }
 
 impl State {

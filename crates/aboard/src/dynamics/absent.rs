@@ -35,6 +35,8 @@ impl Bodies {
 
     pub fn define(&mut self, _id: FrameId, _settings: BodySettings) {}
 
+    pub fn adopt(&mut self, _id: FrameId, _source: &Self, _old: FrameId, _turn: crate::Pose) {}
+
     pub fn set_remote(&mut self, _id: FrameId, _remote: bool) -> bool {
         false
     }

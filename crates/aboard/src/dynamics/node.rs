@@ -13,7 +13,7 @@ use super::space::CARRY_TIME;
 use crate::space::check;
 use crate::space::frame::{Drive, Frames, Twist};
 use crate::space::scene::Stage;
-use crate::{Error, FrameId};
+use crate::{Error, FrameId, Pose};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bodies {
@@ -140,5 +140,16 @@ impl Bodies {
             return Err(Error::invalid("bodies", "at odds with the frames", "one for each frame that is a body"));
         }
         self.nodes.values().try_for_each(BodyNode::check)
+    }
+}
+
+impl Bodies {
+    /// Takes a copy of one of `source`, if that is a body, with its motion turned into the axes of another parent. It is awake, and
+    /// remembers nothing that it touched.
+    pub fn adopt(&mut self, id: FrameId, source: &Self, old: FrameId, turn: Pose) {
+        let Some(node) = source.nodes.get(&old).cloned() else { return };
+        let (velocity, contacts) = (node.velocity.rotated(turn), Vec::new());
+        self.nodes
+            .insert(id, BodyNode { remote: false, velocity, rest: Rest::default(), contacts, crusher: None, ..node });
     }
 }

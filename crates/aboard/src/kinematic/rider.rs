@@ -12,6 +12,7 @@ use crate::space::check;
 use crate::space::collision::{Body, Primitive};
 use crate::space::frame::{Frames, Moment};
 use crate::space::scene::{FrameSummary, Stage};
+use crate::space::tolerances::EPSILON;
 use crate::space::zone::Gravity;
 use crate::{Error, FieldId, FrameId, Object, SolidId, VolumeId};
 
@@ -256,6 +257,38 @@ impl Rider {
     pub fn shift(&mut self, by: DVec3) {
         self.before.position += by;
         self.now.position += by;
+    }
+
+    /// The same for a move that may turn it too.
+    pub fn carry_by(&mut self, by: Pose) {
+        self.before = self.before.moved(by);
+        self.now = self.now.moved(by);
+    }
+
+    /// A shift that the game makes. It keeps its velocity, and finds its ground and room again in the next tick.
+    pub fn nudge(&mut self, by: DVec3) {
+        self.shift(by);
+        self.lose_ground();
+        self.teleports = self.teleports.wrapping_add(1);
+    }
+
+    /// Forgets what it stood on and touched. In the next tick it takes any ground that it is on, without landing.
+    pub fn lose_ground(&mut self) {
+        self.ground = None;
+        self.contacts.clear();
+        self.placed = true;
+        self.resting = false;
+    }
+
+    /// Turns it about its up as if it had faced this way all through the last tick, unless the way is along up.
+    pub fn face(&mut self, direction: DVec3) {
+        let flat = level(direction, self.now.up);
+        if flat.length() > EPSILON {
+            for place in [&mut self.before, &mut self.now] {
+                place.heading = flat.normalize();
+                place.gaze = flat.normalize();
+            }
+        }
     }
 
     pub fn teleport(&mut self, frame: FrameId, place: Place) {

@@ -84,6 +84,7 @@ fn edit(world: &mut World, edit: Edit, playheads: &mut Playheads) -> Result<(), 
         Edit::Volume(id, volume) => {
             world.volume(id).map(drop).and_then(|()| world.edit_volume(id, |old| *old = *volume))
         }
+        Edit::Seat(id, seat) => world.seat(id).map(drop).and_then(|()| world.edit_seat(id, |old| *old = *seat)),
         Edit::Crate(id, settings) => {
             world.crate_ref(id).map(drop).and_then(|()| world.edit_crate(id, |old| *old = *settings))
         }

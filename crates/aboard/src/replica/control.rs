@@ -8,9 +8,17 @@ use serde::{Deserialize, Serialize};
 use super::{Phase, Thing};
 use crate::character::Mode;
 use crate::space::frame::{Drive, Moment, OnCrush};
-use crate::{CharacterId, CrateId, Event, FrameId, ParameterWrite, SeatId, World};
+use crate::{CharacterId, CrateId, Event, FrameId, Object, ParameterWrite, SeatId, World};
 
 impl Thing {
+    pub fn object(self) -> Object {
+        match self {
+            Self::Frame(id) => id.into(),
+            Self::Crate(id) => id.into(),
+            Self::Character(id) => id.into(),
+        }
+    }
+
     pub fn phase(self) -> Phase {
         if let Self::Frame(_) = self { Phase::Frames } else { Phase::Riders }
     }
@@ -28,6 +36,7 @@ pub fn make_mirror(world: &mut World, own: CharacterId) {
     state.characters.iter_mut().for_each(|(id, node)| node.own.remote = id != own);
     state.characters.iter_mut().for_each(|(_, node)| node.own.manual = false);
     state.is_shared = true;
+    state.set_mirror(true);
     state.crates.iter_mut().for_each(|(_, node)| node.remote = true);
     (state.pending_events, state.pending_writes, state.chase) = Default::default();
     for (id, node) in state.stage.frames.nodes.iter_mut() {
@@ -35,6 +44,11 @@ pub fn make_mirror(world: &mut World, own: CharacterId) {
         node.on_crush = OnCrush::Continue;
         state.bodies.set_remote(id, true);
     }
+}
+
+/// For the world of one who has been a client: what it adds is no longer kept apart.
+pub fn end_mirror(world: &mut World) {
+    world.state.set_mirror(false);
 }
 
 /// Leaves a character to another peer, or to its input.
@@ -100,8 +114,10 @@ pub fn publish_events(world: &mut World, events: impl IntoIterator<Item = Event>
 }
 
 /// Takes back those of the last tick's events that are `unwanted`.
-pub fn withdraw_events(world: &mut World, mut unwanted: impl FnMut(&Event) -> bool) {
-    world.events.retain(|event| !unwanted(event));
+pub fn withdraw_events(world: &mut World, mut unwanted: impl FnMut(&World, &Event) -> bool) {
+    let mut events = std::mem::take(&mut world.events);
+    events.retain(|event| !unwanted(world, event));
+    world.events = events;
 }
 
 /// Something that only one character can have.

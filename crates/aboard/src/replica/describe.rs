@@ -46,6 +46,7 @@ pub(super) enum Edit {
     },
     Field(FieldId, Box<Field>),
     Volume(VolumeId, Box<Volume>),
+    Seat(SeatId, Box<Seat>),
     Crate(CrateId, Box<Crate>),
     Character(CharacterId, Box<Tuning>),
     Status(CharacterId, Box<MoveStatus>),
@@ -63,7 +64,7 @@ pub(super) struct Tuning {
     pub moves: Vec<Arc<str>>,
 }
 
-/// A client's own game may have made a frame with the same id as a new one.
+/// A client's own game may have made a frame in the slot of a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Age {
     New,
@@ -209,7 +210,9 @@ impl Description {
             (Parts::Volume(id, new), Parts::Volume(_, old)) if new.placement.frame == old.placement.frame => {
                 (!new.is_same(old)).then(|| Edit::Volume(*id, new.clone()))
             }
-            (Parts::Seat(_, new), Parts::Seat(_, old)) if **new == old.clone().user_id(self.user_id) => None,
+            (Parts::Seat(id, new), Parts::Seat(_, old)) if new.placement.frame == old.placement.frame => {
+                (new != old).then(|| Edit::Seat(*id, new.clone()))
+            }
             (Parts::Crate(id, frame, new), Parts::Crate(_, old_frame, old)) if frame == old_frame => {
                 (new != old).then(|| Edit::Crate(*id, new.clone()))
             }

@@ -19,7 +19,7 @@ mod stale;
 
 pub use self::apply::{Playheads, apply, force_blocks, playhead_at, set_playhead};
 pub use self::control::{
-    Baseline, HostEdit, Taken, flown_by, hand_back, hand_over, make_mirror, pending_writes, publish_events,
+    Baseline, HostEdit, Taken, end_mirror, flown_by, hand_back, hand_over, make_mirror, pending_writes, publish_events,
     put_at_tick, set_tick, stand_still, step, taken_by, withdraw_events,
 };
 pub use self::correction::Correction;
@@ -33,4 +33,5 @@ pub use self::press::{Press, press_on_bodies};
 pub use self::riders::{
     Intent, RiderState, decay_smoothing, natural_up_of, rider, set_smoothing, set_ups, shift, take_back_input,
 };
+pub use crate::character::Aim;
 pub use crate::world::Phase;

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Thing;
 use super::pose_update::natural_up;
-use crate::character::{CharacterNode, Controls, Mode};
+use crate::character::{Aim, CharacterNode, Controls, Mode};
 use crate::kinematic::Rider;
-use crate::{Buttons, CharacterId, Error, FrameId, Input, Space, World};
+use crate::{Buttons, CharacterId, CharacterMut, Error, FrameId, Input, Space, World};
 
 /// A character or a crate, in its frame.
 #[derive(Clone, Copy, Debug)]
@@ -111,6 +111,8 @@ pub struct Intent {
     pub interact_pressed: bool,
     pub grab_wanted: bool,
     pub pressed: Buttons,
+    /// Where the game has turned it to.
+    pub aim: Option<Aim>,
 }
 
 impl Intent {
@@ -129,7 +131,15 @@ impl Intent {
             _ => (Space::Frame, controls.wish(place, 0.0, pose)),
         };
         let Controls { jump_pressed, interact_pressed, grab_wanted, pressed, .. } = *controls;
-        Some(Self { input: Input { space, direction, ..input }, jump_pressed, interact_pressed, grab_wanted, pressed })
+        let aim = controls.has_aimed.then_some(Aim { direction: place.heading, pitch: node.own.pitch[1] });
+        Some(Self {
+            input: Input { space, direction, ..input },
+            jump_pressed,
+            interact_pressed,
+            grab_wanted,
+            pressed,
+            aim,
+        })
     }
 
     /// # Errors
@@ -141,10 +151,13 @@ impl Intent {
     /// Makes it the character's input for the coming move.
     pub fn give(self, world: &mut World, id: CharacterId) {
         if let Some(node) = world.state.characters.get_mut(id) {
-            let Self { input, jump_pressed, interact_pressed, grab_wanted, pressed } = self;
+            let Self { input, jump_pressed, interact_pressed, grab_wanted, pressed, aim } = self;
             let input = input.checked().unwrap_or_default();
             node.own.controls =
                 Controls { input, jump_pressed, interact_pressed, grab_wanted, pressed, ..node.own.controls };
+            if let Some(aim) = aim.filter(|aim| aim.direction.is_finite() && aim.pitch.is_finite()) {
+                CharacterMut { world, id }.aim(aim);
+            }
         }
     }
 }

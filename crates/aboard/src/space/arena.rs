@@ -14,6 +14,10 @@ use crate::space::id::Id;
 
 /// The most things of one kind, at any one time, in a world that is serialised.
 const MAX_SAVED_SLOTS: usize = 1 << 18;
+/// Slots between the host's last and a client's own. Empty ones cost memory and time, and too few cost a client's things their place.
+const HEADROOM: u32 = 256;
+/// Set in the generation of a client's own things, so that a handle of the host's is not taken for one of them.
+const LOCAL_GENERATION: u32 = 1 << 31;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Slot<T> {
@@ -26,33 +30,67 @@ pub(crate) struct Arena<I, T> {
     slots: Vec<Slot<T>>,
     /// The lowest is reused first, so the next id follows from the slots alone.
     free: BTreeSet<u32>,
+    /// On a client. It belongs to the connection, so it is never saved.
+    locals: Option<Locals>,
+    /// Counts what has been taken out, so that a cache can tell whether anything has.
+    removals: u64,
     id: PhantomData<I>,
+}
+
+/// What a client's own game has added. It is kept out of the slots that the host will soon need.
+#[derive(Clone, Debug)]
+struct Locals {
+    first_index: u32,
+    indices: BTreeSet<u32>,
 }
 
 impl<I, T: Clone> Clone for Arena<I, T> {
     fn clone(&self) -> Self {
-        Self { slots: self.slots.clone(), free: self.free.clone(), id: PhantomData }
+        Self {
+            slots: self.slots.clone(),
+            free: self.free.clone(),
+            locals: self.locals.clone(),
+            removals: self.removals,
+            id: PhantomData,
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.slots.clone_from(&source.slots);
         self.free.clone_from(&source.free);
+        self.locals.clone_from(&source.locals);
+        self.removals = source.removals;
     }
 }
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: BTreeSet::new(), id: PhantomData }
+        Self { slots: Vec::new(), free: BTreeSet::new(), locals: None, removals: 0, id: PhantomData }
     }
 }
 
 impl<I: Id, T> Arena<I, T> {
     /// The id that the next insertion gets.
     pub fn next_id(&self) -> I {
-        match self.free.first() {
-            Some(&index) => I::new(index, self.slots[index as usize].generation),
-            None => I::new(self.slots.len() as u32, 0),
+        let (first, mark) = self.locals.as_ref().map_or((0, 0), |locals| (locals.first_index, LOCAL_GENERATION));
+        match self.free.range(first..).next() {
+            Some(&index) => I::new(index, self.slots[index as usize].generation | mark),
+            None => I::new(first.max(self.slots.len() as u32), mark),
         }
+    }
+
+    /// Says whether its ids are the host's to choose. If so, what is then inserted at the [next id](Self::next_id) is local.
+    pub fn set_mirror(&mut self, is_mirror: bool) {
+        let first_index = self.slots.len() as u32 + HEADROOM;
+        self.locals = is_mirror.then(|| Locals { first_index, indices: BTreeSet::new() });
+    }
+
+    pub fn is_mirror(&self) -> bool {
+        self.locals.is_some()
+    }
+
+    pub fn is_local(&self, id: I) -> bool {
+        self.locals.as_ref().is_some_and(|locals| locals.indices.contains(&id.index())) && self.get(id).is_some()
     }
 
     pub fn insert(&mut self, value: T) -> I {
@@ -63,6 +101,15 @@ impl<I: Id, T> Arena<I, T> {
 
     /// Replaces whatever the slot of `id` holds. The caller bounds the index.
     pub fn insert_at(&mut self, id: I, value: T) {
+        let is_local = self.is_mirror() && id == self.next_id();
+        if let Some(locals) = &mut self.locals {
+            if is_local {
+                locals.indices.insert(id.index());
+            } else {
+                locals.indices.remove(&id.index());
+                locals.first_index = locals.first_index.max(id.index() + 1 + HEADROOM);
+            }
+        }
         while self.slots.len() <= id.index() as usize {
             self.free.insert(self.slots.len() as u32);
             self.slots.push(Slot { generation: 0, value: None });
@@ -77,6 +124,7 @@ impl<I: Id, T> Arena<I, T> {
         let value = slot.value.take().ok_or_else(|| Error::stale(id))?;
         slot.generation = slot.generation.wrapping_add(1);
         self.free.insert(id.index());
+        self.removals += 1;
         Ok(value)
     }
 
@@ -109,6 +157,10 @@ impl<I: Id, T> Arena<I, T> {
 
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
+    }
+
+    pub fn removals(&self) -> u64 {
+        self.removals
     }
 
     pub fn is_empty(&self) -> bool {
@@ -178,7 +230,7 @@ impl<'de, I, T: Deserialize<'de>> Arena<I, T> {
         slots.try_reserve_exact(boxed.len()).map_err(de::Error::custom)?;
         slots.extend(boxed.into_iter().map(|it| Slot { generation: it.generation, value: it.value.map(|it| *it) }));
         let free = (0..).zip(&slots).filter(|(_, slot)| slot.value.is_none()).map(|(index, _)| index).collect();
-        Ok(Self { slots, free, id: PhantomData })
+        Ok(Self { slots, free, locals: None, removals: 0, id: PhantomData })
     }
 }
 

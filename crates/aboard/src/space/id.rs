@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 /// What an arena needs of a handle.
-pub(crate) trait Id: Copy + Into<Object> {
+pub(crate) trait Id: Copy + PartialEq + Into<Object> {
     fn new(index: u32, generation: u32) -> Self;
+    fn of(object: Object) -> Option<Self>;
     fn index(self) -> u32;
     fn generation(self) -> u32;
 }
@@ -34,6 +35,10 @@ macro_rules! ids {
             impl Id for $id {
                 fn new(index: u32, generation: u32) -> Self {
                     Self(index, generation)
+                }
+
+                fn of(object: Object) -> Option<Self> {
+                    if let Object::$variant(id) = object { Some(id) } else { None }
                 }
 
                 fn index(self) -> u32 {

@@ -9,6 +9,7 @@ pub mod event;
 pub mod frame;
 pub mod id;
 pub mod layers;
+pub mod mirrored;
 pub mod placement;
 pub mod query;
 pub mod scene;

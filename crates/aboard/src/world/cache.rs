@@ -17,6 +17,8 @@ pub(crate) struct Cache {
     pub bodies: BodyCache,
     pub chase: ChaseCache,
     pub touched_triggers: Vec<(VolumeId, Object, bool)>,
+    /// The count of removals when the data of removed things was last dropped.
+    pub removals_swept: Option<u64>,
 }
 
 impl World {

@@ -58,6 +58,11 @@ impl DataStore {
         self.0.iter().flat_map(|(name, values)| values.iter().map(move |(&object, bytes)| (object, name, bytes)))
     }
 
+    /// A thing's data of every name.
+    pub fn of(&self, object: Object) -> impl Iterator<Item = (&Arc<str>, &Arc<ByteBuf>)> {
+        self.0.iter().filter_map(move |(name, values)| Some((name, values.get(&object)?)))
+    }
+
     /// Where the two differ.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Object, Arc<str>)> + 'a {
         let differs = |&(object, name, _): &(Object, &Arc<str>, _)| self.get(object, name) != other.get(object, name);
@@ -140,6 +145,10 @@ impl World {
     }
 
     pub(super) fn forget_data_of_removed(&mut self) {
+        let removals = self.state.removals();
+        if std::mem::replace(&mut self.cache.removals_swept, Some(removals)) == Some(removals) {
+            return;
+        }
         let orphans = self.state.data.entries().filter(|it| self.user_id(it.0).is_err());
         for (object, name) in orphans.map(|(object, name, _)| (object, name.clone())).collect::<Vec<_>>() {
             Arc::make_mut(&mut self.state.data.0).entry(name).or_default().remove(&object);

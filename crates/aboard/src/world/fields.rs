@@ -86,12 +86,17 @@ impl<'a> FieldRef<'a> {
         self.node.region.pose
     }
 
+    /// Its own [scale](Field::scaled), without its frame's.
+    pub fn local_scale(self) -> DVec3 {
+        self.node.field.scale
+    }
+
     /// How it pulls.
     pub fn law(self) -> Law {
         self.node.field.law
     }
 
-    /// The shape that it is limited to, before its frame's scale.
+    /// The shape that it is limited to, before any scale.
     pub fn shape(self) -> Option<&'a Shape> {
         self.node.field.within.as_ref()
     }
@@ -172,5 +177,10 @@ impl FieldMut<'_> {
     /// Puts it at a pose in its frame, in metres before the frame's scale.
     pub fn set_local_pose(&mut self, pose: Pose) -> Result<(), Error> {
         self.world.edit_field(self.id, |field| field.placement.pose = pose)
+    }
+
+    /// Sets its own [scale](Field::scaled).
+    pub fn set_local_scale(&mut self, scale: impl IntoVector) -> Result<(), Error> {
+        self.world.edit_field(self.id, |field| field.scale = scale.into_vector())
     }
 }

@@ -12,6 +12,8 @@ mod debug;
 mod fields;
 mod frames;
 mod mover;
+mod parcel;
+mod regroup;
 mod removal;
 mod seats;
 mod snapshot;
@@ -36,7 +38,8 @@ pub use self::crates::{CrateMut, CrateRef};
 pub use self::data::GameData;
 pub use self::fields::{FieldMut, FieldRef};
 pub use self::frames::{FrameMut, FrameRef, Keep};
-pub use self::seats::SeatRef;
+pub use self::parcel::Parcel;
+pub use self::seats::{SeatMut, SeatRef};
 pub use self::snapshot::{Snapshot, UncheckedSnapshot};
 pub use self::solids::{SolidMut, SolidRef};
 pub(crate) use self::state::WorldState;
@@ -155,6 +158,21 @@ impl World {
             Object::Seat(id) => state.seats.find(id)?.placement.user_id,
             Object::Spawner(id) => state.chase.spawner(id)?.user_id(),
         })
+    }
+
+    /// Whether a client's own game has added a thing, so that no other peer has it.
+    pub fn is_local(&self, object: impl Into<Object>) -> bool {
+        let (state, stage) = (&self.state, &self.state.stage);
+        match object.into() {
+            Object::Frame(id) => stage.frames.nodes.is_local(id),
+            Object::Solid(id) => stage.solids.nodes.is_local(id),
+            Object::Character(id) => state.characters.is_local(id),
+            Object::Crate(id) => state.crates.is_local(id),
+            Object::Field(id) => stage.fields.is_local(id),
+            Object::Volume(id) => stage.volumes.is_local(id),
+            Object::Seat(id) => state.seats.is_local(id),
+            Object::Spawner(id) => state.characters.is_mirror() && state.chase.spawner(id).is_ok(),
+        }
     }
 
     /// Gives a thing another of the game's ids.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::kinematic::Rider;
-use crate::space::frame::{Drive, Frames};
-use crate::{Event, FrameId, Object, World};
+use crate::space::frame::{Drive, Frames, Span};
+use crate::{Event, FrameId, Object, Pose, World};
 
 impl World {
     /// Removes a frame and all that is fixed to it. Riders and bodies pass to the world with all that they carry.
@@ -107,7 +107,8 @@ impl World {
         self.shift_riders(frame, |base| base * (new / old - 1.0));
     }
 
-    /// Moves each character and crate that is in a frame, by what `shift` gives for the middle of its base.
+    /// Moves each character and crate that is in a frame by what `shift` gives for the middle of its base, and each body by what it
+    /// gives for its origin.
     pub(super) fn shift_riders(&mut self, frame: FrameId, shift: impl Fn(DVec3) -> DVec3) {
         let apply = |rider: &mut Rider, drop: f64| rider.shift(shift(rider.now.position - rider.now.up * drop));
         for (_, node) in self.state.characters.iter_mut().filter(|(_, node)| node.rider.frame == frame) {
@@ -120,6 +121,15 @@ impl World {
             let node = &mut self.state.crates[id];
             apply(&mut node.rider, node.size.y / 2.0);
             self.props().place_crate(id);
+        }
+        let stage = &mut self.state.stage;
+        for body in stage.frames[frame].children.clone() {
+            if stage.frames[body].drive == Drive::Body {
+                let Span { from, to } = stage.frames[body].relative_span;
+                let shifted = |pose: Pose| Pose { position: pose.position + shift(to.position), ..pose };
+                stage.frames.place(body, frame, Span { from: shifted(from), to: shifted(to) }, stage.tick_rate);
+                self.cache.index.follow(stage, body);
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
-//! Adding, reading and removing seats.
+//! Adding, reading, changing and removing seats.
 
+use super::characters::Call;
 use super::{CharacterMut, World};
+use crate::character::CharacterNode;
 use crate::space::frame::Frames;
 use crate::{CharacterId, Error, Event, FrameId, Pose, Seat, SeatId};
 
@@ -58,6 +60,7 @@ impl CharacterMut<'_> {
             props.events.push(Event::Seated { character: self.id, seat });
             self.world.teleport_own_frame(self.id);
         }
+        self.record(Call::Sit(seat));
         Ok(())
     }
 }
@@ -97,5 +100,63 @@ impl World {
     /// Every seat, in order of id.
     pub fn seats(&self) -> impl Iterator<Item = SeatRef<'_>> {
         self.state.seats.iter().map(|(id, seat)| SeatRef { frames: &self.state.stage.frames, id, seat })
+    }
+}
+
+/// A seat, for changing. From [`World::seat_mut`]. It keeps its handle and its sitter.
+///
+/// # Errors
+/// A value that is not finite or in range is [`Error::Invalid`], which names it.
+#[derive(Debug)]
+pub struct SeatMut<'a> {
+    world: &'a mut World,
+    id: SeatId,
+}
+
+impl World {
+    /// A seat, for changing.
+    ///
+    /// # Errors
+    /// [`Error::Stale`].
+    pub fn seat_mut(&mut self, id: SeatId) -> Result<SeatMut<'_>, Error> {
+        self.state.seats.find(id)?;
+        Ok(SeatMut { world: self, id })
+    }
+
+    /// Changes a seat that is known to exist. It stays on its frame.
+    pub(crate) fn edit_seat(&mut self, id: SeatId, change: impl FnOnce(&mut Seat)) -> Result<(), Error> {
+        let old = self.state.seats[id].clone();
+        let mut new = old.clone();
+        change(&mut new);
+        let new = Seat { occupant: old.occupant, ..new.on(old.placement.frame).checked()? };
+        if new == old {
+            return Ok(());
+        }
+        let [from, to] = [&old, &new].map(|seat| seat.pose(&self.state.stage.frames));
+        self.state.seats[id] = new;
+        self.state.stage.record_thing(id);
+        if let Some(sitter) = old.occupant.filter(|_| from != to) {
+            let CharacterNode { rider, .. } = &mut self.state.characters[sitter];
+            rider.carry_by(to * from.inverse());
+            self.teleport_own_frame(sitter);
+        }
+        Ok(())
+    }
+}
+
+impl SeatMut<'_> {
+    /// Puts it at a pose in its frame, in metres before the frame's scale. Its sitter goes along.
+    pub fn set_local_pose(&mut self, pose: Pose) -> Result<(), Error> {
+        self.world.edit_seat(self.id, |seat| seat.placement.pose = pose)
+    }
+
+    /// Sets its [reach](Seat::reach), in metres.
+    pub fn set_reach(&mut self, reach: f64) -> Result<(), Error> {
+        self.world.edit_seat(self.id, |seat| seat.reach = reach)
+    }
+
+    /// Sets whether its sitter [flies](Seat::flies) the ship.
+    pub fn set_flies(&mut self, flies: bool) -> Result<(), Error> {
+        self.world.edit_seat(self.id, |seat| seat.flies = flies)
     }
 }

@@ -1,4 +1,4 @@
-//! Adding, reading and removing spawners.
+//! Adding, reading, changing and removing spawners.
 
 use super::World;
 use crate::character::Extras;
@@ -22,6 +22,17 @@ impl World {
     /// [`Error::Stale`].
     pub fn remove_spawner(&mut self, id: SpawnerId) -> Result<(), Error> {
         self.state.chase.remove(id, &mut self.state.characters)?;
+        self.state.stage.record_thing(id);
+        Ok(())
+    }
+
+    /// Gives a spawner other settings. It keeps its chasers, and the time since its last birth.
+    ///
+    /// # Errors
+    /// As for [`add_spawner`](Self::add_spawner), and [`Error::Stale`] for the spawner.
+    pub fn set_spawner(&mut self, id: SpawnerId, spawner: Spawner) -> Result<(), Error> {
+        Extras::default().set_moves(spawner.moves(), &self.state.moves)?;
+        self.state.chase.replace(id, spawner, &self.state.stage, &self.state.characters)?;
         self.state.stage.record_thing(id);
         Ok(())
     }

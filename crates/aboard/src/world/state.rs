@@ -1,5 +1,7 @@
 //! All the state of a world: plain data, which is what a snapshot is.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::data::DataStore;
@@ -77,6 +79,7 @@ impl WorldState {
         if !std::mem::take(&mut self.is_shared) {
             return;
         }
+        self.set_mirror(false);
         for (_, node) in self.characters.iter_mut() {
             node.rider.smoothing = Default::default();
             if std::mem::take(&mut node.own.remote) {
@@ -92,6 +95,21 @@ impl WorldState {
         }
     }
 
+    /// Says whether a host chooses its ids, so that what is added here is local.
+    pub fn set_mirror(&mut self, is_mirror: bool) {
+        if !is_mirror && !self.characters.is_mirror() {
+            return;
+        }
+        let stage = &mut self.stage;
+        stage.frames.nodes.set_mirror(is_mirror);
+        Arc::make_mut(&mut stage.solids).nodes.set_mirror(is_mirror);
+        stage.fields.set_mirror(is_mirror);
+        stage.volumes.set_mirror(is_mirror);
+        self.characters.set_mirror(is_mirror);
+        self.crates.set_mirror(is_mirror);
+        self.seats.set_mirror(is_mirror);
+    }
+
     /// Every thing that has a handle, but the solids.
     pub fn things_but_solids(&self) -> impl Iterator<Item = Object> {
         let frames = self.stage.frames.nodes.ids().filter(|&id| id != FrameId::WORLD).map(Object::from);
@@ -102,6 +120,13 @@ impl WorldState {
             .chain(self.stage.volumes.ids().map(Object::from))
             .chain(self.seats.ids().map(Object::from))
             .chain(self.chase.ids().map(Object::from))
+    }
+
+    /// It rises whenever a thing is removed.
+    pub fn removals(&self) -> u64 {
+        let Stage { frames, solids, fields, volumes, .. } = &self.stage;
+        let of_stage = frames.nodes.removals() + solids.nodes.removals() + fields.removals() + volumes.removals();
+        of_stage + self.characters.removals() + self.crates.removals() + self.seats.removals() + self.chase.removals()
     }
 
     /// The enabled characters, then the crates.

@@ -1,8 +1,10 @@
 //! Adding, reading, changing and removing volumes.
 
+use glam::DVec3;
+
 use super::World;
 use crate::space::zone::VolumeNode;
-use crate::{Error, FrameId, Layers, Object, Pose, Role, Shape, Volume, VolumeId};
+use crate::{Error, FrameId, IntoVector, Layers, Object, Pose, Role, Shape, Volume, VolumeId};
 
 /// A volume, for reading and drawing. From [`World::volume`].
 #[derive(Clone, Copy)]
@@ -81,12 +83,17 @@ impl<'a> VolumeRef<'a> {
         self.node.region.pose
     }
 
+    /// Its own [scale](Volume::scaled), without its frame's.
+    pub fn local_scale(self) -> DVec3 {
+        self.node.volume.scale
+    }
+
     /// What it does.
     pub fn role(self) -> Role {
         self.node.volume.role
     }
 
-    /// Its shape, before its frame's scale.
+    /// Its shape, before any scale.
     pub fn shape(self) -> &'a Shape {
         &self.node.volume.shape
     }
@@ -164,5 +171,10 @@ impl VolumeMut<'_> {
     /// Puts it at a pose in its frame, in metres before the frame's scale.
     pub fn set_local_pose(&mut self, pose: Pose) -> Result<(), Error> {
         self.world.edit_volume(self.id, |volume| volume.placement.pose = pose)
+    }
+
+    /// Sets its own [scale](Volume::scaled).
+    pub fn set_local_scale(&mut self, scale: impl IntoVector) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.scale = scale.into_vector())
     }
 }

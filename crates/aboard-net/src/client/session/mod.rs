@@ -64,7 +64,7 @@ impl Session {
         if snapshot.tick() > MAX_TICK {
             return Err(Fault::malformed("the world's tick is out of range"));
         }
-        world.restore(&snapshot);
+        *world = snapshot.into();
         replica::make_mirror(world, character);
         let ticks = Ticks::of(world, settings.timeout);
         let mut connection = Connection::new(channel, world.tick(), ticks.second);
@@ -168,7 +168,7 @@ impl Session {
         placed?;
         self.prediction.iter_mut().for_each(|prediction| prediction.remember(world));
         // The host tells of the rest, even of a crate that this client predicts.
-        replica::withdraw_events(world, |event| !is_local(event) && !self.own().includes(mover(event)));
+        replica::withdraw_events(world, |world, event| !is_local(world, event) && !self.own().includes(mover(event)));
         for (tick, state) in deferred.corrections {
             self.correct(world, tick, state)?;
             events.push(ClientEvent::Corrected);
@@ -254,7 +254,7 @@ impl Session {
         if let Some(status) = self.move_status.update(world, MoveStatus::of(world, own).unwrap_or_default()) {
             self.tell(&Up::Moves(status.into()));
         }
-        world.events().iter().filter(|event| !is_local(event)).for_each(|event| self.tell(&Up::Event(*event)));
+        world.events().iter().filter(|event| !is_local(world, event)).for_each(|event| self.tell(&Up::Event(*event)));
         Press::of(world, own).into_iter().for_each(|press| self.tell(&Up::Press(press.into())));
         let own = self.own();
         let taken = own.controlled.filter(|_| own.controlled != simulated.controlled);

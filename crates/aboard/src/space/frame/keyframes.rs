@@ -5,6 +5,7 @@ use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::space::check;
+use crate::space::mirrored::mirrored_enum;
 use crate::{Error, Rotator};
 
 const MAX_KEYS: usize = 1 << 20;
@@ -14,18 +15,21 @@ const SAME_POSE: (f64, f64) = (1e-3, 0.01);
 /// Metres on the level below which a stretch of a path is vertical.
 const LEAST_RUN: f64 = 1e-6;
 
-/// What a path or an animation does when it runs out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Ends {
-    /// Goes back the way it came, and so on for ever.
-    #[default]
-    Reverse,
-    /// Starts again. A path first travels from its last point to its first. Keyframes that do not end where they
-    /// began teleport the frame back.
-    Loop,
-    /// Stays at the end.
-    Stop,
+mirrored_enum! {
+    with_ends:
+    /// What a path or an animation does when it runs out.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Ends {
+        /// Goes back the way it came, and so on for ever.
+        #[default]
+        Reverse,
+        /// Starts again. A path first travels from its last point to its first. Keyframes that do not end where they
+        /// began teleport the frame back.
+        Loop,
+        /// Stays at the end.
+        Stop,
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +56,12 @@ impl Path {
             (travelled, Pose::at(position))
         });
         Self { points: Keyframes { keys: keys.collect(), ends }, speed }
+    }
+
+    /// Without the point that closes a loop.
+    pub fn given_points(&self) -> Vec<DVec3> {
+        let count = self.points.keys.len().saturating_sub(usize::from(self.points.ends == Ends::Loop));
+        self.points.keys[..count].iter().map(|key| key.1.position).collect()
     }
 
     pub fn check(&self) -> Result<(), Error> {

@@ -13,7 +13,7 @@ mod tree;
 
 pub use self::definition::{Absolute, Frame};
 pub use self::keyframes::Ends;
-pub use self::motion::Motion;
+pub use self::motion::{Motion, MotionParts, Sway};
 pub(crate) use self::node::{Drive, DynamicState, FrameNode, Moment, Span, Trajectory, Twist};
 pub(crate) use self::script::{MAX_PLAY_SPEED, Script};
 pub use self::script::{OnCrush, Playhead};

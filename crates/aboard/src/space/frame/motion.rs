@@ -33,11 +33,37 @@ pub struct Motion {
     wheelbase: Option<f64>,
 }
 
+/// The arguments of [`Motion::sway`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Sway {
-    shift: DVec3,
-    turn: DVec3,
-    period: f64,
+#[non_exhaustive]
+pub struct Sway {
+    /// Metres each way.
+    pub shift: DVec3,
+    /// Degrees each way.
+    pub turn: DVec3,
+    /// Seconds.
+    pub period: f64,
+}
+
+/// What a [`Motion`] was given, by the names of its builders. From [`Motion::parts`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the arguments of `Motion`'s builders")]
+pub struct MotionParts<'a> {
+    pub spin: DVec3,
+    pub local_spin: DVec3,
+    pub velocity: DVec3,
+    pub path: Option<(Vec<DVec3>, f64, Ends)>,
+    pub along_path: Option<f64>,
+    pub sway: Option<Sway>,
+    pub keyframes: Option<(&'a [(f64, Pose)], Ends)>,
+}
+
+/// How the path and keyframes of one motion compare with another's.
+pub(super) enum Route {
+    Same,
+    AtAnotherSpeed { old: f64, new: f64 },
+    Other,
 }
 
 /// What a motion does to a frame's base pose at one time.
@@ -108,6 +134,19 @@ impl Motion {
         self
     }
 
+    /// What it was given, for showing and editing it.
+    pub fn parts(&self) -> MotionParts<'_> {
+        MotionParts {
+            spin: self.spin,
+            local_spin: self.local_spin,
+            velocity: self.velocity,
+            path: self.path.as_ref().map(|path| (path.given_points(), path.speed, path.points.ends)),
+            along_path: self.wheelbase,
+            sway: self.sway,
+            keyframes: self.keyframes.as_ref().map(|keyframes| (&keyframes.keys[..], keyframes.ends)),
+        }
+    }
+
     /// Seconds until it comes to rest for good, if it does: when it has only parts with [`Ends::Stop`].
     pub fn duration(&self) -> Option<f64> {
         let endless = self.sway.is_some() || [self.spin, self.local_spin, self.velocity] != [DVec3::ZERO; 3];
@@ -140,15 +179,15 @@ impl Motion {
         self.keyframes.as_ref().map_or(Ok(()), |keys| keys.check("keyframes"))
     }
 
-    /// The time at which it is as far along as `old` is at `time`, if both have the same route.
-    pub(crate) fn time_matching(&self, old: &Self, time: f64) -> Option<f64> {
+    /// How a playhead passes from `old` to this motion.
+    pub(super) fn route_from(&self, old: &Self) -> Route {
         match (&self.path, &old.path) {
-            _ if self.keyframes != old.keyframes => None,
-            (new, old) if new == old => Some(time),
-            (Some(new), Some(old)) if new.points == old.points && new.speed > 0.0 && self.keyframes.is_none() => {
-                Some(time * old.speed / new.speed).filter(|time| time.abs() <= check::MAX_SECONDS)
+            _ if self.keyframes != old.keyframes => Route::Other,
+            (new, old) if new == old => Route::Same,
+            (Some(new), Some(old)) if new.points == old.points && self.keyframes.is_none() => {
+                Route::AtAnotherSpeed { old: old.speed, new: new.speed }
             }
-            _ => None,
+            _ => Route::Other,
         }
     }
 

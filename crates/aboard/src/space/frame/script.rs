@@ -1,25 +1,31 @@
 //! A motion being played.
 
 use aboard_math::Pose;
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Motion;
+use super::motion::Route;
 use crate::Error;
 use crate::space::check;
+use crate::space::mirrored::mirrored_enum;
 
 pub(crate) const MAX_PLAY_SPEED: f64 = 1e3;
 
-/// What a frame does when it would crush a character or a crate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum OnCrush {
-    /// Goes on, and [`Event::Crushed`](crate::Event::Crushed) tells the game.
-    #[default]
-    Continue,
-    /// Waits, and goes on when the way is clear.
-    Stop,
-    /// Plays its motion the other way. A frame that the game moves only waits.
-    Reverse,
+mirrored_enum! {
+    with_on_crush:
+    /// What a frame does when it would crush a character or a crate.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum OnCrush {
+        /// Goes on, and [`Event::Crushed`](crate::Event::Crushed) tells the game.
+        #[default]
+        Continue,
+        /// Waits, and goes on when the way is clear.
+        Stop,
+        /// Plays its motion the other way. A frame that the game moves only waits.
+        Reverse,
+    }
 }
 
 /// Where a frame is in its [`Motion`], and how that changes.
@@ -44,12 +50,47 @@ pub(crate) struct Script {
     /// The playhead as it was at `tick`. Later times are computed from it, so nothing changes while it plays.
     pub mark: Playhead,
     pub tick: u64,
+    #[serde(default)]
+    pub halt: Option<Halt>,
+}
+
+/// Metres along a path whose speed is too low for any time to stand for them: where it was, and where it was to stop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Halt {
+    travelled: f64,
+    until: Option<f64>,
 }
 
 impl Script {
     pub fn new(motion: Motion, base: Pose, tick: u64) -> Self {
         let mark = Playhead { time: 0.0, speed: 1.0, playing: true, until: None };
-        Self { motion, base, mark, tick }
+        Self { motion, base, mark, tick, halt: None }
+    }
+
+    /// On the same route it stays as far along. The caller rebases it.
+    pub fn set_motion(&mut self, motion: Motion, tick: u64, tick_rate: f64) {
+        let head = *self.mark_at(tick, tick_rate);
+        let restarted = Playhead { time: 0.0, until: None, ..head };
+        match motion.route_from(&self.motion) {
+            Route::Same => {}
+            Route::AtAnotherSpeed { old, new } => {
+                let before = self.halt.take().unwrap_or_default();
+                let travelled = before.travelled + head.time * old;
+                let until = head.until.map(|until| before.travelled + until * old).or(before.until);
+                let is_in_range = |metres: f64| (metres / new).abs() <= check::MAX_SECONDS;
+                if is_in_range(travelled) && until.is_none_or(is_in_range) {
+                    self.mark = Playhead { time: travelled / new, until: until.map(|until| until / new), ..head };
+                } else {
+                    self.mark = restarted;
+                    self.halt = Some(Halt { travelled, until });
+                }
+            }
+            Route::Other => {
+                self.mark = Playhead { speed: head.speed.abs(), ..restarted };
+                self.halt = None;
+            }
+        }
+        self.motion = motion;
     }
 
     pub fn playhead(&self, tick: u64, tick_rate: f64) -> Playhead {
@@ -103,6 +144,8 @@ impl Script {
         self.motion.check()?;
         check::stored_poses("base", &[self.base])?;
         check::range("speed", self.mark.speed, -MAX_PLAY_SPEED, MAX_PLAY_SPEED)?;
+        let Halt { travelled, until } = self.halt.unwrap_or_default();
+        check::stored("halt", &[DVec3::new(travelled, until.unwrap_or(0.0), 0.0)])?;
         let times = [self.mark.time, self.mark.until.unwrap_or(0.0)];
         times.into_iter().try_for_each(|time| check::range("time", time, -1e15, 1e15).map(drop))
     }

@@ -14,9 +14,13 @@ use super::scene::Scene;
 use super::tolerances::RAY_RADIUS;
 use crate::space::collision::{Body, Primitive};
 use crate::space::frame::{Moment, Transform};
+use crate::space::zone::Location;
 use crate::{CharacterId, Error, FrameId, Layers, Object, Shape};
 
 const MAX_DISTANCE: f64 = 1e7;
+/// Metres above and below the feet between which [`Query::carrier_at`] looks for ground.
+const KNEE: f64 = 0.5;
+const GROUND_REACH: f64 = 2.0;
 
 /// A question about what is where, with its filter. From [`World::query`](crate::World::query). All arguments are in the world.
 ///
@@ -96,6 +100,21 @@ impl<'a> Query<'a> {
     /// Leaves out characters, what hangs from them, and crates.
     pub fn solids_only(self) -> Self {
         Self { solids_only: true, meets_attachments: false, ..self }
+    }
+
+    /// The frame that would carry a character whose feet were put at `feet`: that of the ground within two metres below, or else of the
+    /// interior around it. None where there is neither.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the pose is not finite or in range.
+    pub fn carrier_at(&self, feet: Pose) -> Result<Option<FrameId>, Error> {
+        let feet = check::pose(feet)?;
+        let knee = feet.point(DVec3::Y * KNEE);
+        let grounds = Self { characters: None, meets_attachments: false, ..self.clone() };
+        let ground = grounds.ray(knee, feet.vector(DVec3::NEG_Y), KNEE + GROUND_REACH)?.map(|hit| hit.frame);
+        let location = Location { frame: FrameId::WORLD, point: knee, moment: self.moment, layers: Layers::ALL };
+        let interior = || self.scene.interior_at(&location, |_| true).and_then(|id| self.scene.stage.volumes.get(id));
+        Ok(ground.or_else(|| Some(interior()?.volume.placement.frame)))
     }
 
     pub(crate) fn without_attachments(self) -> Self {

@@ -9,7 +9,7 @@ mod summary;
 
 pub(crate) use self::changes::Change;
 pub(crate) use self::index::{Index, Zone};
-pub(crate) use self::readers::{Before, Readers};
+pub(crate) use self::readers::{Before, Readers, Undoable};
 pub use self::readers::{BlockChange, ChangeReader, Changes};
 pub(crate) use self::stage::{Stage, check_tick_rate};
 pub(crate) use self::summary::{FrameSummary, SURROUNDINGS};

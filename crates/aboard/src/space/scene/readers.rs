@@ -1,12 +1,13 @@
 //! Hands the record of changes to whoever keeps a copy of the world: an engine's scene, or a network's peers.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use aboard_voxel::{Block, Grid};
 use glam::IVec3;
 
-use crate::{Object, SolidId};
+use crate::{CharacterId, Object, SolidId};
 
 /// What has changed in a world since a [`ChangeReader`] last asked. From [`World::changes`](crate::World::changes).
 ///
@@ -18,6 +19,21 @@ pub struct Changes {
     pub(crate) things: BTreeSet<Object>,
     pub(crate) blocks: Vec<BlockChange>,
     pub(crate) data: BTreeSet<(Object, Arc<str>)>,
+    pub(crate) calls: Vec<(CharacterId, Undoable)>,
+}
+
+/// A call on a character that a teleport would undo. Its type belongs to a higher layer.
+#[derive(Clone, Debug)]
+pub(crate) struct Undoable(Arc<dyn Any + Send + Sync>);
+
+impl Undoable {
+    pub fn new(call: impl Any + Send + Sync) -> Self {
+        Self(Arc::new(call))
+    }
+
+    pub fn get<T: Any>(&self) -> Option<&T> {
+        self.0.downcast_ref()
+    }
 }
 
 /// A box of a grid's cells that were all set to one block.
@@ -53,6 +69,16 @@ impl BlockChange {
 }
 
 impl Changes {
+    /// Adds what a later reading gave.
+    pub fn append(&mut self, later: Self) {
+        self.is_new_world |= later.is_new_world;
+        self.was_restored |= later.was_restored;
+        self.things.extend(later.things);
+        self.blocks.extend(later.blocks);
+        self.data.extend(later.data);
+        self.calls.extend(later.calls);
+    }
+
     /// Whether the reader had not asked this world before. All the world's things are then listed.
     pub fn is_new_world(&self) -> bool {
         self.is_new_world

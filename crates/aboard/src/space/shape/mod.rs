@@ -136,6 +136,11 @@ impl Shape {
         }
     }
 
+    /// False for a mesh or a height field, which is only a surface.
+    pub fn is_convex(&self) -> bool {
+        !matches!(self.0, Kind::Mesh(_))
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         match self.0 {
             Kind::Cuboid { size } => {

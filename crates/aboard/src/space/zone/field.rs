@@ -28,6 +28,8 @@ pub struct Field {
     pub(crate) within: Option<Shape>,
     pub(crate) priority: i32,
     pub(crate) on_touch: bool,
+    #[serde(default = "super::region::unscaled")]
+    pub(crate) scale: DVec3,
 }
 
 /// How a [`Field`] pulls.
@@ -63,10 +65,17 @@ impl Field {
     }
 
     fn of(law: Law) -> Self {
-        Self { law, placement: Placement::default(), within: None, priority: 0, on_touch: false }
+        Self { law, placement: Placement::default(), within: None, priority: 0, on_touch: false, scale: DVec3::ONE }
     }
 
     placement_methods!();
+
+    /// The scale of its shape along its own axes, as for a [`Solid`](crate::Solid::scaled).
+    #[must_use]
+    pub fn scaled(mut self, scale: impl IntoVector) -> Self {
+        self.scale = scale.into_vector();
+        self
+    }
 
     /// Limits it to a shape about its position; a mesh stands for its hull. Without one it reaches everywhere.
     #[must_use]
@@ -90,12 +99,13 @@ impl Field {
         self
     }
 
-    pub(crate) fn is_same(&self, Self { law, placement, within, priority, on_touch }: &Self) -> bool {
+    pub(crate) fn is_same(&self, Self { law, placement, within, priority, on_touch, scale }: &Self) -> bool {
         let is_same_shape = match (&self.within, within) {
             (Some(a), Some(b)) => a.is_same(b),
             (a, b) => a.is_none() && b.is_none(),
         };
         is_same_shape
+            && self.scale == *scale
             && (self.law, self.placement, self.priority, self.on_touch) == (*law, *placement, *priority, *on_touch)
     }
 
@@ -108,6 +118,7 @@ impl Field {
                 strength(value).and(check::size("radius", radius).map(drop))?
             }
         }
+        check::scale(self.scale)?;
         self.placement = self.placement.checked()?;
         self.within = self.within.as_ref().map(Shape::filled).transpose()?;
         Ok(self)
@@ -119,15 +130,15 @@ pub(crate) struct FieldNode {
     pub field: Field,
     #[serde(skip)]
     pub region: Region,
-    /// Of the frame's scale, since a mirrored frame mirrors a direction.
+    /// Of its scale, since a mirror mirrors a direction.
     #[serde(skip)]
     signs: DVec3,
 }
 
 impl FieldNode {
     pub fn new(field: Field, frame_scale: DVec3) -> Self {
-        let region = Region::bake(field.within.as_ref(), &field.placement, frame_scale);
-        Self { field, region, signs: frame_scale.signum() }
+        let region = Region::bake(field.within.as_ref(), &field.placement, frame_scale, field.scale);
+        Self { signs: (frame_scale * field.scale).signum(), field, region }
     }
 
     /// Whether its direction changes from place to place.

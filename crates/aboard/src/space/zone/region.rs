@@ -8,6 +8,11 @@ use crate::space::collision::{Aabb, Body, Primitive};
 use crate::space::placement::Placement;
 use crate::space::tolerances::EPSILON;
 
+/// What a field or a volume that was saved without a scale has.
+pub(super) fn unscaled() -> DVec3 {
+    DVec3::ONE
+}
+
 /// In its frame's rigid coordinates. It is derived from a definition, and so never stored.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Region {
@@ -19,8 +24,8 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    pub fn bake(shape: Option<&Shape>, placement: &Placement, frame_scale: DVec3) -> Self {
-        let transform = placement.baked(frame_scale, DVec3::ONE);
+    pub fn bake(shape: Option<&Shape>, placement: &Placement, frame_scale: DVec3, own_scale: DVec3) -> Self {
+        let transform = placement.baked(frame_scale, own_scale);
         let unturned = shape.and_then(|shape| shape.convex(crate::space::frame::Transform::scaling(transform.scale)));
         let own_bounds = unturned.as_ref().map(Primitive::bounds);
         Self { pose: transform.pose, shape: unturned.map(|shape| shape.placed(&transform.pose)), own_bounds }

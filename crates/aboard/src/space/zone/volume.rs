@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use aboard_math::IntoVector;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +10,7 @@ use super::region::Region;
 use crate::space::check;
 use crate::space::collision::HalfSpace;
 use crate::space::frame::Frames;
+use crate::space::mirrored::mirrored_enum;
 use crate::space::placement::{Placement, placement_methods};
 use crate::{Error, Layers, Shape};
 
@@ -29,17 +31,22 @@ pub struct Volume {
     pub(crate) placement: Placement,
     pub(crate) mask: Layers,
     pub(crate) felt: f64,
+    #[serde(default = "super::region::unscaled")]
+    pub(crate) scale: DVec3,
 }
 
-/// What a [`Volume`] does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the variants are `Volume`'s constructors")]
-pub enum Role {
-    Trigger,
-    Interior,
-    Water,
-    Ladder,
+mirrored_enum! {
+    with_roles:
+    /// What a [`Volume`] does.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    #[allow(missing_docs, reason = "the variants are `Volume`'s constructors")]
+    pub enum Role {
+        Trigger,
+        Interior,
+        Water,
+        Ladder,
+    }
 }
 
 impl Volume {
@@ -67,10 +74,17 @@ impl Volume {
     }
 
     fn of(role: Role, shape: Shape) -> Self {
-        Self { role, shape, placement: Placement::default(), mask: Layers::ALL, felt: 0.0 }
+        Self { role, shape, placement: Placement::default(), mask: Layers::ALL, felt: 0.0, scale: DVec3::ONE }
     }
 
     placement_methods!();
+
+    /// The scale of its shape along its own axes, as for a [`Solid`](crate::Solid::scaled).
+    #[must_use]
+    pub fn scaled(mut self, scale: impl IntoVector) -> Self {
+        self.scale = scale.into_vector();
+        self
+    }
 
     /// The layers of those that it acts on; all by default.
     #[must_use]
@@ -91,12 +105,14 @@ impl Volume {
         if self.role == Role::Trigger { Ok(()) } else { frames.check_rideable(self.placement.frame) }
     }
 
-    pub(crate) fn is_same(&self, Self { role, shape, placement, mask, felt }: &Self) -> bool {
+    pub(crate) fn is_same(&self, Self { role, shape, placement, mask, felt, scale }: &Self) -> bool {
         self.shape.is_same(shape)
-            && (self.role, self.placement, self.mask, self.felt) == (*role, *placement, *mask, *felt)
+            && (self.role, self.placement, self.mask, self.felt, self.scale)
+                == (*role, *placement, *mask, *felt, *scale)
     }
 
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
+        check::scale(self.scale)?;
         check::range("felt_acceleration", self.felt, 0.0, 1.0)?;
         if self.felt != 0.0 && self.role != Role::Interior {
             return Err(Error::invalid("felt_acceleration", self.felt, "left at 0 for a volume that is no interior"));
@@ -118,6 +134,10 @@ pub(crate) struct VolumeNode {
 
 impl VolumeNode {
     pub fn new(volume: Volume, frame_scale: DVec3) -> Self {
-        Self { region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale), hull: None, volume }
+        Self {
+            region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale, volume.scale),
+            hull: None,
+            volume,
+        }
     }
 }

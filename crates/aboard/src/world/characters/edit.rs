@@ -1,15 +1,19 @@
 //! Changing a character in play.
 
-use aboard_math::{IntoVector, Pose};
+use aboard_math::{IntoRotation, IntoVector, Pose};
 use glam::DVec3;
 
-use crate::character::{CharacterNode, Mode};
+use super::calls::Call;
+use crate::character::{Aim, CharacterNode, Mode};
 use crate::kinematic::{CharacterFilter, Footing, Ride, along_slope, level};
 use crate::space::check;
 use crate::space::frame::Moment;
 use crate::space::placement::Placement;
-use crate::space::tolerances::{EPSILON, NEGLIGIBLE};
+use crate::space::tolerances::NEGLIGIBLE;
 use crate::{CharacterId, CharacterSettings, CustomState, Error, FrameId, Parameter, ParameterWrite, World};
+
+/// The cosine of a tilt that is only the rounding of single precision.
+const SAME_UP: f64 = 1.0 - 1e-10;
 
 /// A character, for changing. From [`World::character_mut`].
 ///
@@ -105,6 +109,7 @@ impl CharacterMut<'_> {
         let mass = self.node().own.settings.mass;
         let change = check::vector("impulse", impulse.into_vector(), check::MAX_SPEED * mass)? / mass;
         self.change_velocity(change);
+        self.record(Call::Impulse(change * mass));
         Ok(())
     }
 
@@ -116,6 +121,7 @@ impl CharacterMut<'_> {
         rider.velocity = DVec3::ZERO;
         own.controls.velocity_set = own.remote;
         self.change_velocity(velocity);
+        self.record(Call::Velocity(velocity));
         Ok(())
     }
 
@@ -123,18 +129,54 @@ impl CharacterMut<'_> {
     /// not stop. Straight up or down, it keeps its heading.
     pub fn look_along(&mut self, direction: impl IntoVector) -> Result<(), Error> {
         let direction = check::direction("direction", direction.into_vector())?;
-        let frame = self.node().rider.frame;
-        let direction = self.world.state.stage.frames[frame].pose.inverse_vector(direction);
+        let direction = self.frame_pose().inverse_vector(direction);
+        let up = self.node().rider.now.up;
+        let pitch = libm::atan2(direction.dot(up), level(direction, up).length()).to_degrees();
+        self.aim(Aim { direction, pitch });
+        Ok(())
+    }
+
+    /// Turns its body and its eyes at once about its up, to the heading of a rotation in the world. Its eyes keep their pitch,
+    /// and it does not stop. Where there is no gravity it takes the rotation's up as well.
+    pub fn face(&mut self, rotation: impl IntoRotation) -> Result<(), Error> {
+        let rotation = check::rotation("rotation", rotation.into_rotation())?;
+        let rotation = self.frame_pose().rotation.conjugate() * rotation;
         let CharacterNode { rider, own } = self.node();
-        let (flat, limit) = (level(direction, rider.now.up), own.settings.pitch_limit);
-        own.pitch = [libm::atan2(direction.dot(rider.now.up), flat.length()).to_degrees().clamp(-limit, limit); 2];
-        if flat.length() > EPSILON {
-            for place in [&mut rider.before, &mut rider.now] {
-                (place.heading, place.gaze) = (flat.normalize(), flat.normalize());
-            }
+        let up = rotation * DVec3::Y;
+        if own.mode == Mode::Float && up.dot(rider.now.up) < SAME_UP {
+            rider.before.up = up;
+            rider.now.up = up;
+            rider.placed = true;
+        }
+        let pitch = own.pitch[1];
+        self.aim(Aim { direction: rotation * DVec3::NEG_Z, pitch });
+        Ok(())
+    }
+
+    pub(crate) fn aim(&mut self, aim: Aim) {
+        let CharacterNode { rider, own } = self.node();
+        let limit = own.settings.pitch_limit;
+        own.pitch = [aim.pitch.clamp(-limit, limit); 2];
+        own.controls.has_aimed = true;
+        rider.face(aim.direction);
+        self.world.teleport_own_frame(self.id);
+    }
+
+    /// Moves it at once by some metres in the world's axes. Unlike a [teleport](Self::teleport), it keeps its frame, its velocity and
+    /// its state. If it then overlaps anything, it finds the nearest room. One who sits stays in its seat.
+    pub fn nudge(&mut self, offset: impl IntoVector) -> Result<(), Error> {
+        let offset = check::vector("offset", offset.into_vector(), check::MAX_SIZE)?;
+        let offset = self.frame_pose().inverse_vector(offset);
+        if !matches!(self.node().own.mode, Mode::Pilot(_)) {
+            self.node().rider.nudge(offset);
             self.world.teleport_own_frame(self.id);
         }
         Ok(())
+    }
+
+    /// Lets go of the presses, the looking and the root motion that no tick has used yet: for a pause.
+    pub fn drop_presses(&mut self) {
+        self.node().own.controls.drop_presses();
     }
 
     /// Adds a force for the next tick, in newtons and the world's axes. On the ground it leans into a steady force,
@@ -159,6 +201,7 @@ impl CharacterMut<'_> {
     /// Puts it in a state of the game's own, which ends a grip or a seat.
     pub fn enter(&mut self, state: CustomState) -> Result<(), Error> {
         state.check()?;
+        self.record(Call::Enter(state.clone()));
         self.world.props_between_ticks().interrupt(self.id);
         let node = self.node();
         (node.own.mode, node.rider.resting) = (Mode::Custom(Box::new(state)), false);
@@ -172,6 +215,11 @@ impl CharacterMut<'_> {
 
     pub(crate) fn node(&mut self) -> &mut CharacterNode {
         &mut self.world.state.characters[self.id]
+    }
+
+    fn frame_pose(&self) -> Pose {
+        let state = &self.world.state;
+        state.stage.frames[state.characters[self.id].rider.frame].pose
     }
 
     fn change_velocity(&mut self, change: DVec3) {

@@ -1,10 +1,12 @@
 //! Adding, reading, changing and removing characters.
 
+mod calls;
 mod edit;
 mod moves;
 mod rollback;
 mod view;
 
+pub(crate) use self::calls::Call;
 pub use self::edit::CharacterMut;
 pub use self::rollback::CharacterSnapshot;
 pub use self::view::CharacterRef;

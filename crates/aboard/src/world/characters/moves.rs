@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Call;
 use crate::character::{CharacterNode, Mode, decode_state, encode_state};
 use crate::{CharacterMut, CharacterRef, Effect, Error, FrameId, Move, MoveError, Moves, World};
 
@@ -102,6 +103,7 @@ impl CharacterMut<'_> {
     pub fn begin_move(&mut self, name: &str) -> Result<(), Error> {
         let place = self.place_of_move(name)?;
         self.leave();
+        self.record(Call::BeginMove(name.into()));
         self.node().own.edit_extras(|extras| {
             extras.active = Some(place);
             extras.is_beginning = true;
@@ -114,11 +116,12 @@ impl CharacterMut<'_> {
     pub fn add_effect(&mut self, effect: Effect) -> Result<(), Error> {
         let state = &mut self.world.state;
         let CharacterNode { rider, own } = &mut state.characters[self.id];
-        let effect = effect.begin(rider, own.pitch[1], &state.stage.frames[rider.frame].pose)?;
-        if !own.enabled || matches!(own.mode, Mode::Pilot(_)) {
-            return Ok(());
+        let begun = effect.clone().begin(rider, own.pitch[1], &state.stage.frames[rider.frame].pose)?;
+        if own.enabled && !matches!(own.mode, Mode::Pilot(_)) {
+            own.edit_extras(|extras| extras.add_effect(begun))?;
         }
-        own.edit_extras(|extras| extras.add_effect(effect))
+        self.record(Call::Effect(effect));
+        Ok(())
     }
 
     /// The frame that it is, which is made when it is first asked for. Solids, triggers, fields and frames can be put on it:

@@ -24,6 +24,7 @@ impl CharacterRef<'_> {
         node.own.manual = false;
         node.own.remote = false;
         node.own.controls.velocity_set = false;
+        node.own.controls.has_aimed = false;
         node.rider.resting = false;
         // It lasts only within a tick, and is not serialised.
         held.iter_mut().chain([&mut node.rider]).for_each(|rider| rider.arrival = DVec3::ZERO);

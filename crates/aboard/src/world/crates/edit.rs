@@ -3,10 +3,12 @@
 use glam::DVec3;
 
 use crate::character::Mode;
+use crate::kinematic::Rider;
 use crate::props::CrateNode;
+use crate::space::check;
 use crate::space::collision::Substance;
-use crate::space::frame::{Moment, Span};
-use crate::{Crate, CrateId, Error, FrameId, IntoVector, Layers, Pose, Shape, World};
+use crate::space::frame::Moment;
+use crate::{Crate, CrateId, Error, FrameId, IntoRotation, IntoVector, Layers, Pose, Shape, World};
 
 /// A crate, for changing. From [`World::crate_mut`].
 ///
@@ -66,15 +68,6 @@ impl World {
         rider.shift(rider.now.up * growth.y);
         self.props().place_crate(id);
         self.shift_riders(frame, |_| DVec3::Y * growth.y);
-        for body in self.state.stage.frames[frame].children.clone() {
-            let stage = &mut self.state.stage;
-            if stage.frames[body].is_dynamic() {
-                let raised = |pose: Pose| Pose { position: pose.position + DVec3::Y * growth.y, ..pose };
-                let Span { from, to } = stage.frames[body].relative_span;
-                stage.frames.place(body, frame, Span { from: raised(from), to: raised(to) }, stage.tick_rate);
-                self.cache.index.follow(stage, body);
-            }
-        }
         let Some(node) = holder.map(|holder| &mut self.state.characters[holder]) else { return };
         if let Mode::Grab(grip) = &mut node.own.mode {
             let back = -grip.axis * growth.dot(grip.axis.abs());
@@ -94,6 +87,33 @@ impl CrateMut<'_> {
     /// Also [`Error::Stale`] for the frame, and [`Error::Cycle`] if the crate carries it.
     pub fn teleport(&mut self, frame: FrameId, pose: Pose) -> Result<(), Error> {
         self.world.teleport_crate(self.id, frame, pose)
+    }
+
+    /// Moves it at once by some metres in the world's axes, as [`CharacterMut::nudge`](crate::CharacterMut::nudge) does.
+    pub fn nudge(&mut self, offset: impl IntoVector) -> Result<(), Error> {
+        let offset = check::vector("offset", offset.into_vector(), check::MAX_SIZE)?;
+        self.adjust(|rider, frame| rider.nudge(frame.inverse_vector(offset)));
+        Ok(())
+    }
+
+    /// Turns it at once about its up, to the heading of a rotation in the world. It keeps its frame and its velocity.
+    pub fn face(&mut self, rotation: impl IntoRotation) -> Result<(), Error> {
+        let forward = check::rotation("rotation", rotation.into_rotation())? * DVec3::NEG_Z;
+        self.adjust(|rider, frame| {
+            rider.face(frame.inverse_vector(forward));
+            rider.nudge(DVec3::ZERO);
+        });
+        Ok(())
+    }
+
+    /// `change` is given the pose of the frame that the crate is in.
+    fn adjust(&mut self, change: impl FnOnce(&mut Rider, Pose)) {
+        let own = self.world.state.crates[self.id].frame;
+        self.world.scene_mut().note_frame_changed(own);
+        let rider = &mut self.world.state.crates[self.id].rider;
+        change(rider, self.world.state.stage.frames[rider.frame].pose);
+        self.world.props().place_crate(self.id);
+        self.world.scene_mut().note_frame_changed(own);
     }
 
     /// Sets its full size, in metres. Its base stays where it is, and if it then overlaps anything it finds the nearest room.

@@ -16,15 +16,7 @@ impl FrameMut<'_> {
         let (tick, tick_rate, node) = (self.world.tick(), self.world.tick_rate(), self.node_mut());
         match (&mut node.drive, motion) {
             (Drive::Script(script), Some(motion)) if script.motion == motion => return Ok(()),
-            (Drive::Script(script), Some(motion)) => {
-                let Playhead { time, until, .. } = *script.mark_at(tick, tick_rate);
-                let matching = |time| motion.time_matching(&script.motion, time);
-                script.mark = match matching(time) {
-                    Some(time) => Playhead { time, until: until.and_then(matching), ..script.mark },
-                    None => Playhead { time: 0.0, until: None, speed: script.mark.speed.abs(), ..script.mark },
-                };
-                script.motion = motion;
-            }
+            (Drive::Script(script), Some(motion)) => script.set_motion(motion, tick, tick_rate),
             (drive, Some(motion)) => *drive = Drive::Script(Script::new(motion, node.local.pose, tick)),
             (drive, None) => *drive = Drive::Game,
         }

@@ -1,0 +1,150 @@
+//! Things that are out of the world for a while, with their state: those of disabled entities, those whose frame has gone, and the
+//! game's own while a level starts.
+
+#[cfg(feature = "levels")]
+use std::collections::BTreeMap;
+
+#[cfg(feature = "levels")]
+use aboard::Object;
+use aboard::{FrameId, Parcel};
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+
+use super::{Link, Placement};
+use crate::AboardWorld;
+
+/// One entity's things.
+pub(super) struct Shelved {
+    pub links: Vec<Link>,
+    parcel: Parcel,
+    /// The entity of the frame that it was on.
+    carrier: Option<Entity>,
+    /// A rider returns to that frame, and anything else to the one that its entity is below by then.
+    is_rider: bool,
+    /// How many frames were above it. Its carrier must come back first.
+    depth: usize,
+}
+
+/// Takes out the things of the pending entities that have been disabled, and puts back those of the others.
+pub(super) fn update(ecs: &World, world: &mut AboardWorld) {
+    let is_disabled = |entity: Entity| ecs.get::<Disabled>(entity).is_some();
+    let mut going: Vec<Entity> = world.links.pending.iter().copied().filter(|&entity| is_disabled(entity)).collect();
+    going.retain(|entity| world.links.by_entity.contains_key(entity));
+    // What is fixed to their frames cannot stay either, and comes back at once on the frame above.
+    let mut next = 0;
+    while let Some(&entity) = going.get(next) {
+        going.extend(ecs.get::<Children>(entity).into_iter().flatten());
+        next += 1;
+    }
+    shelve(world, going);
+
+    let links = &world.links;
+    let returning = links.pending.iter().filter(|&&entity| !is_disabled(entity));
+    let mut returning: Vec<_> =
+        returning.filter_map(|&it| Some((links.shelved.get(&it)?.depth, it.index_u32(), it))).collect();
+    returning.sort_unstable();
+    for (.., entity) in returning {
+        put_back(ecs, world, entity);
+    }
+}
+
+/// For before a frame is removed: those of these entities that are fixed to it, and live on, come back on the frame above.
+pub(super) fn shelve_all_on(world: &mut AboardWorld, frame: FrameId, entities: impl Iterator<Item = Entity>) {
+    let is_on_frame = |world: &AboardWorld, object| {
+        std::iter::successors(world.carrier_of(object), |&id| world.frame(id).ok()?.parent()).any(|id| id == frame)
+    };
+    let fixed = entities.filter(|&entity| world.links.main_object(entity).is_some_and(|it| is_on_frame(world, it)));
+    shelve(world, fixed.collect());
+}
+
+/// All are packed before any is removed, since removing a frame would take along what is on it.
+fn shelve(world: &mut AboardWorld, mut entities: Vec<Entity>) {
+    entities.sort_unstable_by_key(|entity| entity.index_u32());
+    entities.dedup();
+    let packed: Vec<_> = entities.into_iter().filter_map(|entity| Some((entity, pack(world, entity)?))).collect();
+    for (entity, mut shelved) in packed {
+        let kinds: Vec<_> = world.links.of(entity).map(|link| link.kind).collect();
+        shelved.links.extend(kinds.into_iter().filter_map(|kind| world.links.take(entity, kind)));
+        shelved.links.iter().filter_map(|link| link.object).for_each(|object| super::id::remove(world, object));
+        world.links.shelved.insert(entity, shelved);
+        world.links.pending.insert(entity);
+    }
+}
+
+fn pack(world: &AboardWorld, entity: Entity) -> Option<Shelved> {
+    let main = world.links.main_object(entity)?;
+    let frame = world.carrier_of(main);
+    let depth = std::iter::successors(frame, |&id| world.frame(id).ok()?.parent()).count();
+    let (carrier, is_rider) = (frame.and_then(|frame| world.entity(frame)), world.is_rider(main));
+    Some(Shelved { links: Vec::new(), parcel: world.pack(world.links.objects(entity)), carrier, is_rider, depth })
+}
+
+fn put_back(ecs: &World, world: &mut AboardWorld, entity: Entity) {
+    let Some(Shelved { links, parcel, carrier, is_rider, .. }) = world.links.shelved.remove(&entity) else { return };
+    let old_frame = carrier.and_then(|carrier| world.id(carrier).ok());
+    let frame = if is_rider { old_frame } else { Some(Placement::of(ecs, world, entity).frame) };
+    let mut handles = world.core.unpack(&parcel, |_| frame);
+    for mut link in links {
+        if let Some(frame) = old_frame.filter(|_| link.placement.frame != FrameId::WORLD) {
+            handles.entry(link.placement.frame.into()).or_insert(frame.into());
+        }
+        if link.rename(&world.core, &handles) {
+            world.links.insert(entity, link);
+        }
+    }
+    world.links.renewed.insert(entity);
+}
+
+impl AboardWorld {
+    /// Puts the things of disabled entities in a copy of the world, and returns them.
+    #[cfg(feature = "levels")]
+    pub(crate) fn unpack_disabled_into(&self, copy: &mut aboard::World) -> Vec<Object> {
+        let mut shelved: Vec<_> = self.links.shelved.iter().collect();
+        shelved.sort_unstable_by_key(|(entity, shelved)| (shelved.depth, entity.index_u32()));
+        let (mut frames, mut things) = (BTreeMap::new(), Vec::new());
+        for (&entity, Shelved { links, parcel, carrier, .. }) in shelved {
+            let frame = carrier.and_then(|carrier| frames.get(&carrier).copied().or(self.id(carrier).ok()));
+            let handles = copy.unpack(parcel, |_| frame);
+            let new = |old: Option<Object>| handles.get(&old?).copied();
+            let own_frames = links.iter().filter_map(|link| new(link.carrier.map(Into::into)));
+            frames.extend(own_frames.filter_map(super::id::Kind::of).map(|frame: FrameId| (entity, frame)));
+            things.extend(links.iter().filter_map(|link| new(link.object)));
+        }
+        things
+    }
+}
+
+/// Replaces the world by `start`, and brings along the things of the entities that are `kept`. `start` returns the frame, if any,
+/// that takes the place of that of the entity `root`.
+#[cfg(feature = "levels")]
+pub(crate) fn carry_over(
+    world: &mut AboardWorld,
+    root: Entity,
+    is_kept: impl Fn(Entity) -> bool,
+    start: impl FnOnce(&mut aboard::World) -> Option<FrameId>,
+) {
+    let old_root = world.id::<FrameId>(root).ok();
+    world.links.take(root, std::any::TypeId::of::<FrameId>());
+    let mut kept = std::mem::take(&mut world.links.by_entity);
+    kept.retain(|&entity, _| is_kept(entity));
+    world.links.by_object.clear();
+    world.links.departed.clear();
+    let parcel = world.pack(kept.values().flatten().flat_map(Link::objects));
+    let new_root = start(&mut world.core);
+    let mut handles: BTreeMap<Object, Object> =
+        world.core.unpack(&parcel, |old| new_root.filter(|_| Some(old) == old_root));
+    handles.extend(old_root.zip(new_root).map(|(old, new)| (Object::Frame(old), Object::Frame(new))));
+    for (entity, links) in kept {
+        for mut link in links {
+            if link.rename(&world.core, &handles) {
+                world.links.insert(entity, link);
+            } else {
+                world.links.pending.insert(entity);
+            }
+        }
+    }
+    // Entities have kept their things, so this is no replacement to them: only the level's things are news.
+    world.links.reader = default();
+    world.links.unread = world.core.changes(&mut world.links.reader);
+    world.links.are_links_kept = true;
+}
