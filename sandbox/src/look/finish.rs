@@ -29,7 +29,8 @@ enum Ornament {
     Lantern,
     Windows,
     Roof,
-    Ropes,
+    Rail,
+    Beacon,
     Rings,
     Nozzle,
 }
@@ -46,8 +47,9 @@ impl Finish {
             "tower" => (Pattern::Bricks, CREAM, CREAM, Some(Ornament::Windows)),
             "roof" => (Pattern::Bricks, CORAL, CREAM, Some(Ornament::Roof)),
             "plaster" => (Pattern::Plain, CREAM, CREAM, None),
-            "timber" => (Pattern::Boards, TIMBER, BARK, None),
-            "bridge" => (Pattern::Boards, TIMBER, BARK, Some(Ornament::Ropes)),
+            "timber" | "bridge" => (Pattern::Boards, TIMBER, BARK, None),
+            "rail" => (Pattern::Boards, TIMBER, BARK, Some(Ornament::Rail)),
+            "plate" => (Pattern::Tiles, GOLD, CREAM, Some(Ornament::Beacon)),
             "turntable" => (Pattern::Tiles, SAND, TEAL, Some(Ornament::Keel)),
             "tree" => (Pattern::Plain, BARK, BARK, Some(Ornament::Crown(LEAF))),
             "blossom" => (Pattern::Plain, BARK, BARK, Some(Ornament::Crown(BLOSSOM))),
@@ -65,9 +67,12 @@ impl Finish {
 
     pub fn cuboid(self, size: Vec3) -> Layers {
         let mut layers = Layers::default();
-        layers.of(self.pattern).block(Vec3::ZERO, size, self.colour, self.accent);
-        if let Some(Ornament::Ropes) = self.ornament {
-            ornaments::ropes(&mut layers, size);
+        match self.ornament {
+            Some(Ornament::Rail) => ornaments::rail(&mut layers, size),
+            _ => layers.of(self.pattern).block(Vec3::ZERO, size, self.colour, self.accent),
+        }
+        if let Some(Ornament::Beacon) = self.ornament {
+            ornaments::beacon(&mut layers, size.y / 2.0);
         }
         layers
     }
@@ -97,7 +102,7 @@ impl Finish {
             Some(Ornament::Windows) => ornaments::windows(&mut layers, radius, top),
             Some(Ornament::Roof) => ornaments::roof(&mut layers, radius, top),
             Some(Ornament::Nozzle) => ornaments::nozzle(&mut layers, radius, top),
-            Some(Ornament::Ropes | Ornament::Rings) | None => {}
+            Some(Ornament::Rail | Ornament::Beacon | Ornament::Rings) | None => {}
         }
         layers
     }

@@ -102,17 +102,23 @@ pub fn roof(layers: &mut Layers, radius: f32, top: f32) {
     plain.two_sided([vec3(0.0, 1.7, 0.0), vec3(0.0, 0.8, 0.0), vec3(2.2, 1.2, 0.4)].map(|at| tip + at), GOLD);
 }
 
-/// Posts and a low rope along both sides of a bridge that runs along Z.
-pub fn ropes(layers: &mut Layers, size: Vec3) {
+/// Posts and two ropes that fill a box along Z.
+pub fn rail(layers: &mut Layers, size: Vec3) {
     let plain = layers.of(Pattern::Plain);
-    let spans = (size.z / 2.6).clamp(1.0, 100.0) as u32;
-    for x in [-size.x / 2.0, size.x / 2.0] {
-        plain.block(vec3(x, 0.42, 0.0), vec3(0.06, 0.06, size.z - 1.0), CREAM, CREAM);
-        for post in 0..=spans {
-            let z = (size.z - 1.0) * (post as f32 / spans as f32 - 0.5);
-            plain.block(vec3(x, 0.1, z), vec3(0.2, 0.95, 0.2), BARK, TIMBER);
-        }
+    for height in [0.05, 0.4] {
+        plain.block(Vec3::Y * height * size.y, vec3(0.06, 0.06, size.z - size.x), CREAM, CREAM);
     }
+    let spans = (size.z / 2.6).clamp(1.0, 100.0) as u32;
+    for post in 0..=spans {
+        let z = (size.z - size.x) * (post as f32 / spans as f32 - 0.5);
+        plain.block(Vec3::Z * z, size.with_z(size.x), BARK, TIMBER);
+    }
+}
+
+/// A glowing arrow that points down at a plate, from above the walls around it.
+pub fn beacon(layers: &mut Layers, top: f32) {
+    let arrow = [(0.0, 5.0), (0.16, 5.0), (0.16, 4.2), (0.5, 4.2), (0.0, 3.4)];
+    layers.of(Pattern::Glow).turned(Vec3::Y * top, 4, &arrow.map(|(radius, height)| Ring(radius, height, GOLD)));
 }
 
 /// Flat, tilted rings about a planet.

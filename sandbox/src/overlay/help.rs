@@ -10,7 +10,7 @@ use crate::play::Scene;
 
 type Lines = &'static [[&'static str; 2]];
 
-const WALKING: Lines = &[["WASD Shift", "walk, run"], ["Space C", "jump, crouch"]];
+const WALKING: Lines = &[["WASD Shift", "walk, run"], ["Space C", "jump, crouch"], ["F", "take the helm"]];
 const HANDS: Lines = &[["Left button", "strike"], ["Right button", "hold a crate"]];
 const BUILDING: Lines =
     &[["Left button", "break, strike"], ["Right button", "place, hold"], ["Wheel Tab", "choose a block"]];

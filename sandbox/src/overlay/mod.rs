@@ -1,6 +1,7 @@
 //! All that is drawn over the world. H hides it.
 
 mod bar;
+mod goal;
 mod help;
 mod menu;
 mod notice;
@@ -21,7 +22,7 @@ const MARGIN: Val = Val::Px(12.0);
 struct Overlay;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((bar::plugin, help::plugin, menu::plugin, notice::plugin, status::plugin))
+    app.add_plugins((bar::plugin, goal::plugin, help::plugin, menu::plugin, notice::plugin, status::plugin))
         .add_systems(PreStartup, spawn)
         .add_systems(Update, (fit, toggle.run_if(input_just_pressed(KeyCode::KeyH))));
 }

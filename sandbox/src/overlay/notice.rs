@@ -10,14 +10,14 @@ use crate::play::{Game, Scene};
 const SECONDS: f32 = 6.0;
 /// For the places of the built-in level.
 const HINTS: [(&str, &str); 8] = [
-    ("plaza", "Six stars are hidden here. Take a bridge, or travel by number"),
+    ("plaza", "Six stars are hidden here. Take a bridge or the violet shuttle, or travel by number"),
     ("tower", "Jump from pad to pad, and ride the golden lifts to the top"),
     ("puzzle", "The vault is open while something weighs on the golden plate"),
     ("planets", "Jump from the violet pad, and on from planet to planet"),
     ("room", "Walk up the wall"),
     ("island", "Dig, build and dive. Monsters come from the edge"),
-    ("dock", "Walk aboard, and fly to the ringed planet"),
-    ("ship", "F takes the helm. Get up in flight, and the ship holds its course"),
+    ("dock", "Board at the stern, and fly to the ringed planet"),
+    ("ship", "F takes the helm, and Space lifts off. Get up in flight, and the ship holds its course"),
 ];
 
 /// Something to tell the player.

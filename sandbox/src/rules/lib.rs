@@ -28,7 +28,7 @@ pub const LEVEL: &str = include_str!("../../level.toml");
 /// A frame that the rules know by its name.
 #[derive(Clone, Debug)]
 pub struct Landmark {
-    /// What follows `place-` or `star-` in the frame's name.
+    /// What follows `place-`, `star-` or `goal-` in the frame's name.
     pub name: String,
     /// The frame.
     pub frame: FrameId,
@@ -41,6 +41,8 @@ pub struct Rules {
     pub places: Vec<Landmark>,
     /// What there is to collect.
     pub stars: Vec<Landmark>,
+    /// Where a pilot is to fly.
+    pub goal: Option<Landmark>,
     /// Whom the host, or someone alone, plays.
     pub player: CharacterId,
     start: (FrameId, Pose),
@@ -70,6 +72,7 @@ impl Rules {
         Ok(Self {
             places: landmarks("place-"),
             stars: landmarks("star-"),
+            goal: landmarks("goal-").pop(),
             player,
             start: (character.frame(), character.local_pose()),
             settings: *character.settings(),

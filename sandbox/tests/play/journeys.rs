@@ -68,7 +68,19 @@ fn every_place_can_be_walked_to_from_the_plaza() {
     for (number, place) in bot.rules.places.clone().iter().enumerate().skip(1) {
         bot.travel("plaza");
         let frame = format!("place-{}", place.name);
-        bot.walk_to("world", bot.pose_of(&frame).position.normalize() * 5.0);
+        if place.name == "puzzle" {
+            // It turns with the table, and the bridge does not.
+            [[5.0, 0.0, 0.0], [20.0, 0.0, 0.0]].into_iter().for_each(|corner| bot.walk_to("world", corner));
+            bot.hold_until(Input::new(), |bot| bot.way_to(&frame, MIDDLE).length() < 5.5);
+        } else {
+            bot.walk_to("world", bot.pose_of(&frame).position.normalize() * 5.0);
+        }
+        if place.name == "ship" {
+            bot.walk_to("world", [0.0, 0.0, 19.0]);
+            [[-6.0, 0.0, 0.0], [-6.0, 0.0, 5.5], [0.0, 0.0, 6.5]]
+                .into_iter()
+                .for_each(|corner| bot.walk_to("ship", corner));
+        }
         bot.walk_to(&frame, MIDDLE);
         assert_eq!(bot.progress().checkpoint, Some(number), "{frame}");
     }
@@ -78,7 +90,33 @@ fn every_place_can_be_walked_to_from_the_plaza() {
 fn a_fall_ends_at_the_last_checkpoint() {
     let mut bot = Bot::at("plaza");
     bot.walk_to("place-dock", MIDDLE);
-    bot.hold_until(Input::walk(DVec3::X), |bot| bot.me().pose().position.y < -10.0);
+    bot.hold_until(Input::walk(DVec3::X).jumping(true), |bot| bot.me().pose().position.y < -10.0);
     bot.hold(1.5, Input::new());
     assert!(bot.feet_in("place-dock").length() < 0.2 && bot.me().is_grounded());
+}
+
+#[test]
+fn the_rails_of_every_bridge_block() {
+    let mut bot = Bot::at("plaza");
+    let bridges: Vec<_> =
+        bot.world.solids().filter(|it| it.tag() == Some("bridge")).map(|it| it.local_pose()).collect();
+    assert_eq!(bridges.len(), 6);
+    for (bridge, side) in bridges.into_iter().flat_map(|bridge| [(bridge, DVec3::X), (bridge, DVec3::NEG_X)]) {
+        let feet = aboard::Pose::at(bridge.point([0.0, 0.2, 0.0]));
+        bot.world.character_mut(bot.id).unwrap().teleport(aboard::FrameId::WORLD, feet).unwrap();
+        bot.hold(1.5, Input::walk(bridge.vector(side)).sprinting(true));
+        assert_eq!(bot.me().ground().and_then(|ground| ground.tag), Some("bridge"));
+    }
+}
+
+#[test]
+fn a_jump_on_the_shuttle_at_full_speed_lands_on_it_again() {
+    let mut bot = Bot::at("plaza");
+    bot.walk_to("world", [-5.5, 0.0, 7.3]);
+    bot.hop_to("shuttle", MIDDLE);
+    bot.hold_until(Input::new(), |bot| bot.me().world_velocity().length() > 10.0);
+    let take_off = bot.me().pose().position;
+    bot.hold(0.1, Input::new().jumping(true));
+    bot.hold_until(Input::new().jumping(true), |bot| bot.me().is_grounded());
+    assert!(bot.stands_on("shuttle") && bot.me().pose().position.distance(take_off) > 8.0);
 }

@@ -64,3 +64,18 @@ fn a_crate_that_is_pushed_off_comes_back() {
     bot.hold(3.0, Input::new());
     assert!(crate_on_table(&bot).distance(home) < 0.02);
 }
+
+#[test]
+fn the_plate_is_in_view_on_arrival_however_the_table_has_turned() {
+    let mut bot = Bot::at("plaza");
+    for _ in 0..6 {
+        bot.hold(10.0, Input::new());
+        bot.travel("puzzle");
+        let eyes = bot.me().pose().point([0.0, 1.6, 0.0]);
+        let way = bot.pose_of(TABLE).point([4.0, 0.0, 4.0]) - eyes;
+        let seen = bot.world.query().ignoring(bot.id).ray(eyes, way, 20.0).unwrap().unwrap();
+        assert!(
+            seen.tag.as_deref() == Some("plate") && way.normalize().dot(bot.me().pose().vector(DVec3::NEG_Z)) > 0.9
+        );
+    }
+}

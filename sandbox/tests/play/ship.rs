@@ -80,3 +80,10 @@ fn an_abandoned_ship_returns_to_its_dock() {
     assert!(bot.pose_of("ship").position.distance(berth) < 0.05);
     assert!(bot.pose_of("barrel").position.distance(berth) < 3.0);
 }
+
+#[test]
+fn the_ship_starts_facing_its_goal() {
+    let bot = at_the_helm();
+    let goal = bot.world.frame(bot.rules.goal.as_ref().unwrap().frame).unwrap().pose();
+    assert!(bot.pose_of("ship").inverse_point(goal.position).with_y(0.0).normalize().z < -0.999);
+}

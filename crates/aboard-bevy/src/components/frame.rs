@@ -85,7 +85,7 @@ fn drive(id: FrameId, moved: Move, edit: &mut Edit) -> Result<(), Error> {
     let (present, is_scripted) = (frame.pose().relative_to(world.frame(parent)?.pose()), frame.motion().is_some());
     let kept = edit.drive.take().filter(|drive| drive.given == frame.local_pose() && !is_scripted);
     let drive = edit.drive.insert(kept.map_or_else(|| Drive::at_rest(world, id, present), Ok)?);
-    let is_teleport = moved.is_teleport || is_rehung;
+    let is_teleport = moved.is_teleport || is_rehung || moved.from.frame != parent;
     if !is_teleport && old.pose == new.pose {
         return scaled;
     }

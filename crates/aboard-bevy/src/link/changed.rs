@@ -2,6 +2,7 @@
 
 use aboard::Object;
 use bevy::ecs::change_detection::Tick;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::ArchetypeFilter;
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
@@ -44,10 +45,13 @@ pub(crate) fn note_edits<T: Component>(mut world: ResMut<AboardWorld>, edited: E
     edited.for_each(|entity, _| _ = pending.insert(entity));
 }
 
+/// A disabled entity still places its children.
+type Placing = (With<Watched>, Or<(With<Disabled>, Without<Disabled>)>);
+
 pub(crate) fn note_moves(
     mut world: ResMut<AboardWorld>,
-    transforms: Edited<Transform, With<Watched>>,
-    parents: Edited<ChildOf, With<Watched>>,
+    transforms: Edited<Transform, Placing>,
+    parents: Edited<ChildOf, Placing>,
 ) {
     let links = &mut world.bypass_change_detection().links;
     transforms.for_each(|entity, transform| {
@@ -66,11 +70,7 @@ pub(crate) fn look_again<E: EntityEvent, T: Component>(event: On<E, T>, mut worl
     world.bypass_change_detection().links.pending.insert(event.event_target());
 }
 
-pub(crate) fn note_orphan(
-    removal: On<Remove, ChildOf>,
-    mut world: ResMut<AboardWorld>,
-    watched: Query<(), With<Watched>>,
-) {
+pub(crate) fn note_orphan(removal: On<Remove, ChildOf>, mut world: ResMut<AboardWorld>, watched: Query<(), Placing>) {
     if watched.contains(removal.entity) {
         world.bypass_change_detection().links.pending.insert(removal.entity);
     }

@@ -272,12 +272,7 @@ impl Pass<'_> {
                     placement.own_for(place.pose, placement.frame_scale.signum()).with_scale(scale.unwrap_or(Vec3::ONE))
                 }
             };
-            // A sheared thing has no transform but the one that it came from.
-            let is_there = |old: &Placement| {
-                let drawn = old.drawn();
-                Placement { own: old.own_for(drawn.pose, drawn.scale), ..*old }.is_near(&placement)
-            };
-            placement.own = old.filter(is_there).map_or(placement.own, |old| old.own);
+            placement.own = old.filter(|old| old.is_near(&placement)).map_or(placement.own, |old| old.own);
             commands.insert(placement.own);
             if parent.is_none() && placement.offset == Placement::root(world, default()).offset {
                 commands.insert(Exact { position: place.pose.position, shown: placement.own.translation });

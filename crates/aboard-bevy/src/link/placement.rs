@@ -124,7 +124,10 @@ impl Placement {
         }
         let wanted = DAffine3::from_scale_rotation_translation(scale, pose.rotation, pose.position);
         let own = Decomposed::of(self.offset.inverse() * wanted, scale * self.frame_scale);
-        own.pose.to_bevy().with_scale(own.scale.to_bevy())
+        // Where no transform will do, since that would have to shear, each of its axes at least has the right length.
+        let axes = self.offset.matrix3 * DMat3::from_quat(own.pose.rotation);
+        let stretch = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());
+        own.pose.to_bevy().with_scale((scale / stretch).copysign(own.scale).to_bevy())
     }
 
     /// Whether the two transforms differ only by rounding.

@@ -10,7 +10,19 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 
 #[derive(Deref, DerefMut)]
-pub struct Game(App);
+pub struct Game {
+    #[deref]
+    app: App,
+    pub rate: f64,
+}
+
+/// Plays a test at 30, 60 and 144 frames a second.
+pub fn at_each_rate(new: impl Fn() -> Game, test: impl Fn(&mut Game)) {
+    for rate in [30.0, 60.0, 144.0] {
+        println!("at {rate} frames a second");
+        test(new().frame_rate(rate));
+    }
+}
 
 #[derive(Resource)]
 struct Heard<M: Message>(Vec<M>);
@@ -32,18 +44,32 @@ impl Game {
         app.add_plugins(AboardPlugin).insert_resource(Time::<Fixed>::from_hz(60.0));
         app.finish();
         app.cleanup();
-        let mut game = Self(app);
+        // Tests already run side by side, and unoptimised Bevy spends most of its time in handing systems to threads.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(bevy::ecs::schedule::SingleThreadedExecutor::new());
+        }
+        let mut game = Self { app, rate: 60.0 };
         game.frame_rate(60.0).listen::<Refused>().update();
         game
     }
 
     pub fn frame_rate(&mut self, rate: f64) -> &mut Self {
+        self.rate = rate;
         self.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(1.0 / rate)));
         self
     }
 
     pub fn frames(&mut self, count: usize) {
         (0..count).for_each(|_| self.update());
+    }
+
+    pub fn seconds(&mut self, seconds: f64) {
+        self.frames((seconds * self.rate).round() as usize);
+    }
+
+    /// Runs a system in the next frame's `Update`, and no later.
+    pub fn once<M>(&mut self, system: impl IntoSystem<(), (), M> + 'static) {
+        self.add_systems(Update, system.run_if(run_once)).update();
     }
 
     /// For what another thread is doing.

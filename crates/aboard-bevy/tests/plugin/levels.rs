@@ -8,7 +8,8 @@ use bevy::asset::io::memory::{Dir, MemoryAssetReader};
 use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
 use bevy::prelude::*;
 
-use crate::game::{GAP, Game, add_assets, assert_near, at};
+use crate::edits::{assert_runs_from_0_to_4, dig, is_dug, land, lift};
+use crate::game::{GAP, Game, add_assets, assert_near, at, at_each_rate};
 
 pub const DISC: &str = r#"
     frame = [{ name = "disc", spin = [0, 30, 0] }]
@@ -113,4 +114,77 @@ fn a_new_level_replaces_the_last_and_the_games_own_entities_are_carried_over() {
     game.world_mut().resource_mut::<Assets<LevelAsset>>().insert(&handle, edited).unwrap();
     game.update();
     assert_eq!((game.named("low"), game.aboard().characters().count()), (None, 2));
+}
+
+#[test]
+fn a_level_that_is_inserted_again_restarts_and_the_games_own_things_are_as_they_were() {
+    at_each_rate(Game::with_assets, |game| {
+        let deck = game.listen::<LevelSpawned>().listen::<Entered>().spawn((lift(), at(50.0, 0.0, 0.0)));
+        let land = game.spawn((land(), ChildOf(deck)));
+        game.spawn((Volume::trigger(Sphere::new(3.0)), ChildOf(deck)));
+        let (own, load) = (
+            game.spawn((Character::new(), ChildOf(deck))),
+            game.spawn((Crate::new(), ChildOf(deck), at(0.0, 0.5, -1.0))),
+        );
+        let root = start(game, DISC);
+        game.seconds(0.2);
+        game.edit::<Controls>(own).grab = true;
+        game.seconds(0.8);
+        dig(game, land);
+        let (id, first_player) = (game.id(own), game.named("player").unwrap());
+        game.aboard_mut().character_mut(id).unwrap().set_parameter("coins", 7).unwrap();
+        game.heard::<Entered>();
+
+        let again = game.get::<LevelRoot>(root).clone();
+        game.entity(root).insert(again);
+        game.update();
+        assert_eq!(
+            (game.heard::<LevelSpawned>().len(), game.aboard().tick(), game.exists(first_player)),
+            (2, 0, false)
+        );
+        assert_runs_from_0_to_4(game, deck);
+        assert!(is_dug(game, land) && game.aboard().character(game.id(own)).unwrap().parameter("coins").is_some());
+        assert_eq!((game.status(own).held, game.heard::<Entered>()), (Some(load), vec![]));
+    });
+}
+
+#[test]
+fn a_level_is_where_its_root_is_and_goes_with_it() {
+    const TEXT: &str = r#"
+        solid = [{ name = "floor", box = [20, 1, 20], position = [0, -0.5, 0] }, { frame = "ball", sphere = 0.5 }]
+        frame = [{ name = "cart", velocity = [1, 0, 0] }, { name = "ball", position = [0, 0.5, 4], body = {} }]
+        character = [{ name = "player", position = [5, 0, 0] }]
+    "#;
+    for is_placed_late in [false, true] {
+        at_each_rate(Game::with_assets, |game| {
+            let handle = game.world_mut().add_asset(Level::parse("test", TEXT).unwrap());
+            let root = game.spawn(LevelRoot(handle));
+            game.frames(is_placed_late.into());
+            game.entity(root).insert(at(0.0, 100.0, 0.0).with_rotation(Quat::from_rotation_y(90.0_f32.to_radians())));
+            game.seconds(1.0);
+            let [floor, cart, ball, player] = ["floor", "cart", "ball", "player"].map(|name| game.named(name).unwrap());
+            assert_near(game.position(floor), [0.0, 99.5, 0.0], 1e-5);
+            assert_near(game.position(cart), [0.0, 100.0, -1.0], 0.06);
+            assert_near(game.position(ball), [4.0, 100.5, 0.0], GAP);
+            assert_near(game.position(player), [0.0, 100.0, -5.0], GAP);
+
+            let save = game.aboard().save();
+            game.edit::<Transform>(root).translation.y = 0.0;
+            game.seconds(0.2);
+            assert_near(game.position(player), [0.0, 0.0, -5.0], GAP);
+            game.aboard_mut().load(&save);
+            game.update();
+            assert_near(game.position(player) + game.position(root), [0.0, 200.0, -5.0], GAP);
+        });
+    }
+}
+
+#[test]
+fn a_levels_frame_has_its_motion_and_keeps_its_route_when_that_is_tuned() {
+    let mut game = Game::with_assets();
+    start(&mut game, "frame = [{ name = 'lift', path = { points = [[0.1, 0, 0], [0.1, 4, 0]], speed = 2 } }]");
+    let lift = game.named("lift").unwrap();
+    game.seconds(1.0);
+    game.edit::<Motion>(lift).path.as_mut().unwrap().speed = 2.2;
+    assert_runs_from_0_to_4(&mut game, lift);
 }

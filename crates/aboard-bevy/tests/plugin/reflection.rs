@@ -45,3 +45,12 @@ fn the_defaults_are_the_cores() {
     let [load, seat, solid] = [game.all::<Crate>()[0], game.all::<Seat>()[0], game.all::<Solid>()[0]];
     assert_eq!((game.get(load), game.get(seat), game.get(solid)), (&Crate::new(), &Seat::new(), &Solid::default()));
 }
+
+#[test]
+fn the_camera_of_controls_is_mapped_with_a_scene() {
+    let mut game = Game::new();
+    let (old, new) = (game.spawn(()), game.spawn(()));
+    let mut controls = Controls::default().space(Space::Camera(old));
+    Component::map_entities(&mut controls, &mut (old, new));
+    assert_eq!(controls.space, Space::Camera(new));
+}

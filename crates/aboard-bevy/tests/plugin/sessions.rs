@@ -1,9 +1,10 @@
 //! A host and a client, each an app.
 
 use aboard_bevy::prelude::*;
-use aboard_net::{ClientSettings, HostSettings, SimulatedLink};
+use aboard_net::{Authority, ClientSettings, HostSettings, SimulatedLink};
 use bevy::prelude::*;
 
+use crate::data::{Health, with_health};
 use crate::game::{GAP, Game, assert_near, at};
 
 struct Pair {
@@ -14,10 +15,29 @@ struct Pair {
 impl Pair {
     /// Both have spawned the same named deck, and the client has joined.
     fn new() -> Self {
-        let (link, mut host, mut client) = (SimulatedLink::new(1), Game::new(), Game::new());
+        Self::with(60.0, Authority::Server)
+    }
+
+    fn in_every_way(test: impl Fn(&mut Self)) {
+        for (rate, authority) in
+            [30.0, 60.0, 144.0].into_iter().flat_map(|rate| [(rate, Authority::Server), (rate, Authority::Owner)])
+        {
+            println!("at {rate} frames a second, under {authority:?}");
+            let mut pair = Self::with(rate, authority);
+            test(&mut pair);
+            assert_eq!(pair.client.heard::<Disconnected>(), []);
+        }
+    }
+
+    fn seconds(&mut self, seconds: f64) {
+        self.frames((seconds * self.host.rate) as usize);
+    }
+
+    fn with(rate: f64, authority: Authority) -> Self {
+        let (link, mut host, mut client) = (SimulatedLink::new(1), with_health(), with_health());
         let [deck, _] = [&mut host, &mut client].map(|game| {
             let motion = Motion::new().spin(Vec3::Y * 40.0).velocity(Vec3::X * 20.0);
-            game.spawn((Name::new("deck"), motion, Solid::cylinder(10.0, 1.0)))
+            game.frame_rate(rate).spawn((Name::new("deck"), motion, Solid::cylinder(10.0, 1.0)))
         });
         let welcome = move |mut commands: Commands, mut joining: MessageReader<PlayerJoining>| {
             for guest in joining.read() {
@@ -26,12 +46,12 @@ impl Pair {
             }
         };
         host.listen::<PlayerLeft>().listen::<Received>().add_systems(Update, welcome);
-        host.insert_resource(Host(aboard_net::Host::new(link.host(), HostSettings::default())));
+        host.insert_resource(Host(aboard_net::Host::new(link.host(), HostSettings::default().authority(authority))));
         client.listen::<Joined>().listen::<Disconnected>().listen::<Jumped>();
         client
             .insert_resource(Client(aboard_net::Client::new(link.connect(), ClientSettings::default().name("guest"))));
         let mut pair = Self { host, client };
-        pair.frames(40);
+        pair.seconds(0.67);
         pair
     }
 
@@ -122,4 +142,97 @@ fn after_a_change_of_level_the_game_is_asked_again_and_the_client_plays_on() {
     let id = |game: &Game, entity| game.id::<aboard_bevy::aboard::CharacterId>(entity);
     assert!(*guest != first && id(&pair.host, *guest) == id(&pair.client, *me));
     assert!(pair.client.heard::<Disconnected>().is_empty() && pair.client.all::<Character>().len() == 1);
+}
+
+#[test]
+fn a_clients_own_crate_and_trigger_stay_and_are_local_whatever_the_host_spawns() {
+    Pair::in_every_way(|pair| {
+        let [near, far] = [&mut pair.client, &mut pair.host].map(|game| game.named("deck").unwrap());
+        let load =
+            pair.client.listen::<Entered>().listen::<Landed>().spawn((Crate::new(), ChildOf(near), at(-4.0, 1.5, 0.0)));
+        let trigger = pair.client.spawn((Volume::trigger(Sphere::new(1.0)), ChildOf(near), at(3.0, 1.0, 0.0)));
+        pair.seconds(0.1);
+        pair.host.spawn((Crate::new(), ChildOf(far), at(0.0, 1.0, 4.0)));
+        pair.host.spawn(Volume::water(Sphere::new(0.1)));
+        pair.seconds(1.0);
+        assert_near(pair.client.position_on(load, near), [-4.0, 1.0, 0.0], GAP);
+        assert_eq!((pair.client.all::<Crate>().len(), pair.host.all::<Crate>().len()), (2, 1));
+        assert!(matches!(pair.client.heard::<Entered>()[..], [entered] if entered.volume == trigger));
+        assert!(pair.client.heard::<Landed>().iter().any(|landed| landed.who == load));
+
+        // So many that they need its slot.
+        (0..300).for_each(|_| _ = pair.host.spawn(Volume::water(Sphere::new(0.1))));
+        pair.seconds(0.5);
+        assert_eq!((pair.client.all::<Volume>().len(), pair.client.aboard().volumes().count()), (302, 302));
+        assert!(pair.client.aboard().is_local(pair.client.id::<aboard_bevy::aboard::VolumeId>(trigger)));
+    });
+}
+
+#[test]
+fn a_client_that_meets_its_own_crate_stays_connected_and_ends_where_the_host_has_it() {
+    Pair::in_every_way(|pair| {
+        let ([near, far], me) = (
+            [&mut pair.client, &mut pair.host].map(|game| game.named("deck").unwrap()),
+            pair.client.all::<LocalPlayer>()[0],
+        );
+        let load = pair.client.spawn((Crate::new().size([1.0, 0.3, 1.0]), ChildOf(near), at(3.0, 0.65, -1.0)));
+        for controls in [Controls::default().grab(true), Controls::walk(Vec3::NEG_Z * 0.3), Controls::default()] {
+            pair.seconds(0.6);
+            pair.client.entity(me).insert(controls.space(Space::Frame));
+        }
+        pair.client.entity(load).despawn();
+        pair.seconds(1.5);
+        let guest = pair.host.named("guest").unwrap();
+        assert_near(pair.client.position_on(me, near), pair.host.position_on(guest, far), 0.01);
+    });
+}
+
+#[test]
+fn a_clients_components_match_the_hosts() {
+    Pair::in_every_way(|pair| {
+        let far = pair.host.named("deck").unwrap();
+        let chest = pair.host.spawn((Crate::new(), Name::new("chest"), Health(5), ChildOf(far), at(0.0, 1.0, 4.0)));
+        pair.host.edit::<Motion>(far).spin = Vec3::Y * 10.0;
+        pair.seconds(0.5);
+        let [near, seen, me] = ["deck", "chest", "guest"].map(|name| pair.client.named(name).unwrap());
+        assert_eq!((pair.client.get::<Motion>(near), pair.client.get(seen)), (pair.host.get(far), &Health(5)));
+        assert_eq!(pair.client.all::<LocalPlayer>(), [me]);
+
+        pair.host.entity(chest).insert((Name::new("empty chest"), Health(4)));
+        pair.seconds(0.5);
+        assert_eq!((pair.client.named("empty chest"), pair.client.get(seen)), (Some(seen), &Health(4)));
+        pair.host.entity(chest).remove::<Health>();
+        pair.seconds(0.5);
+        assert_eq!(pair.client.all::<Health>(), []);
+    });
+}
+
+#[test]
+fn a_client_aims_by_its_transform_and_the_host_sees_that() {
+    Pair::in_every_way(|pair| {
+        let (me, guest) = (pair.client.all::<LocalPlayer>()[0], pair.host.named("guest").unwrap());
+        pair.client.add_systems(Update, move |mut all: Query<&mut Transform>| {
+            all.get_mut(me).unwrap().look_to(Vec3::X, Vec3::Y)
+        });
+        pair.seconds(1.0);
+        assert_near(*pair.client.get::<Transform>(me).forward(), Vec3::X, 1e-4);
+        assert_near(*pair.host.get::<Transform>(guest).forward(), Vec3::X, 0.1);
+    });
+}
+
+#[test]
+fn a_hosts_save_is_that_of_its_world_to_save() {
+    Pair::in_every_way(|pair| {
+        let ([far, guest], me) =
+            (["deck", "guest"].map(|name| pair.host.named(name).unwrap()), pair.client.all::<LocalPlayer>()[0]);
+        pair.host.spawn((Seat::new(), ChildOf(far), at(3.0, 0.5, 1.0)));
+        pair.seconds(0.5);
+        pair.client.entity(me).insert(Controls::walk(Vec3::X).interact(true));
+        pair.seconds(0.5);
+        assert_eq!(pair.host.status(guest).state, CharacterState::Pilot);
+        let wanted = pair.host.world().resource::<Host>().world_to_save(pair.host.aboard());
+        let bytes = |world| aboard_bevy::aboard_level::Save::new(world).to_bytes().unwrap();
+        let saved = pair.host.aboard().save().world();
+        assert!(bytes(&saved) == bytes(&wanted) && saved.seats().all(|seat| seat.sitter().is_none()));
+    });
 }

@@ -12,7 +12,7 @@ use crate::space::check;
 use crate::space::collision::{Body, Primitive};
 use crate::space::frame::{Frames, Moment};
 use crate::space::scene::{FrameSummary, Stage};
-use crate::space::tolerances::EPSILON;
+use crate::space::tolerances::{EPSILON, TOUCH};
 use crate::space::zone::Gravity;
 use crate::{Error, FieldId, FrameId, Object, SolidId, VolumeId};
 
@@ -265,10 +265,14 @@ impl Rider {
         self.now = self.now.moved(by);
     }
 
-    /// A shift that the game makes. It keeps its velocity, and finds its ground and room again in the next tick.
+    /// A shift that the game makes. It keeps its velocity, and its ground unless it is lifted off that.
     pub fn nudge(&mut self, by: DVec3) {
         self.shift(by);
-        self.lose_ground();
+        if self.ground.is_some_and(|ground| by.dot(ground.surface).min(by.dot(self.now.up)) > TOUCH) {
+            self.velocity = self.relative_velocity();
+            self.ground = None;
+        }
+        self.resting = false;
         self.teleports = self.teleports.wrapping_add(1);
     }
 

@@ -19,10 +19,10 @@ macro_rules! export_list {
         #[doc(hidden)]
         #[macro_export]
         macro_rules! $list {
-                                                    ($d then:ident! { $d($d head:tt)* }) => {
-                                                        $d then! { $d($d head)* $names }
-                                                    };
-                                                }
+                                                                            ($d then:ident! { $d($d head:tt)* }) => {
+                                                                                $d then! { $d($d head)* $names }
+                                                                            };
+                                                                        }
     };
 }
 

@@ -121,6 +121,12 @@ impl SceneMut<'_> {
         self.index.note_new_zones();
     }
 
+    /// For after the game has moved a rider to within `reach` of a point of a frame, where it may overlap something.
+    pub fn note_rider_moved(&mut self, what: Object, frame: FrameId, point: DVec3, reach: f64) {
+        let pose = self.stage.frames[frame].span.to;
+        self.stage.record_region(what, &pose, Some(Aabb::new(point, point).padded(reach)));
+    }
+
     /// Wakes what is near a frame and all that it carries. A teleport calls it both before and after.
     pub fn note_frame_changed(&mut self, root: FrameId) {
         self.stage.record_thing(root);

@@ -168,7 +168,10 @@ impl CharacterMut<'_> {
         let offset = check::vector("offset", offset.into_vector(), check::MAX_SIZE)?;
         let offset = self.frame_pose().inverse_vector(offset);
         if !matches!(self.node().own.mode, Mode::Pilot(_)) {
-            self.node().rider.nudge(offset);
+            let (id, CharacterNode { rider, own }) = (self.id, self.node());
+            rider.nudge(offset);
+            let (frame, position, reach) = (rider.frame, rider.now.position, own.form().reach());
+            self.world.scene_mut().note_rider_moved(id.into(), frame, position, reach);
             self.world.teleport_own_frame(self.id);
         }
         Ok(())

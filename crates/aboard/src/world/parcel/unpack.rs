@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Parcel;
 use crate::character::{CharacterNode, Mode};
-use crate::kinematic::Rider;
+use crate::kinematic::{Rider, Support};
 use crate::props::CrateNode;
 use crate::space::frame::{Drive, FrameNode};
 use crate::space::id::Id;
@@ -165,7 +165,15 @@ impl Unpacking<'_> {
             rider.drift = shift.vector(rider.drift);
             rider.carry = None;
         }
+        let ground = old
+            .ground
+            .and_then(|it| Some(Support { solid: self.new_id(it.solid)?, frame: self.new_id(it.frame)?, ..it }));
         rider.lose_ground();
+        // Where its ground has come along, nothing has happened to it.
+        if ground.is_some() && self.new_id(old.frame).is_some() {
+            rider.ground = ground;
+            rider.placed = old.placed;
+        }
         rider
     }
 
