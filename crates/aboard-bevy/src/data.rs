@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::AboardWorld;
 use crate::error::refuse;
-use crate::link::Edited;
+use crate::link::{Edited, Watched};
 use crate::plugin::{AfterLinks, Apply, Follow};
 
 /// Registers a game's own components for saves and for co-op.
@@ -18,7 +18,7 @@ use crate::plugin::{AfterLinks, Apply, Follow};
 /// #[derive(Component, serde::Serialize, serde::Deserialize)]
 /// struct Health(u32);
 ///
-/// impl GameData for Health {
+/// impl aboard_bevy::aboard::GameData for Health {
 ///     const NAME: &str = "health";
 /// }
 ///
@@ -121,7 +121,8 @@ fn pull<S: Storage>(mut commands: Commands, world: Res<AboardWorld>, holders: Qu
 fn push<S: Storage>(
     mut commands: Commands,
     mut world: ResMut<AboardWorld>,
-    (edited, mut removed): (Edited<S::Component, With<crate::link::Watched>>, RemovedComponents<S::Component>),
+    edited: Edited<S::Component, With<Watched>>,
+    mut removed: RemovedComponents<S::Component>,
     components: Query<&S::Component, Allow<Disabled>>,
 ) {
     let mut entities: Vec<Entity> = world.links.renewed.iter().copied().chain(removed.read()).collect();

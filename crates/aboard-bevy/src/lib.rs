@@ -79,8 +79,6 @@ pub use self::voxel::BlockTiles;
 
 /// What most games need.
 pub mod prelude {
-    pub use aboard::GameData;
-
     pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
     pub use crate::commands::AboardCommands;
     #[cfg(feature = "bodies")]

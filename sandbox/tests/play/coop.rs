@@ -64,7 +64,7 @@ fn a_guest_rides_the_ship_that_the_host_flies() {
     let mut pair = Pair::new(crate::ship::at_the_helm());
     let before = pair.seen.character(pair.guest()).unwrap().local_pose().position;
     for _ in 0..300 {
-        let stick = Stick { ahead: 1.0, rise: 1.0, steer: [0.0, 0.2, 0.0].into(), boost: true };
+        let stick = Stick { ahead: 1.0, rise: 1.0, steer: [0.0, -0.2, 0.0].into(), boost: true };
         pair.tick(stick.input(&pair.bot.world, pair.bot.id), Input::new());
     }
     for world in [&pair.bot.world, &pair.seen] {

@@ -25,7 +25,9 @@ use bevy::prelude::*;
 
 pub(crate) use self::apply::{apply_components, on_remove};
 pub(crate) use self::changed::{Edited, look_again, note_edits, note_moves, note_orphan};
-pub(crate) use self::follow::{Adopted, follow_world};
+#[cfg(feature = "levels")]
+pub(crate) use self::follow::Adopted;
+pub(crate) use self::follow::follow_world;
 pub use self::id::Id;
 use self::id::Kind;
 pub(crate) use self::part::{

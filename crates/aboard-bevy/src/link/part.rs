@@ -134,6 +134,7 @@ pub(crate) struct Move {
 pub(crate) struct Edit<'a> {
     pub ecs: &'a World,
     pub world: &'a mut AboardWorld,
+    #[cfg_attr(not(feature = "meshes"), expect(dead_code))]
     pub shapes: &'a mut BuiltShapes,
     pub drive: &'a mut Option<Box<Drive>>,
     pub entity: Entity,

@@ -8,7 +8,7 @@ use crate::game::{Game, at, at_each_rate};
 #[derive(Component, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Health(pub u32);
 
-impl GameData for Health {
+impl aboard_bevy::aboard::GameData for Health {
     const NAME: &str = "health";
 }
 

@@ -167,3 +167,18 @@ fn a_buffer_is_never_read_by_an_absolute_path() {
         assert!(model.err().is_none_or(|error| error.to_string().contains("`a.bin` is absolute")));
     }
 }
+
+#[test]
+fn the_files_of_a_level_are_each_asked_for_once_before_it_is_built() {
+    let text = "solid = [{ mesh = 'art\\a.gltf' }, { mesh = 'art/a.gltf' }]\nvoxels = [{ file = 'b.vox' }]";
+    let model = r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "a%20b.bin", "byteLength": 1}, {"uri": "/c", "byteLength": 1}]}"#;
+    let (mut files, mut asked) = (aboard_level::LevelFiles::of(text), Vec::new());
+    while let Some(path) = files.wanted() {
+        asked.push(path.clone());
+        let bytes = if path.ends_with("gltf") { Ok(model.into()) } else { Err(std::io::Error::other("unplugged")) };
+        files.insert(path, bytes);
+    }
+    assert_eq!(asked, ["art/a.gltf", "art/a b.bin", "b.vox"]);
+    let error = aboard_level::Level::parse_with("level", text, |path| files.get(path)).unwrap_err().to_string();
+    assert!(error.contains("a b.bin") && error.contains("unplugged"), "{error}");
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use aboard::{CustomState, Effect, Parameter, Space};
+use aboard::{CustomState, Effect, Ends, Frame, Motion, Parameter, Space};
 use aboard_level::{Level, Save};
 use ciborium::Value;
 
@@ -62,6 +62,10 @@ fn schema() -> BTreeSet<String> {
     let mut level = played(with_moves(), 0.4);
     let flier = level.names().character("flier").unwrap();
     level.world_mut().character_mut(flier).unwrap().add_effect(Effect::new([1.0; 3], Space::Body, 1.0)).unwrap();
+    let lift = |speed| Motion::new().path([[0.0; 3], [4.0; 3]], speed, Ends::Stop);
+    let id = level.world_mut().add_frame(Frame::new().moving(lift(1.0))).unwrap();
+    let mut halted = level.world_mut().frame_mut(id).unwrap();
+    halted.play_to(2.0).and(halted.set_motion(lift(0.0))).unwrap();
     note_schema(&mut lines, &level);
     lines
 }

@@ -47,17 +47,24 @@ fn census(world: &World) -> Vec<String> {
             )
         )
     });
-    let volumes =
-        world.volumes().map(|it| format!("{} {:?}", id(it.id().into()), (it.local_pose(), it.shape(), it.mask())));
-    let fields =
-        world.fields().map(|it| format!("{} {:?}", id(it.id().into()), (it.law(), it.priority(), it.local_pose())));
+    let volumes = world
+        .volumes()
+        .map(|it| format!("{} {:?}", id(it.id().into()), (it.local_pose(), it.local_scale(), it.shape(), it.mask())));
+    let fields = world
+        .fields()
+        .map(|it| format!("{} {:?}", id(it.id().into()), (it.law(), it.priority(), it.local_pose(), it.local_scale())));
     let crates = world.crates().map(|it| format!("{} {:?}", id(it.id().into()), (it.size(), it.mass(), it.tag())));
     let people = world.characters().map(|it| {
         format!("{} {:?}", id(it.id().into()), (it.settings(), it.own_frame(), it.is_enabled(), it.parameter("lean")))
     });
-    let seats = world.seats().map(|it| format!("{} {:?}", id(it.id().into()), it.sitter()));
+    let seats =
+        world.seats().map(|it| format!("{} {:?}", id(it.id().into()), (it.sitter(), it.local_pose(), it.reach())));
     let gravity = [world.gravity().to_string()];
     frames.chain(solids).chain(volumes).chain(fields).chain(crates).chain(people).chain(seats).chain(gravity).collect()
+}
+
+fn some_things(world: &mut World, dice: &mut fastrand::Rng) -> Vec<Object> {
+    world.changes(&mut Default::default()).things().filter(|_| dice.u32(..4) == 0).collect()
 }
 
 /// One call at random. Many are refused, which must leave no trace.
@@ -73,7 +80,7 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
     let seat = dice.choice(world.seats().map(|it| it.id()).collect::<Vec<_>>());
     let other = dice.choice(world.frames().map(|it| it.id()).collect::<Vec<_>>())?;
     let (layers, flag, pose) = (Layers(dice.u32(..) | 1), dice.bool(), Pose::new(at, Rotator::from_yaw(90.0 * number)));
-    let outcome = match dice.u32(..92) {
+    let outcome = match dice.u32(..102) {
         0 => world.add_frame(Frame::new().on(frame).at(at)).map(drop),
         1 => world.add_solid(Solid::sphere(number).on(frame).at(at)).map(drop),
         2 => world.add_solid(Solid::voxels(Grid::default(), 0.5).on(frame).at(at)).map(drop),
@@ -168,6 +175,23 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
         85 => world.remove_spawner(dice.choice(world.spawners().map(|it| it.id()).collect::<Vec<_>>())?),
         86 => world.character_mut(who?).ok()?.add_impulse([40.0 * number, 0.0, 0.0]),
         87 => world.volume_mut(volume?).ok()?.set_shape(Shape::sphere(number)),
+        88 => world.volume_mut(volume?).ok()?.set_local_scale([number, 1.0, 1.0]),
+        89 => world.field_mut(field?).ok()?.set_local_scale([number; 3]),
+        90 => world.seat_mut(seat?).ok()?.set_local_pose(pose),
+        91 => world.seat_mut(seat?).ok()?.set_reach(number),
+        92 => world.character_mut(who?).ok()?.nudge([0.2 * number, 0.0, 0.0]),
+        93 => world.character_mut(who?).ok()?.face(pose.rotation),
+        94 => world.crate_mut(held?).ok()?.nudge([0.0, 0.2 * number, 0.0]),
+        95 => world.crate_mut(held?).ok()?.face(pose.rotation),
+        96 => {
+            let things = some_things(world, dice);
+            world.add_frame_under(things).map(drop)
+        }
+        97 => {
+            let things = some_things(world, dice);
+            world.unpack(&world.pack(things), |_| flag.then_some(other));
+            Ok(())
+        }
         _ => world.fill_blocks(solid?, corner, [4; 3], dice.choice([Block::AIR, Block::DIRT])?),
     };
     outcome.ok()

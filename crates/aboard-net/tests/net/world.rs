@@ -93,13 +93,17 @@ fn whatever_the_hosts_game_adds_changes_and_removes_reaches_its_clients() {
 }
 
 #[test]
-fn what_a_client_adds_by_itself_gives_way_to_the_hosts() {
+fn what_a_client_adds_by_itself_stays_its_own() {
     let (world, deck) = deck(Frame::new());
     let mut party = Party::new(world, Authority::Owner, [Character::new().on(deck)]);
-    party.guests[0].world.add_crate(Crate::new().at([5.0, 0.5, 0.0])).unwrap();
+    let own = party.guests[0].world.add_crate(Crate::new().on(deck).at([5.0, 2.0, 0.0])).unwrap();
     let frame = party.world.add_frame(Frame::new().at([0.0, 9.0, 0.0])).unwrap();
     party.world.add_solid(Solid::sphere(1.0).on(frame)).unwrap();
+    let hosts = party.world.add_crate(Crate::new().on(deck).at([-5.0, 0.5, 0.0])).unwrap();
     party.run(90);
+    let seen = &mut party.guests[0].world;
+    assert!(seen.is_local(own) && !seen.is_local(hosts) && seen.crate_ref(own).unwrap().is_grounded());
+    seen.remove_crate(own).unwrap();
     assert_alike(&party.world, &party.guests[0].world);
 }
 

@@ -146,7 +146,7 @@ impl World {
 
     pub(super) fn forget_data_of_removed(&mut self) {
         let removals = self.state.removals();
-        if std::mem::replace(&mut self.cache.removals_swept, Some(removals)) == Some(removals) {
+        if self.cache.removals_swept.replace(removals) == Some(removals) {
             return;
         }
         let orphans = self.state.data.entries().filter(|it| self.user_id(it.0).is_err());

@@ -116,7 +116,7 @@ impl CharacterMut<'_> {
     pub fn add_effect(&mut self, effect: Effect) -> Result<(), Error> {
         let state = &mut self.world.state;
         let CharacterNode { rider, own } = &mut state.characters[self.id];
-        let begun = effect.clone().begin(rider, own.pitch[1], &state.stage.frames[rider.frame].pose)?;
+        let begun = effect.begin(rider, own.pitch[1], &state.stage.frames[rider.frame].pose)?;
         if own.enabled && !matches!(own.mode, Mode::Pilot(_)) {
             own.edit_extras(|extras| extras.add_effect(begun))?;
         }
