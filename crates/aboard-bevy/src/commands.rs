@@ -131,7 +131,8 @@ impl Order {
 
     #[cfg(feature = "bodies")]
     fn carry_out_on_body(self, world: &mut AboardWorld, id: FrameId) -> Result<(), AboardError> {
-        let carrier = world.frame(world.carrier_of(id.into()).unwrap_or_default())?;
+        let carrier = world.boarding.get(&id).copied().or(world.carrier_of(id.into()));
+        let carrier = world.frame(carrier.unwrap_or_default())?;
         let carried = carrier.velocity_at(world.body(id)?.centre_of_mass());
         let mut body = world.core.body_mut(id)?;
         Ok(match self {

@@ -1,6 +1,8 @@
 //! The game's own components, kept in the world as [`GameData`].
 
-use aboard::{Error, GameData, Object};
+use std::borrow::Borrow;
+
+use aboard::{GameData, Object};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::Allow;
 use bevy::prelude::*;
@@ -8,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::AboardWorld;
 use crate::error::refuse;
-use crate::link::{Edited, Watched};
+use crate::link::{AllWatched, Edited};
 use crate::plugin::{AfterLinks, Apply, Follow};
 
 /// Registers a game's own components for saves and for co-op.
@@ -44,7 +46,7 @@ pub(crate) trait Storage: 'static {
     /// Whether a loaded world that lacks it takes it away.
     const IS_REMOVED_BY_LOADS: bool;
 
-    fn store(world: &mut aboard::World, thing: Object, component: &Self::Component) -> Result<(), Error>;
+    fn data(component: &Self::Component) -> impl Borrow<Self::Data>;
     fn component(data: Self::Data) -> Self::Component;
 }
 
@@ -55,8 +57,8 @@ impl<T: Component + GameData> Storage for AsItIs<T> {
     type Data = T;
     const IS_REMOVED_BY_LOADS: bool = true;
 
-    fn store(world: &mut aboard::World, thing: Object, component: &T) -> Result<(), Error> {
-        world.set_data(thing, component)
+    fn data(component: &T) -> impl Borrow<T> {
+        component
     }
 
     fn component(data: T) -> T {
@@ -76,8 +78,8 @@ impl Storage for StoredName {
     type Data = Self;
     const IS_REMOVED_BY_LOADS: bool = false;
 
-    fn store(world: &mut aboard::World, thing: Object, name: &Name) -> Result<(), Error> {
-        world.set_data(thing, &Self(name.to_string()))
+    fn data(name: &Name) -> impl Borrow<Self> {
+        Self(name.to_string())
     }
 
     fn component(data: Self) -> Name {
@@ -121,7 +123,7 @@ fn pull<S: Storage>(mut commands: Commands, world: Res<AboardWorld>, holders: Qu
 fn push<S: Storage>(
     mut commands: Commands,
     mut world: ResMut<AboardWorld>,
-    edited: Edited<S::Component, With<Watched>>,
+    edited: Edited<S::Component, AllWatched>,
     mut removed: RemovedComponents<S::Component>,
     components: Query<&S::Component, Allow<Disabled>>,
 ) {
@@ -132,16 +134,18 @@ fn push<S: Storage>(
     }
     world.unrecorded(|world| {
         for entity in entities {
+            let data = components.get(entity).ok().map(S::data);
+            let data: Option<&S::Data> = data.as_ref().map(Borrow::borrow);
+            world.links.set_shelved_data(entity, data).unwrap_or_else(|error| refuse(&mut commands, entity, error));
             // What is a host's is the host's to write.
             let Some(main) = world.links.main_object(entity).filter(|&it| !world.is_client || world.is_local(it))
             else {
                 continue;
             };
-            let component = components.get(entity).ok();
             for thing in world.links.objects(entity).collect::<Vec<_>>() {
                 let is_main = thing == main || matches!((main, thing), (Object::Crate(_), Object::Frame(_)));
-                let stored = match component.filter(|_| is_main) {
-                    Some(component) => S::store(&mut world.core, thing, component),
+                let stored = match data.filter(|_| is_main) {
+                    Some(data) => world.core.set_data(thing, data),
                     None => world.core.remove_data::<S::Data>(thing),
                 };
                 stored.unwrap_or_else(|error| refuse(&mut commands, entity, error));

@@ -112,9 +112,11 @@ pub(crate) fn start_levels(ecs: &mut World, roots: &mut QueryState<(Entity, &Lev
 fn start(ecs: &mut World, root: Entity, level: LevelAsset) {
     // What the game has just spawned or changed is carried over too.
     synchronize(ecs);
-    let adopted: EntityHashSet = ecs.query_filtered::<Entity, (With<Adopted>, Allow<Disabled>)>().iter(ecs).collect();
+    let mut adopted: EntityHashSet =
+        ecs.query_filtered::<Entity, (With<Adopted>, Allow<Disabled>)>().iter(ecs).collect();
     let is_placed = ecs.get::<Transform>(root).is_some();
     let world = ecs.resource_mut::<AboardWorld>().into_inner();
+    adopted.retain(|&entity| !world.links.is_the_games(entity));
     let old_root = world.level_root().filter(|&old| old != root);
     let mut frame = None;
     carry_over(

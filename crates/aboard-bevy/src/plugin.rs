@@ -92,6 +92,7 @@ fn add_sync(app: &mut App) {
         .edit_schedule(Apply, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
         .add_observer(look_again::<Add, Disabled>)
         .add_observer(look_again::<Remove, Disabled>)
+        .add_observer(link::redraw_enabled)
         .add_observer(link::note_orphan)
         .add_observer(components::release_controls);
     add_part::<Frame>(app);

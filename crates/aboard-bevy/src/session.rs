@@ -110,8 +110,11 @@ pub struct PlayerEdited(pub EditRequest);
 
 pub(crate) fn plugin(app: &mut App) {
     let (hosting, attending) = (resource_exists::<Host>, resource_exists::<Client>);
-    let in_step = (serve::<true>.run_if(hosting), attend::<true>.run_if(attending)).chain().in_set(Stepping);
-    let in_pause = (serve::<false>.run_if(hosting), attend::<false>.run_if(attending)).run_if(is_paused);
+    let in_step = ((follow_level, serve::<true>).chain().run_if(hosting), attend::<true>.run_if(attending))
+        .chain()
+        .in_set(Stepping);
+    let in_pause = ((follow, follow_level, serve::<false>).chain().run_if(hosting), attend::<false>.run_if(attending))
+        .run_if(is_paused);
     app.add_systems(FixedPostUpdate, (in_step, mark_local_player.in_set(AboardSystems::Publish).after(follow)))
         .add_systems(PreUpdate, (note_role, in_pause).chain())
         .add_message::<PlayerJoining>()
@@ -127,6 +130,18 @@ fn note_role(mut world: ResMut<AboardWorld>, host: Option<Res<Host>>, client: Op
     world.is_client = client.is_some_and(|client| client.character().is_some());
     if host.is_none() {
         world.guests.clear();
+    }
+}
+
+/// Takes the clients along to a level that has started, or to a save that was loaded.
+fn follow_level(mut world: ResMut<AboardWorld>, mut host: ResMut<Host>) {
+    let world = world.bypass_change_detection();
+    let played = world.level_fingerprint();
+    let earlier = std::mem::replace(&mut world.hosted_level, played);
+    if std::mem::take(&mut world.is_new_to_peers) {
+        // A host that asked for the last level's fingerprint now asks for this one's. Any other is the game's own business.
+        let level = host.level().and_then(|level| if Some(level) == earlier { played } else { Some(level) });
+        host.change_level(level);
     }
 }
 

@@ -28,6 +28,8 @@ impl AboardWorld {
         self.tick_cost = start.elapsed();
         if self.core.tick() != tick {
             self.steps += 1;
+            #[cfg(feature = "bodies")]
+            self.boarding.clear();
             self.pace = Pace::Stepped;
         }
         outcome

@@ -46,11 +46,19 @@ pub struct AboardWorld {
     pub(crate) clock: Clock,
     /// Commands that wait for their entities to be in the world.
     pub(crate) orders: Vec<(Entity, Order)>,
+    /// The frames that the game has put bodies on since the last tick, which is when they pass to them.
+    #[cfg(feature = "bodies")]
+    pub(crate) boarding: HashMap<FrameId, FrameId>,
+    /// A level has started or a save was loaded, and a host has yet to hear of it.
+    pub(crate) is_new_to_peers: bool,
     /// Characters, crates and bodies that have not had a tick yet.
     pub(crate) newcomers: Vec<Entity>,
     /// On a host, the characters that clients play.
     #[cfg(feature = "net")]
     pub(crate) guests: Vec<aboard::CharacterId>,
+    /// On a host, the fingerprint of the level that it played in the last tick.
+    #[cfg(feature = "net")]
+    pub(crate) hosted_level: Option<u64>,
     /// It follows a host's.
     pub(crate) is_client: bool,
     #[cfg(feature = "levels")]
@@ -115,6 +123,14 @@ impl AboardWorld {
     pub(crate) fn level_root(&self) -> Option<Entity> {
         #[cfg(feature = "levels")]
         return self.level.as_ref().map(|level| level.root);
+        #[cfg(not(feature = "levels"))]
+        None
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn level_fingerprint(&self) -> Option<u64> {
+        #[cfg(feature = "levels")]
+        return self.level.as_ref().map(|level| level.fingerprint);
         #[cfg(not(feature = "levels"))]
         None
     }

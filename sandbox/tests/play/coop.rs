@@ -69,7 +69,8 @@ fn a_guest_rides_the_ship_that_the_host_flies() {
     }
     for world in [&pair.bot.world, &pair.seen] {
         let guest = world.character(pair.guest()).unwrap();
-        assert!(guest.pose().position.y > 30.0 && guest.local_pose().position.distance(before) < 0.005);
+        let (height, drift) = (guest.pose().position.y, guest.local_pose().position.distance(before));
+        assert!(height > 30.0 && drift < 0.005, "{height} m up, and {drift} m from where it stood");
         assert_eq!(Progress::of(guest).unwrap().number, 1);
         assert_eq!(Animation::of(world.character(pair.bot.id).unwrap()).action, Action::Sit);
     }

@@ -123,6 +123,7 @@ fn relocate_body(id: FrameId, edit: &mut Edit) -> Result<(), Error> {
     if edit.placement.frame != FrameId::WORLD {
         let carried = edit.world.frame(edit.placement.frame)?.velocity_at(pose.position);
         edit.world.body_mut(id)?.set_world_velocity(own_velocity + carried)?;
+        edit.world.boarding.insert(id, edit.placement.frame);
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use bevy::ecs::world::CommandQueue;
 use bevy::prelude::*;
 
 use super::id::Kind;
+use super::implied::{self, ImpliedFrame};
 use super::{
     BelongsTo, Change, Edit, Link, Mobility, Move, Part, Placement, Trouble, Watched, ancestors, motions, shelf,
 };
@@ -21,12 +22,26 @@ pub(crate) fn apply_components(ecs: &mut World) {
     if links.pending.is_empty() && links.loading.is_empty() {
         return;
     }
+    while run_pass(ecs) == Progress::Again {}
+}
+
+/// A pass may leave work for another: frames that it has implied, and disabled things that it has added only to shelve them.
+#[derive(PartialEq)]
+enum Progress {
+    Done,
+    Again,
+}
+
+fn run_pass(ecs: &mut World) -> Progress {
     let mut queue = CommandQueue::default();
-    ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
+    let unfinished = ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
         let commands = Commands::new(&mut queue, ecs);
-        world.unrecorded(|world| Pass { ecs, world, commands, shapes: default() }.run());
+        world.unrecorded(|world| Pass { ecs, world, commands, shapes: default() }.run())
     });
     queue.apply(ecs);
+    let progress = if unfinished.is_empty() { Progress::Done } else { Progress::Again };
+    ecs.resource_mut::<AboardWorld>().links.pending.extend(unfinished);
+    progress
 }
 
 struct Pass<'a> {
@@ -44,19 +59,27 @@ impl Pass<'_> {
         (ancestors(self.ecs, entity).count(), entity.index_u32(), entity)
     }
 
-    fn run(&mut self) {
+    /// Returns the entities that need another pass.
+    fn run(&mut self) -> Vec<Entity> {
         let links = &mut self.world.links;
         links.pending.extend(links.loading.drain());
         shelf::update(self.ecs, self.world);
         let pending = std::mem::take(&mut self.world.links.pending);
         let mut waiting: BTreeSet<Rank> = pending.into_iter().map(|entity| self.rank(entity)).collect();
-        let mut done = Vec::new();
+        let (mut done, mut unfinished) = (Vec::new(), Vec::new());
         while let Some((.., entity)) = waiting.pop_first() {
             let carrying = |world: &AboardWorld| world.links.carrier(entity).map(|link| (link.carrier, link.stretch()));
             let before = carrying(self.world);
-            if self.ecs.get::<Disabled>(entity).is_none() {
+            let is_enabled = self.ecs.get::<Disabled>(entity).is_none();
+            // What is spawned disabled passes through the world, so that saves have it.
+            if is_enabled || self.world.links.is_unknown(entity) {
+                let placement = self.world.links.get::<FrameId>(entity).map(|link| link.placement);
                 self.apply_all(entity);
                 done.push(entity);
+                if let Some((parent, implied)) = implied::needed(self.ecs, self.world, entity, placement) {
+                    self.commands.entity(parent).insert((Frame, implied));
+                    unfinished.push(parent);
+                }
             }
             if before.is_none() || before != carrying(self.world) {
                 let children = self.ecs.get::<Children>(entity).into_iter().flatten().copied();
@@ -68,6 +91,10 @@ impl Pass<'_> {
         self.apply_bodies(&done);
         self.apply_spawners(&done);
         self.world.links.teleported.clear();
+        let is_passing =
+            |&it: &Entity| self.ecs.get::<Disabled>(it).is_some() && self.world.links.main_object(it).is_some();
+        unfinished.extend(done.into_iter().filter(is_passing));
+        unfinished
     }
 
     fn apply_all(&mut self, entity: Entity) {
@@ -130,6 +157,7 @@ impl Pass<'_> {
             Mobility::Fixed => Placement::of_fixed(ecs, world, entity),
             Mobility::Hung | Mobility::Free => Placement::of(ecs, world, entity),
         };
+        let placement = placement.unless_collapsed(world.links.get::<T::Id>(entity).map(|link| link.placement));
         let moved = self.move_of::<T>(entity, &placement, mobility);
         let changed_at = ecs.entity(entity).get_change_ticks::<T>().map(|ticks| ticks.changed);
         let world = &mut *self.world;
@@ -144,8 +172,9 @@ impl Pass<'_> {
             return self.settle::<T>(entity, id);
         }
 
-        let user_id =
-            id.and_then(|id| world.user_id(id).ok()).unwrap_or_else(|| world.links.user_id(entity, ecs.get(entity)));
+        let implied = ecs.get::<ImpliedFrame>(entity).filter(|_| TypeId::of::<T>() == TypeId::of::<Frame>());
+        let user_id = id.and_then(|id| world.user_id(id).ok()).or(implied.map(|implied| implied.user_id));
+        let user_id = user_id.unwrap_or_else(|| world.links.user_id(entity, ecs.get(entity)));
         let link = world.links.get_mut::<T::Id>(entity);
         let old = link.as_ref().and_then(|link| link.applied::<T>().cloned());
         let mut drive = link.and_then(|link| link.drive.take());
@@ -232,7 +261,8 @@ impl Pass<'_> {
         let mut rider = self.commands.entity(entity);
         rider.remove::<ChildOf>().insert(placement.own);
         let lineage: Vec<Entity> = ancestors(ecs, entity).collect();
-        let top_frame = lineage.iter().rposition(|&ancestor| self.world.id::<FrameId>(ancestor).is_ok());
+        let is_frame = |&it: &Entity| self.world.id::<FrameId>(it).is_ok() && ecs.get::<ImpliedFrame>(it).is_none();
+        let top_frame = lineage.iter().rposition(is_frame);
         if let Some(&scene) = lineage.get(top_frame.map_or(0, |top| top + 1)) {
             rider.insert_if_new(BelongsTo(scene));
         }

@@ -3,7 +3,7 @@
 use aboard::Object;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::ArchetypeFilter;
+use bevy::ecs::query::{Allow, ArchetypeFilter};
 use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::prelude::*;
 
@@ -45,13 +45,13 @@ pub(crate) fn note_edits<T: Component>(mut world: ResMut<AboardWorld>, edited: E
     edited.for_each(|entity, _| _ = pending.insert(entity));
 }
 
-/// A disabled entity still places its children.
-type Placing = (With<Watched>, Or<(With<Disabled>, Without<Disabled>)>);
+/// A disabled entity still places its children, and its data is still saved.
+pub(crate) type AllWatched = (With<Watched>, Or<(With<Disabled>, Without<Disabled>)>);
 
 pub(crate) fn note_moves(
     mut world: ResMut<AboardWorld>,
-    transforms: Edited<Transform, Placing>,
-    parents: Edited<ChildOf, Placing>,
+    transforms: Edited<Transform, AllWatched>,
+    parents: Edited<ChildOf, AllWatched>,
 ) {
     let links = &mut world.bypass_change_detection().links;
     transforms.for_each(|entity, transform| {
@@ -70,7 +70,16 @@ pub(crate) fn look_again<E: EntityEvent, T: Component>(event: On<E, T>, mut worl
     world.bypass_change_detection().links.pending.insert(event.event_target());
 }
 
-pub(crate) fn note_orphan(removal: On<Remove, ChildOf>, mut world: ResMut<AboardWorld>, watched: Query<(), Placing>) {
+/// Bevy propagates no transform of a disabled entity, and does not catch up when that is enabled.
+pub(crate) fn redraw_enabled(removal: On<Remove, Disabled>, mut transforms: Query<&mut Transform, Allow<Disabled>>) {
+    transforms.get_mut(removal.entity).into_iter().for_each(|mut transform| transform.set_changed());
+}
+
+pub(crate) fn note_orphan(
+    removal: On<Remove, ChildOf>,
+    mut world: ResMut<AboardWorld>,
+    watched: Query<(), AllWatched>,
+) {
     if watched.contains(removal.entity) {
         world.bypass_change_detection().links.pending.insert(removal.entity);
     }

@@ -10,6 +10,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use super::id::Kind;
+use super::implied::{self, ImpliedFrame};
 use super::{Known, Link, Mobility, Part, Placement, Watched, Whereabouts, motions, user_id_for};
 use crate::origin::Exact;
 use crate::{AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, ToAboard, Volume};
@@ -47,6 +48,7 @@ pub(crate) fn follow_world(ecs: &mut World) {
     let has_links = !(links.by_entity.is_empty() && links.shelved.is_empty()) || links.followed.was_restored();
     let are_links_kept = std::mem::take(&mut links.are_links_kept) && !links.followed.was_restored();
     links.was_replaced = is_another_world && has_links && !are_links_kept;
+    world.is_new_to_peers |= is_another_world;
     let is_from_host = std::mem::take(&mut links.are_changes_the_hosts);
     if links.followed.things().next().is_none() && !links.was_replaced {
         return;
@@ -103,6 +105,7 @@ impl Pass<'_> {
             changed.extend(core.changes(&mut ChangeReader::default()).things());
             changed.extend(links.by_object.keys());
         }
+        let parents = if replaced { implied::candidates(self.ecs, self.world) } else { HashMap::new() };
         let mut lost = self.drop_lost(&changed, replaced);
         let present = carriers_first(self.world, &changed);
         for &object in &present {
@@ -114,6 +117,7 @@ impl Pass<'_> {
             let known = lost.get_mut(&(std::mem::discriminant(&object), user_id)).filter(|_| replaced && user_id != 0);
             let known = known.and_then(Vec::pop).map(|(entity, _)| entity);
             let known = known.or_else(|| self.enable(object, *disabled.get(&user_id)?));
+            let known = known.or_else(|| self.imply(object, *parents.get(&user_id)?, user_id));
             dispatch!(object, self.adopt(known, user_id));
         }
         for id in present.into_iter().filter_map(FrameId::of) {
@@ -124,12 +128,20 @@ impl Pass<'_> {
         // Last, since those that live on may have had to leave them.
         let mut despawned = EntityHashSet::default();
         for (entity, object) in lost.into_values().flatten() {
-            if self.world.links.by_entity.contains_key(&entity) || self.world.level_root() == Some(entity) {
+            let is_lent = self.world.level_root() == Some(entity) || self.ecs.get::<ImpliedFrame>(entity).is_some();
+            if self.world.links.by_entity.contains_key(&entity) || is_lent {
                 dispatch!(object, self.strip(entity));
             } else if despawned.insert(entity) {
                 self.commands.entity(entity).try_despawn();
             }
         }
+    }
+
+    /// Makes a plain parent the frame that it was in the loaded world.
+    fn imply(&mut self, object: Object, parent: Entity, user_id: u64) -> Option<Entity> {
+        FrameId::of(object)?;
+        self.commands.entity(parent).insert(ImpliedFrame { user_id });
+        Some(parent)
     }
 
     /// Gives a disabled entity back to its thing, unless it has one of that kind already.
@@ -217,7 +229,7 @@ impl Pass<'_> {
         if let Some(name) = crate::data::name_of(self.world, id.into()) {
             self.commands.entity(entity).insert_if_new(name);
         }
-        if let Some(root) = self.world.level_root().filter(|_| known.is_none()) {
+        if let Some(root) = self.world.level_root().filter(|_| known.is_none() && !super::is_the_games(user_id)) {
             self.commands.entity(entity).insert(super::BelongsTo(root));
         }
         self.place::<T>(id, entity, place, known.is_some());

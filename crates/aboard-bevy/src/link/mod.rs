@@ -7,6 +7,7 @@ mod bodies;
 mod changed;
 mod follow;
 mod id;
+mod implied;
 mod motions;
 mod part;
 mod placement;
@@ -24,7 +25,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 pub(crate) use self::apply::{apply_components, on_remove};
-pub(crate) use self::changed::{Edited, look_again, note_edits, note_moves, note_orphan};
+pub(crate) use self::changed::{AllWatched, Edited, look_again, note_edits, note_moves, note_orphan, redraw_enabled};
 #[cfg(feature = "levels")]
 pub(crate) use self::follow::Adopted;
 pub(crate) use self::follow::follow_world;
@@ -160,8 +161,14 @@ impl Links {
 
     /// The thing that has the entity's data: the one that carries the others, if any does.
     pub fn main_object(&self, entity: Entity) -> Option<Object> {
-        let rank = |object: &Object| (!matches!(object, Object::Character(_) | Object::Crate(_)), *object);
-        self.of(entity).filter_map(|link| link.object).min_by_key(rank)
+        main_object(self.of(entity))
+    }
+
+    /// Whether the game once spawned an entity's things, though a load may have made this entity for them.
+    #[cfg(feature = "levels")]
+    pub fn is_the_games(&self, entity: Entity) -> bool {
+        let shelved = self.shelved.get(&entity).into_iter().flat_map(|shelved| &shelved.links);
+        self.of(entity).chain(shelved).any(|link| is_the_games(link.user_id))
     }
 
     pub fn entity(&self, object: Object) -> Option<Entity> {
@@ -232,6 +239,16 @@ impl Links {
             self.unnamed | 1 << 62
         })
     }
+}
+
+fn main_object<'a>(links: impl Iterator<Item = &'a Link>) -> Option<Object> {
+    let rank = |object: &Object| (!matches!(object, Object::Character(_) | Object::Crate(_)), *object);
+    links.filter_map(|link| link.object).min_by_key(rank)
+}
+
+/// Whether a thing was made from an entity that the game spawned, in this run or in the one that saved it.
+fn is_the_games(user_id: u64) -> bool {
+    user_id >> 62 != 0
 }
 
 /// FNV-1a, since saves outlive any one version of a library's hasher.

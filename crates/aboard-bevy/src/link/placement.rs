@@ -92,6 +92,12 @@ impl Placement {
         world.id(entity).map_or_else(|_| Self::of(ecs, world, entity), |frame| Self::on(world, frame, default()))
     }
 
+    /// Below a scale of zero all places are one. A thing that has a place keeps it, and only its scale is refused.
+    pub fn unless_collapsed(self, old: Option<Self>) -> Self {
+        let old = old.filter(|_| !self.offset.matrix3.determinant().is_normal());
+        old.map_or(self, |old| Self { own: old.own.with_scale(Vec3::ZERO), ..old })
+    }
+
     /// For what has no size of its own to scale.
     pub fn without_scale(mut self) -> Self {
         self.own.scale = Vec3::ONE;

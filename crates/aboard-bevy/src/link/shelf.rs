@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 #[cfg(feature = "levels")]
 use aboard::Object;
-use aboard::{FrameId, Parcel};
+use aboard::{Error, FrameId, GameData, Parcel};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use super::{Link, Placement};
+use super::{Link, Links, Placement};
 use crate::AboardWorld;
 
 /// One entity's things.
@@ -23,6 +23,19 @@ pub(super) struct Shelved {
     is_rider: bool,
     /// How many frames were above it. Its carrier must come back first.
     depth: usize,
+}
+
+impl Links {
+    /// Does nothing unless the entity's things are on the shelf.
+    pub fn set_shelved_data<T: GameData>(&mut self, entity: Entity, value: Option<&T>) -> Result<(), Error> {
+        let Some(shelved) = self.shelved.get_mut(&entity) else { return Ok(()) };
+        super::main_object(shelved.links.iter()).map_or(Ok(()), |main| shelved.parcel.set_data(main, value))
+    }
+
+    /// Whether it has never been in the world.
+    pub(super) fn is_unknown(&self, entity: Entity) -> bool {
+        !self.by_entity.contains_key(&entity) && !self.shelved.contains_key(&entity)
+    }
 }
 
 /// Takes out the things of the pending entities that have been disabled, and puts back those of the others.

@@ -55,3 +55,15 @@ fn one_that_cannot_be_carried_out_is_refused() {
         "{refusals:?}"
     );
 }
+
+#[test]
+fn a_body_that_is_put_on_a_deck_has_its_velocity_against_that() {
+    at_each_rate(Game::new, |game| {
+        let (deck, _) = game.deck(Motion::new().velocity(Vec3::X * 30.0));
+        let ball = game.spawn((Body::new().gravity_scale(0.0), Solid::sphere(0.1), at(0.0, 9.0, 0.0)));
+        game.seconds(0.2);
+        game.entity(ball).teleport_onto(deck, at(0.0, 3.0, 0.0)).set_velocity(Vec3::Z * 10.0);
+        game.seconds(0.5);
+        assert!(game.position_on(ball, deck).x.abs() < 0.01 && game.position(ball).z > 4.0);
+    });
+}

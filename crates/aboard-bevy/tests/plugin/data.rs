@@ -13,7 +13,7 @@ impl aboard_bevy::aboard::GameData for Health {
 }
 
 pub fn with_health() -> Game {
-    let mut game = Game::new();
+    let mut game = Game::with_assets();
     game.add_game_data::<Health>();
     game
 }
@@ -61,4 +61,32 @@ fn a_registered_component_and_the_worlds_data_are_one() {
     game.entity(rock).remove::<Health>();
     game.update();
     assert_eq!(data(&game), None);
+}
+
+#[test]
+fn a_save_has_what_was_written_as_or_after_an_entity_was_disabled_and_a_pool_that_was_never_enabled() {
+    use bevy::ecs::entity_disabling::Disabled;
+    at_each_rate(with_health, |game| {
+        game.floor();
+        let [first, second] = [-3.0, 3.0].map(|x| game.spawn((Crate::new(), Health(100), at(x, 0.5, 0.0))));
+        let pooled = game.spawn((Body::new(), Solid::sphere(0.2), Health(7), at(0.0, 0.2, 5.0), Disabled));
+        game.seconds(0.1);
+        assert_eq!(game.aboard().bodies().count(), 0);
+        game.entity(first).insert((Health(0), Disabled));
+        game.entity(second).insert(Disabled);
+        game.seconds(0.1);
+        game.entity(second).insert(Health(1));
+        game.seconds(0.1);
+        let save = game.aboard().save();
+
+        for entity in [first, second, pooled] {
+            game.entity(entity).insert(Health(50)).remove::<Disabled>();
+        }
+        game.seconds(0.1);
+        crate::game::assert_near(game.position(pooled), [0.0, 0.2, 5.0], 0.01);
+        game.aboard_mut().load(&save);
+        game.seconds(0.1);
+        assert_eq!([first, second, pooled].map(|entity| game.get::<Health>(entity).0), [0, 1, 7]);
+        assert!([first, second, pooled].iter().all(|&entity| game.entity(entity).contains::<Disabled>()));
+    });
 }

@@ -121,3 +121,44 @@ fn a_deck_that_stops_neither_overshoots_nor_goes_back_even_in_a_hitch() {
         });
     }
 }
+
+#[test]
+fn a_motion_is_in_the_axes_of_a_plain_parent() {
+    at_each_rate(Game::new, |game| {
+        let turned = Transform::from_rotation(Quat::from_rotation_y(90_f32.to_radians())).with_scale(Vec3::splat(2.0));
+        let prefab = game.spawn(turned);
+        let (lift, rider) = game.deck((Motion::new().velocity(Vec3::X), ChildOf(prefab)));
+        game.seconds(1.0);
+        assert_near(game.position(lift), [0.0, 0.0, -2.0], 0.05);
+        assert_near(game.position_on(rider, lift), [5.0, 0.0, 0.0], 0.01);
+        game.entity(prefab).despawn();
+        assert!(!game.exists(rider));
+    });
+}
+
+#[test]
+fn a_motion_goes_with_a_plain_ancestor_that_moves_and_so_it_does_after_a_load() {
+    let spawn = |game: &mut Game| {
+        let root = game.add_systems(Update, drive).world_mut().spawn((Transform::default(), Driven(0.0))).id();
+        (root, game.deck((Motion::new().spin(Vec3::Y), ChildOf(root))))
+    };
+    at_each_rate(Game::new, |game| {
+        let (root, _) = spawn(game);
+        game.seconds(0.1);
+        game.entity(root).insert(Driven(10.0));
+        game.seconds(0.5);
+        let mut later = Game::new();
+        let (root, (deck, rider)) = spawn(later.frame_rate(game.rate));
+        later.seconds(0.1);
+        later.aboard_mut().load(&game.aboard().save());
+        later.entity(root).insert(Driven(10.0));
+        later.seconds(0.5);
+        for _ in 0..10 {
+            later.update();
+            let status = later.status(rider);
+            assert!((status.world_velocity.x - 10.0).abs() < 0.2, "{}", status.world_velocity);
+            assert_near(later.position_on(deck, root), Vec3::ZERO, 1e-3);
+        }
+        assert!(later.position(root).x > 9.0 && later.all::<Frame>().len() == 2);
+    });
+}

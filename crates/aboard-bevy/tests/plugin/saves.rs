@@ -90,3 +90,20 @@ fn a_save_of_another_level_gets_entities_of_its_own() {
         (vec![ball], vec![], vec3(1.0, 2.0, 3.0))
     );
 }
+
+#[test]
+fn what_the_game_spawned_and_a_load_revived_is_carried_into_the_next_level() {
+    let mut game = Game::with_assets();
+    let root = start(&mut game, DISC);
+    let hero = game.spawn((Name::new("hero"), Character::new()));
+    game.frames(3);
+    let save = through_a_file(&game);
+    game.entity(hero).despawn();
+    game.frames(3);
+    game.aboard_mut().load(&save);
+    game.frames(3);
+    let (revived, level) = (game.named("hero").unwrap(), game.get::<LevelRoot>(root).clone());
+    game.entity(root).insert(level);
+    game.frames(3);
+    assert_eq!((game.named("hero"), game.all::<Character>().len()), (Some(revived), 2));
+}

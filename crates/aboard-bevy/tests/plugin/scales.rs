@@ -107,3 +107,23 @@ fn what_is_below_a_scaled_character_or_body_is_solid_where_it_is_drawn() {
     game.frames(3);
     assert_solid_where_drawn(&game, body);
 }
+
+#[test]
+fn a_scale_of_zero_is_refused_and_moves_nothing() {
+    for is_frame in [true, false] {
+        let mut game = Game::new();
+        let parent = game.spawn(Transform::default());
+        if is_frame {
+            game.entity(parent).insert(Frame);
+        }
+        let cube = game.spawn((Solid::cuboid([1.0; 3]), ChildOf(parent), at(10.0, 0.0, 0.0)));
+        game.frames(2);
+        game.edit::<Transform>(parent).scale = Vec3::ZERO;
+        game.frames(3);
+        assert!(game.refusals().iter().any(|(entity, why)| *entity == cube && why.contains("scale")));
+        assert_eq!(game.aboard().solid(game.id(cube)).unwrap().local_pose().position.x, 10.0);
+        game.edit::<Transform>(parent).scale = Vec3::splat(2.0);
+        game.frames(2);
+        assert_solid_where_drawn(&game, cube);
+    }
+}

@@ -236,3 +236,17 @@ fn a_hosts_save_is_that_of_its_world_to_save() {
         assert!(bytes(&saved) == bytes(&wanted) && saved.seats().all(|seat| seat.sitter().is_none()));
     });
 }
+
+#[test]
+fn a_host_that_starts_a_level_or_loads_a_save_takes_its_clients_along() {
+    Pair::in_every_way(|pair| {
+        let (guest, save) = (pair.host.named("guest").unwrap(), pair.host.aboard().save());
+        let root = crate::levels::start(&mut pair.host, crate::levels::DISC);
+        pair.seconds(0.7);
+        assert!(pair.client.all::<Crate>().len() == 1 && pair.host.all::<Player>() == [guest]);
+        pair.host.entity(root).remove::<LevelRoot>();
+        pair.host.aboard_mut().load(&save);
+        pair.seconds(0.7);
+        assert!(pair.client.all::<Crate>().is_empty() && pair.client.all::<LocalPlayer>().len() == 1);
+    });
+}

@@ -42,6 +42,11 @@ impl Host {
         Ok(player.switch_to(world, character, &self.settings))
     }
 
+    /// The fingerprint that clients' levels must have, if any.
+    pub fn level(&self) -> Option<u64> {
+        self.settings.level
+    }
+
     /// Call it when the world has been replaced, before the next step. Every client stays connected and is
     /// [joining](HostEvent::Joining) again in that step. `level` takes the place of [`HostSettings::level`](crate::HostSettings::level).
     ///

@@ -79,6 +79,14 @@ fn check_entry(name: &str, bytes: &[u8]) -> Result<(), Error> {
     check::count("data", bytes.len(), 0, MAX_BYTES)
 }
 
+pub(super) fn write<T: GameData>(value: &T) -> Result<Arc<ByteBuf>, Error> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes)
+        .map_err(|error| Error::Data { name: T::NAME.into(), cause: error.to_string() })?;
+    check_entry(T::NAME, &bytes)?;
+    Ok(Arc::new(bytes.into()))
+}
+
 fn read<T: GameData>(bytes: &[u8]) -> Result<T, Error> {
     ciborium::from_reader(bytes).map_err(|error| {
         let cause =
@@ -108,10 +116,7 @@ impl World {
     /// # Errors
     /// [`Error::Stale`]; [`Error::Invalid`] if it takes over 64 KiB; [`Error::Data`] if it cannot be serialised.
     pub fn set_data<T: GameData>(&mut self, object: impl Into<Object>, value: &T) -> Result<(), Error> {
-        let mut bytes = Vec::new();
-        ciborium::into_writer(value, &mut bytes)
-            .map_err(|error| Error::Data { name: T::NAME.into(), cause: error.to_string() })?;
-        self.store_data(object.into(), T::NAME, Some(Arc::new(bytes.into())))
+        self.store_data(object.into(), T::NAME, Some(write(value)?))
     }
 
     /// Takes it away, if it has any.

@@ -48,6 +48,8 @@ pub(crate) struct FrameSummary {
     pub vacant: Aabb,
     /// Where a change, or solids or water that move against the frame, may wake a rider.
     unsettled: Cover,
+    /// All that can touch the feet of a rider in this region was looked at. One outside it has lost its ground.
+    watched: Aabb,
 }
 
 impl FrameSummary {
@@ -68,7 +70,8 @@ impl FrameSummary {
     /// Whether nothing can wake a rider that stands at `position` and is less tall than the surroundings.
     #[inline]
     pub fn is_calm_at(&self, position: DVec3) -> bool {
-        !self.unsettled.overlaps(&Aabb::new(position, position))
+        let point = Aabb::new(position, position);
+        self.watched.encloses(&point) && !self.unsettled.overlaps(&point)
     }
 }
 
@@ -87,10 +90,11 @@ impl Scene<'_> {
             fields: Cover::default(),
             vacant: Aabb::new_invalid(),
             unsettled: Cover::default(),
+            watched: Aabb::new_invalid(),
         };
-        match self.stage.solids.of(frame) {
-            Some(own) => self.survey(frame, own.bounds.padded(SURROUNDINGS), &mut summary),
-            None => summary.unsettled.add(EVERYWHERE),
+        if let Some(own) = self.stage.solids.of(frame) {
+            summary.watched = own.bounds.padded(SURROUNDINGS / 2.0);
+            self.survey(frame, own.bounds.padded(SURROUNDINGS), &mut summary);
         }
         summary
     }

@@ -13,7 +13,8 @@ use crate::dynamics::Bodies;
 use crate::props::CrateNode;
 use crate::space::frame::{Drive, FrameNode};
 use crate::{
-    CharacterId, CrateId, Field, FieldId, FrameId, Moves, Object, Pose, Seat, SeatId, Solid, SolidId, Volume, VolumeId,
+    CharacterId, CrateId, Error, Field, FieldId, FrameId, GameData, Moves, Object, Pose, Seat, SeatId, Solid, SolidId,
+    Volume, VolumeId,
 };
 
 /// Some of a world's things as they were at one tick, with their blocks, playheads, velocities, parameters and data: for taking a
@@ -46,6 +47,19 @@ pub struct Parcel {
     /// Where the frames were that its characters, crates and bodies were in.
     poses: BTreeMap<FrameId, Pose>,
     moves: Moves,
+}
+
+impl Parcel {
+    /// Sets or takes away the data of one of its things, which is named by the handle that it was packed under.
+    ///
+    /// # Errors
+    /// As [`World::set_data`], but that a thing which is not in the parcel is ignored.
+    pub fn set_data<T: GameData>(&mut self, thing: Object, value: Option<&T>) -> Result<(), Error> {
+        let bytes = value.map(super::data::write).transpose()?;
+        self.data.retain(|(holder, name, _)| (*holder, &**name) != (thing, T::NAME));
+        self.data.extend(bytes.map(|bytes| (thing, T::NAME.into(), bytes)));
+        Ok(())
+    }
 }
 
 impl World {

@@ -84,3 +84,16 @@ fn a_seat_is_taken_over_a_rail_and_in_its_chair_but_not_through_a_wall() {
         }
     }
 }
+
+#[test]
+fn one_at_rest_falls_however_far_its_only_floor_is_moved() {
+    for offset in [[20.0, 0.0, 0.0], [0.0, 3.2, 0.0], [0.0, 50.0, 0.0], [0.0, 0.0, -6.0]] {
+        let mut world = aboard::World::new();
+        let floor = crate::support::floor(&mut world, aboard::FrameId::WORLD, 4.0);
+        let id = world.add_character(aboard::Character::new()).unwrap();
+        (0..30).for_each(|_| world.step());
+        world.solid_mut(floor).unwrap().set_local_pose(aboard::Pose::at(offset)).unwrap();
+        (0..60).for_each(|_| world.step());
+        assert!(world.character(id).unwrap().pose().position.y < -4.0, "it hangs after a move by {offset:?}");
+    }
+}
