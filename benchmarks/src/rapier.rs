@@ -3,11 +3,13 @@
 use glam::{DVec3, Quat, Vec3};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::shape::Capsule;
-use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryPipeline, TriMeshFlags};
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryFilter, QueryPipeline, TriMeshFlags,
+};
 
 use crate::Outcome;
-use crate::scene::{self, DECK, Ground, TICK_RATE};
-use crate::wander::{Side, Wanderers};
+use crate::scene::{Boulder, DECK, Manners, Scene, TICK_RATE};
+use crate::wander::{Side, WALK_SPEED};
 
 /// Seconds in a tick.
 pub const DT: f32 = 1.0 / TICK_RATE as f32;
@@ -38,6 +40,8 @@ impl Walker {
         let controller = KinematicCharacterController {
             autostep: Some(CharacterAutostep { max_height, min_width, include_dynamic_bodies: false }),
             snap_to_ground: Some(CharacterLength::Absolute(0.3)),
+            // The default leaves it caught on the ground's edges for many rounds.
+            normal_nudge_factor: 1e-2,
             ..Default::default()
         };
         self.falling = if self.grounded { 0.0 } else { self.falling + 9.81 * DT };
@@ -76,73 +80,112 @@ impl Turntable {
     }
 }
 
-/// A physics world with its characters, which are not colliders in it. Riders of decks are re-parented by hand.
+/// A physics world with its characters. Riders of decks are re-parented by hand.
 pub struct Rapier {
     physics: PhysicsWorld,
+    boulders: Vec<(ColliderHandle, Boulder)>,
     decks: Vec<(Turntable, Pose)>,
-    /// In their deck's coordinates, if they have one.
-    walkers: Vec<Walker>,
+    /// In their deck's coordinates, if they have one. They have colliders only if they block each other.
+    walkers: Vec<(Walker, Option<ColliderHandle>)>,
+    /// From the origin of their coordinates to the ground.
+    lift: Vec3,
     tick: u32,
 }
 
+fn collider_of(boulder: Boulder) -> ColliderBuilder {
+    let half = boulder.size.as_vec3() / 2.0;
+    let pose = Pose::from_parts(boulder.position.as_vec3(), boulder.rotation.as_quat());
+    ColliderBuilder::cuboid(half.x, half.y, half.z).position(pose)
+}
+
 impl Rapier {
-    /// Characters that are under way.
-    pub fn wandering(ground: Ground, count: usize) -> Outcome<Wanderers<Self>> {
-        let (mut physics, mut decks, mut lift) = (PhysicsWorld::new(), Vec::new(), Vec3::ZERO);
-        match ground {
-            Ground::Mesh(cells) => {
-                let (vertices, triangles) = scene::hills(cells);
-                let vertices = vertices.into_iter().map(|vertex| vertex.as_vec3()).collect();
-                let hills = ColliderBuilder::trimesh_with_flags(vertices, triangles, TriMeshFlags::FIX_INTERNAL_EDGES)?;
-                physics.insert_collider(hills, None);
-                for boulder in scene::boulders(cells) {
-                    let half = boulder.size.as_vec3() / 2.0;
-                    let pose = Pose::from_parts(boulder.position.as_vec3(), boulder.rotation.as_quat());
-                    physics.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).position(pose), None);
-                }
-            }
-            Ground::Voxels(cells) => {
-                let solid = scene::columns(cells).flat_map(|(low, high)| (low.y..=high.y).map(move |y| low.with_y(y)));
-                physics.insert_collider(ColliderBuilder::voxels(Vec3::ONE, &solid.collect::<Vec<_>>()), None);
-            }
-            Ground::Decks(count) => {
-                let tops = (0..count).map(|index| scene::deck(index, count));
-                decks.extend(tops.map(|(top, spin)| (Turntable::new(&mut physics, top, spin), Pose::IDENTITY)));
-                lift = Vec3::Y * 0.5;
-            }
+    fn deck_pose(&self, index: usize) -> Pose {
+        self.decks.get(index % self.decks.len().max(1)).map_or(Pose::IDENTITY, |deck| deck.1)
+    }
+
+    /// Turns the decks, and takes the riders' colliders along.
+    fn move_colliders(&mut self) {
+        for (deck, pose) in &mut self.decks {
+            *pose = deck.turn(&mut self.physics, self.tick);
         }
-        physics.step();
-        let walkers = ground.starts(count).into_iter().map(|feet| Walker::at(feet.as_vec3() + lift)).collect();
-        Ok(Wanderers::new(Self { physics, decks, walkers, tick: 0 }, ground, count))
+        for (index, (walker, collider)) in self.walkers.iter().enumerate() {
+            let Some(collider) = *collider else { break };
+            let position = self.deck_pose(index).transform_point(walker.position);
+            self.physics.colliders[collider].set_translation(position);
+        }
+        self.physics.step();
     }
 }
 
 impl Side for Rapier {
-    fn steer(&mut self, index: usize, heading: DVec3) {
-        self.walkers[index].velocity = heading.as_vec3() * 5.0;
+    const NAME: &str = "Rapier";
+
+    fn new(scene: &Scene, starts: &[DVec3], manners: Manners) -> Outcome<Self> {
+        let mut physics = PhysicsWorld::new();
+        if let Some(mesh) = scene.mesh.clone() {
+            let vertices = mesh.vertices.iter().map(|vertex| vertex.as_vec3()).collect();
+            let ground =
+                ColliderBuilder::trimesh_with_flags(vertices, mesh.triangles, TriMeshFlags::FIX_INTERNAL_EDGES)?;
+            physics.insert_collider(ground, None);
+        }
+        if let Some(grid) = &scene.voxels {
+            let (mut cells, (low, high)) = (Vec::new(), grid.bounds().unwrap_or_default());
+            grid.for_each_solid(low, high, |cell| cells.push(cell));
+            physics.insert_collider(ColliderBuilder::voxels(Vec3::ONE, &cells), None);
+        }
+        let boulders = scene.boulders.iter().map(|&it| (physics.insert_collider(collider_of(it), None), it)).collect();
+        let decks =
+            scene.decks.iter().map(|it| (Turntable::new(&mut physics, it.top, it.spin), Pose::IDENTITY)).collect();
+        let lift = if scene.decks.is_empty() { Vec3::ZERO } else { Vec3::Y * 0.5 };
+        let walker = |feet: &DVec3| {
+            let add = || physics.insert_collider(ColliderBuilder::capsule_y(0.6, 0.3), None);
+            (Walker::at(feet.as_vec3() + lift), (manners == Manners::Blocking).then(add))
+        };
+        let walkers = starts.iter().map(walker).collect();
+        let mut rapier = Self { physics, boulders, decks, walkers, lift, tick: 0 };
+        rapier.move_colliders();
+        Ok(rapier)
     }
 
-    fn step(&mut self) {
-        if self.decks.is_empty() {
-            let queries = self.physics.query_pipeline();
-            return self.walkers.iter_mut().for_each(|walker| walker.step(&queries));
-        }
-        self.tick += 1;
-        for (deck, pose) in &mut self.decks {
-            *pose = deck.turn(&mut self.physics, self.tick);
-        }
+    fn steer(&mut self, index: usize, heading: DVec3) -> Outcome {
+        self.walkers[index].0.velocity = heading.as_vec3() * WALK_SPEED;
+        Ok(())
+    }
+
+    fn place(&mut self, index: usize, feet: DVec3) -> Outcome {
+        let walker = &mut self.walkers[index].0;
+        *walker = Walker { velocity: walker.velocity, ..Walker::at(feet.as_vec3() + self.lift) };
+        Ok(())
+    }
+
+    fn replace_boulder(&mut self, index: usize) -> Outcome {
+        let (collider, boulder) = &mut self.boulders[index];
+        self.physics.remove_collider(*collider);
+        *collider = self.physics.insert_collider(collider_of(*boulder), None);
         self.physics.step();
-        let queries = self.physics.query_pipeline();
-        for (walker, (_, pose)) in self.walkers.iter_mut().zip(self.decks.iter().cycle()) {
+        Ok(())
+    }
+
+    fn step(&mut self) -> Outcome {
+        self.tick += 1;
+        if !self.decks.is_empty() || self.walkers.first().is_some_and(|(_, collider)| collider.is_some()) {
+            self.move_colliders();
+        }
+        for index in 0..self.walkers.len() {
+            let pose = self.deck_pose(index);
+            let (walker, exclude_collider) = &mut self.walkers[index];
+            let filter = QueryFilter { exclude_collider: *exclude_collider, ..QueryFilter::default() };
             let (position, velocity) = (pose.transform_point(walker.position), pose.rotation * walker.velocity);
             let mut in_world = Walker { position, velocity, ..*walker };
-            in_world.step(&queries);
+            in_world.step(&self.physics.query_pipeline().with_filter(filter));
             let position = pose.inverse_transform_point(in_world.position);
             *walker = Walker { position, velocity: walker.velocity, ..in_world };
         }
+        Ok(())
     }
 
-    fn stance(&self, index: usize) -> (DVec3, bool) {
-        ((self.walkers[index].position - RISE).as_dvec3(), self.walkers[index].grounded)
+    fn stance(&self, index: usize) -> Outcome<(DVec3, bool)> {
+        let walker = &self.walkers[index].0;
+        Ok(((walker.position - RISE - self.lift).as_dvec3(), walker.grounded))
     }
 }

@@ -6,9 +6,10 @@ use aboard::voxel::{Block, Grid};
 use aboard::{Body, Character, Crate, Field, Frame, FrameId, Motion, Shape, Solid, SolidId, Volume, World};
 use benchmarks::Outcome;
 use benchmarks::heaps::{Heap, Ours, Theirs};
-use benchmarks::ours::{Manners, Ours as Walkers};
-use benchmarks::scene::Ground;
+use benchmarks::ours::Ours as Walkers;
+use benchmarks::scene::{Manners, Scene};
 use benchmarks::timing::{cpu_seconds, on_threads, take_turns};
+use benchmarks::wander::Side;
 use glam::DVec3;
 
 const ROUNDS: usize = 31;
@@ -28,7 +29,7 @@ fn main() -> Outcome {
     ];
     println!("{:<66} {:>9} {:>9} {:>7}", "µs a tick", "this", "against", "ratio");
     for (_, part) in parts.into_iter().filter(|(name, _)| name.starts_with(&wanted)) {
-        on_threads(1, || part().map_err(|error| error.to_string()))??;
+        on_threads(1, part)?;
     }
     Ok(())
 }
@@ -129,8 +130,13 @@ fn toggle(world: &mut World, grid: SolidId, cell: [i32; 3]) {
     world.set_block(grid, cell, if world.tick().is_multiple_of(2) { Block::GOLD } else { Block::AIR }).ok();
 }
 
+fn characters_on_hills(count: usize) -> Outcome<World> {
+    let scene = Scene::terrain(256);
+    Ok(Walkers::new(&scene, &scene.starts[..count], Manners::Ghosts)?.world)
+}
+
 fn idle_characters() -> Outcome<World> {
-    let mut world = Walkers::new(Ground::Mesh(256), 10_000, Manners::Ghosts)?.world;
+    let mut world = characters_on_hills(10_000)?;
     (0..300).for_each(|_| world.step());
     Ok(world)
 }
@@ -138,7 +144,7 @@ fn idle_characters() -> Outcome<World> {
 fn far_edits() -> Outcome {
     let mut sleepers = World::new();
     stow(&mut sleepers, FrameId::WORLD, 1)?;
-    let mut walkers = Walkers::new(Ground::Mesh(256), 1000, Manners::Ghosts)?.world;
+    let mut walkers = characters_on_hills(1000)?;
     for id in walkers.characters().map(|it| it.id()).collect::<Vec<_>>() {
         walkers.set_input(id, aboard::Input::walk([0.0, 0.0, -1.0]).in_space(aboard::Space::Body).turning(90.0))?;
     }
@@ -150,8 +156,8 @@ fn far_edits() -> Outcome {
         let grid = add_far_grid(&mut world)?;
         (0..120).for_each(|_| world.step());
         let mut quiet = world.clone();
-        let mut edited = || tick_cost(&mut world, |world| toggle(world, grid, [4, 1, 4]));
-        let times = take_turns(ROUNDS, [&mut edited, &mut || tick_cost(&mut quiet, |_| ())]);
+        let mut edited = || Ok(tick_cost(&mut world, |world| toggle(world, grid, [4, 1, 4])));
+        let times = take_turns(ROUNDS, [&mut edited, &mut || Ok(tick_cost(&mut quiet, |_| ()))])?;
         report(&format!("a far edit in each tick against none, {name}"), times);
     }
     Ok(())
@@ -162,7 +168,8 @@ fn zones() -> Outcome {
     let (mut zoned, far) = (plain.clone(), [3000.0, 0.0, 0.0]);
     zoned.add_field(Field::direction([0.0, 9.81, 0.0]).within(Shape::sphere(5.0)).at(far))?;
     zoned.add_volume(Volume::water(Shape::sphere(5.0)).at(far))?;
-    let times = take_turns(ROUNDS, [&mut || tick_cost(&mut zoned, |_| ()), &mut || tick_cost(&mut plain, |_| ())]);
+    let times =
+        take_turns(ROUNDS, [&mut || Ok(tick_cost(&mut zoned, |_| ())), &mut || Ok(tick_cost(&mut plain, |_| ()))])?;
     report("a far field and water against none, 10,000 idle characters", times);
     Ok(())
 }
@@ -176,9 +183,9 @@ fn ship_edits() -> Outcome {
         let frame = world.add_frame(Frame::new())?;
         let hull = world.add_solid(Solid::voxels(grid, 1.0).on(frame))?;
         world.add_body(frame, Body::new().velocity([5.0, 0.0, 0.0]))?;
-        Ok(move || tick_cost(&mut world, |world| toggle(world, hull, [edge / 2, edge - 1, edge / 2])))
+        Ok(move || Ok(tick_cost(&mut world, |world| toggle(world, hull, [edge / 2, edge - 1, edge / 2]))))
     };
-    let times = take_turns(ROUNDS, [&mut ship(100)?, &mut ship(22)?]);
+    let times = take_turns(ROUNDS, [&mut ship(100)?, &mut ship(22)?])?;
     report("an edit and a tick, a ship of 1,000,000 blocks against 10,648", times);
     Ok(())
 }

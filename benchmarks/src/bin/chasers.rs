@@ -3,9 +3,10 @@
 use aboard::voxel::Block;
 use aboard::{Character, CharacterId, Input, SolidId, Spawner, World};
 use benchmarks::Outcome;
-use benchmarks::ours::{Manners, Ours, lay};
-use benchmarks::scene::{Ground, TICK_RATE, height};
+use benchmarks::ours::Ours;
+use benchmarks::scene::{Manners, Scene, TICK_RATE, height};
 use benchmarks::timing::{cpu_seconds, on_threads, take_turns};
+use benchmarks::wander::Wanderers;
 use glam::DVec3;
 
 const CHARACTERS: usize = 1000;
@@ -33,8 +34,8 @@ struct Hunt {
 }
 
 impl Hunt {
-    fn new(ground: Ground, digging: Digging) -> Outcome<Self> {
-        let (mut world, _) = lay(ground)?;
+    fn new(scene: &Scene, digging: Digging) -> Outcome<Self> {
+        let mut world = Ours::deserted(scene)?.world;
         let land = world.solids().next().ok_or("no ground")?.id();
         let target = world.add_character(Character::new().at([0.0, height(0.0, 0.0) + 2.0, 0.0]))?;
         world.add_spawner(Spawner::new(land, target).every(1e-3).limit(CHARACTERS as u32))?;
@@ -77,14 +78,14 @@ fn main() -> Outcome {
     println!("cells  chasers are       us a wanderer  us a chaser  ratio  slowest ms  metres from the target");
     for cells in [128, 256] {
         for (phase, digging, lead) in PHASES {
-            let ground = Ground::Voxels(cells);
-            let mut wanderers = Ours::wandering(ground, CHARACTERS, Manners::Blocking)?;
-            let mut hunt = Hunt::new(ground, digging)?;
+            let scene = Scene::voxels(cells)?;
+            let mut wanderers = Wanderers::<Ours>::new(&scene, CHARACTERS, Manners::Blocking)?;
+            let mut hunt = Hunt::new(&scene, digging)?;
             hunt.play((lead * TICK_RATE) as usize);
             hunt.slowest_tick = 0.0;
             let from = hunt.distance()?;
             let [wanderer, chaser] = on_threads(1, || {
-                take_turns(ROUNDS, [&mut || wanderers.play(TICKS_A_ROUND), &mut || hunt.play(TICKS_A_ROUND)])
+                take_turns(ROUNDS, [&mut || wanderers.play(TICKS_A_ROUND), &mut || Ok(hunt.play(TICKS_A_ROUND))])
             })?
             .map(|seconds| seconds * 1e6);
             let (ratio, slowest, to) = (chaser / wanderer, hunt.slowest_tick * 1e3, hunt.distance()?);

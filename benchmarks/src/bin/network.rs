@@ -180,5 +180,5 @@ fn main() -> Outcome {
         }
         Outcome::Ok(())
     };
-    Ok(on_threads(1, || run().map_err(|error| error.to_string()))??)
+    on_threads(1, run)
 }

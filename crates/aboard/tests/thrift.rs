@@ -75,12 +75,27 @@ fn assert_no_allocation() -> Result<(), Error> {
     Ok(())
 }
 
+/// The snapshot also stays as it was.
+fn assert_an_edit_under_a_snapshot_copies_little() -> Result<(), Error> {
+    let (mut world, before) = (World::new(), Region::new(ALLOCATOR));
+    let block = |index: u32| Solid::cuboid([1.0; 3]).at([f64::from(index % 150), 0.0, f64::from(index / 150)]);
+    let ids = (0..20_000).map(|index| world.add_solid(block(index))).collect::<Result<Vec<_>, _>>()?;
+    let (whole, snapshot) = (before.change().bytes_allocated - before.change().bytes_deallocated, world.snapshot());
+    let region = Region::new(ALLOCATOR);
+    world.remove_solid(ids[7])?;
+    assert!(region.change().bytes_allocated < whole / 20, "{} of {whole} bytes", region.change().bytes_allocated);
+    let meets = |world: &World| world.query().ray([7.0, 5.0, 0.0], DVec3::NEG_Y, 9.0).map(|hit| hit.is_some());
+    assert_eq!((meets(&world)?, meets(&World::from(snapshot))?), (false, true));
+    Ok(())
+}
+
 #[cfg(feature = "parallel")]
 #[test]
 fn a_steady_tick_allocates_nothing_on_one_thread_or_two() -> Result<(), Box<dyn std::error::Error>> {
     for threads in [1, 2] {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(assert_no_allocation)?;
     }
+    assert_an_edit_under_a_snapshot_copies_little()?;
     Ok(())
 }
 
@@ -92,5 +107,5 @@ fn a_steady_tick_allocates_nothing_and_starts_no_thread() -> Result<(), Error> {
     let before = threads();
     assert_no_allocation()?;
     assert_eq!(threads(), before);
-    Ok(())
+    assert_an_edit_under_a_snapshot_copies_little()
 }

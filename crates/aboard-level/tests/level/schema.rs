@@ -94,6 +94,9 @@ fn no_value_of_a_version_1_save_is_lost_by_opening_it() {
         leaves
     });
     // Which peer simulates a crate or a body is no longer saved: a loaded world simulates them all.
-    let is_dropped = |leaf: &&String| leaf.contains(".puppet ") && !leaf.starts_with(".world.characters");
+    // Nor is how many triangles share a leaf of a mesh's tree, which is no longer the mesh's to say.
+    let is_dropped = |leaf: &&String| {
+        (leaf.contains(".puppet ") && !leaf.starts_with(".world.characters")) || leaf.contains(".Mesh.run ")
+    };
     assert_eq!(old.difference(&new).filter(|leaf| !is_dropped(leaf)).take(20).collect::<Vec<_>>(), [""; 0]);
 }

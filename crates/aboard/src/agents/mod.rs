@@ -29,6 +29,7 @@ use crate::character::Characters;
 use crate::kinematic::Crowd;
 use crate::space::arena::Arena;
 use crate::space::check;
+use crate::space::query::{CapsuleIndex, Capsules};
 use crate::space::scene::{Scene, Stage};
 use crate::{CharacterId, Error, Event, Input, Moves, Query, SpawnerId};
 
@@ -136,6 +137,7 @@ impl Chase {
 pub(crate) struct Agents<'a> {
     pub scene: Scene<'a>,
     pub crowd: &'a Crowd,
+    pub capsules: &'a CapsuleIndex,
     pub moves: &'a Moves,
     pub characters: &'a mut Characters,
     pub events: &'a mut Vec<Event>,
@@ -143,7 +145,7 @@ pub(crate) struct Agents<'a> {
 
 impl Agents<'_> {
     fn query(&self) -> Query<'_> {
-        Query::new(self.scene, Some(self.characters)).without_attachments()
+        Query::new(self.scene, Some(Capsules { source: &*self.characters, index: self.capsules })).without_attachments()
     }
 
     /// Makes the chasers that are due, and gives each its input for this tick.

@@ -108,7 +108,13 @@ impl Controls {
         };
         let flat = level(wish, up);
         let (was, is) = (direction.length_squared(), flat.length_squared());
-        if is > 1e-12 * was { flat * (was / is).sqrt() } else { DVec3::ZERO }
+        if is == was {
+            flat
+        } else if is > 1e-12 * was {
+            flat * (was / is).sqrt()
+        } else {
+            DVec3::ZERO
+        }
     }
 
     /// What jump and crouch ask for along up, where they mean rising and sinking.

@@ -50,16 +50,13 @@ impl CharacterSystem<'_> {
         self.scene.index.reset_summaries(self.scene.stage.frames.nodes.slot_count());
         let scene = self.scene.view();
         for_each_batch(slots, nearby, batches, |(batch, ((slots, nearby), scratch))| {
-            for (index, (slot, nearby)) in ((batch * BATCH) as u32..).zip(slots.iter_mut().zip(nearby)) {
-                if let Some(node) = slot.value.as_mut().filter(|node| node.own.is_stepped()) {
-                    step(
-                        CharacterId::new(index, slot.generation),
-                        node,
-                        scene,
-                        self.moves,
-                        Workspace { crowd, scratch, nearby },
-                    );
+            for place in 0..slots.len() {
+                let id = CharacterId::new((batch * BATCH + place) as u32, slots[place].generation);
+                let Some(node) = slots[place].value.as_mut().filter(|node| node.own.is_stepped()) else { continue };
+                if let Some(next) = nearby.get(place + 1).filter(|_| !node.rider.resting) {
+                    next.prefetch();
                 }
+                step(id, node, scene, self.moves, Workspace { crowd, scratch, nearby: &mut nearby[place] });
             }
         });
         self.scene.index.reset_summaries(0);

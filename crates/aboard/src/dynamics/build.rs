@@ -143,10 +143,12 @@ impl Build {
 }
 
 fn add_shape(id: SolidId, node: &SolidNode, clusters: &mut Vec<Arc<Cluster>>) {
-    let parts = if let Geometry::Mesh { mesh, .. } = &node.geometry { mesh.triangles().len() } else { 1 };
-    for first in (0..parts).step_by(TRIANGLES_IN_A_CLUSTER) {
-        let run = (first..parts.min(first + TRIANGLES_IN_A_CLUSTER)).map(|part| node.primitive([part as i32, 0, 0]));
-        clusters.push(Arc::new(Cluster::new((Some(id), [first as i32, 0, 0]), Surface::of(id, node), run)));
+    let mut parts =
+        if let Geometry::Mesh { mesh, .. } = &node.geometry { mesh.tree().items().to_vec() } else { vec![0] };
+    parts.sort_unstable();
+    for run in parts.chunks(TRIANGLES_IN_A_CLUSTER) {
+        let primitives = run.iter().map(|&part| node.primitive([part as i32, 0, 0]));
+        clusters.push(Arc::new(Cluster::new((Some(id), [run[0] as i32, 0, 0]), Surface::of(id, node), primitives)));
     }
 }
 

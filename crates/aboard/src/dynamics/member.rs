@@ -43,6 +43,7 @@ pub(super) struct Material {
 }
 
 /// Its shape, in its own coordinates.
+#[derive(Clone)]
 pub(super) struct Outline {
     pub build: Arc<Build>,
     /// Its child frames that have solids, and that are not simulated themselves.
@@ -114,6 +115,7 @@ pub(super) struct Outcome {
     pub rest: Rest,
 }
 
+#[derive(Clone)]
 pub(super) struct Member {
     pub motion: Motion,
     pub who: Who,

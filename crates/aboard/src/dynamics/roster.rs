@@ -92,6 +92,14 @@ impl Roster {
         self.weigh_loads(cx);
     }
 
+    /// Becomes as much of a copy as solving an island needs.
+    pub fn copy_members(&mut self, source: &Self) {
+        self.members.clone_from(&source.members);
+        self.slots.clone_from(&source.slots);
+        self.characters.clone_from(&source.characters);
+        self.loads.clone_from(&source.loads);
+    }
+
     /// Adds what stands, sits, lies or floats in each body to its mass. A weight given as a force would fling a light
     /// body away, but as mass it can only make it fall.
     fn weigh_loads(&mut self, cx: &Context) {

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::Sweep;
 use super::sweep::{Piece, Source};
+use super::{Scratch, Sweep};
 use crate::FrameId;
-use crate::space::collision::{Bounds, Separation};
+use crate::space::collision::{Bounds, Separation, Touch};
 use crate::space::tolerances::{NEGLIGIBLE, ONE_WAY_DEPTH, SLOP};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,44 +36,46 @@ impl Sweep<'_> {
     pub(super) fn cast(&mut self, position: DVec3, velocity: DVec3, left: f64) -> Option<Impact> {
         let start = self.body.bounds.moved(position);
         self.cover(&start.swept(velocity * left));
-        let mut first: Option<(f64, Separation, usize)> = None;
-        // Another piece that is hit at the same point, as the other triangle of an edge is.
-        let mut twin = None;
-        for (index, piece) in self.scratch.pieces.iter_mut().enumerate() {
+        let Scratch { pieces, fixtures, hits, .. } = &mut *self.scratch;
+        let mut first: Option<(Touch, usize)> = None;
+        hits.clear();
+        for (index, piece) in pieces.iter_mut().enumerate() {
             // The piece stays where it will end, and the mover makes up the difference.
             let (lead, travel) = (piece.velocity * left, (velocity - piece.velocity) * left);
-            let from = position + lead;
-            let clear = piece.at_least(from).min(piece.at_least(from + travel)) > -SLOP / 2.0;
-            if clear || !piece.bounds.overlaps(&start.moved(lead).swept(travel)) {
+            let (from, limit) = (position + lead, first.map_or(1.0, |(touch, _)| touch.sinks_at));
+            let (gap, closing) = (piece.at_least(from), -piece.bound.0.dot(travel));
+            if gap - closing.max(0.0) * limit > -SLOP / 2.0 || !piece.bounds.overlaps(&start.moved(lead).swept(travel))
+            {
                 continue;
             }
-            let body = self.scratch.fixtures.or(piece, &self.body);
-            let before = piece.separation(body, from);
-            let Some((fraction, contact)) = body.cast(from, travel, &piece.shape, before) else { continue };
-            if !piece.blocks(&before, contact.normal) {
+            // The piece's plane gives the first of Newton's steps for nothing.
+            let skipped = if gap > -SLOP / 2.0 && piece.one_way.is_none() { (gap + SLOP) / closing } else { 0.0 };
+            if skipped >= 1.0 {
                 continue;
             }
-            let is_first = first.is_none_or(|first| fraction < first.0);
-            let is_a_twin =
-                first.is_some_and(|first| first.1.point.distance_squared(contact.point) < NEGLIGIBLE * NEGLIGIBLE);
-            twin = match first {
-                Some(first) if is_a_twin => Some(if is_first { first.2 } else { index }),
-                _ => twin.filter(|_| !is_first),
-            };
-            if is_first {
-                first = Some((fraction, contact, index));
+            let body = fixtures.or(piece, &self.body);
+            let before = piece.separation(body, from + travel * skipped);
+            let touch = body.cast_between((skipped, limit), from, travel, &piece.shape, before);
+            if let Some(touch) = touch.filter(|touch| piece.blocks(&before, touch.contact.normal)) {
+                hits.push((index, touch.contact.point));
+                if first.is_none() || touch.sinks_at < limit {
+                    first = Some((touch, index));
+                }
             }
         }
-        first.map(|(fraction, Separation { normal, point, .. }, index)| {
-            let Piece { ref shape, velocity, source, frame, .. } = self.scratch.pieces[index];
-            let mut surface = shape.surface(point, normal, self.up);
-            if let Some(other) = twin.map(|twin: usize| self.scratch.pieces[twin].shape.surface(point, normal, self.up))
-                && other.dot(self.up) > surface.dot(self.up)
-            {
+        let (Touch { fraction, contact: Separation { normal, point, .. }, .. }, index) = first?;
+        let Piece { ref shape, velocity, source, frame, .. } = pieces[index];
+        let mut surface = shape.surface(point, normal, self.up);
+        // Other pieces are hit at the same point, as the other triangle of an edge is.
+        for &(twin, _) in
+            hits.iter().filter(|hit| hit.0 != index && hit.1.distance_squared(point) < NEGLIGIBLE * NEGLIGIBLE)
+        {
+            let other = pieces[twin].shape.surface(point, normal, self.up);
+            if other.dot(self.up) > surface.dot(self.up) {
                 surface = other;
             }
-            Impact { fraction, normal, point, surface, velocity, source, frame, piece: index }
-        })
+        }
+        Some(Impact { fraction, normal, point, surface, velocity, source, frame, piece: index })
     }
 
     /// Where a straight move ends, in a world held still.

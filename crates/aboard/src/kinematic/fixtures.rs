@@ -77,7 +77,7 @@ impl Fixtures {
 fn parts(node: &SolidNode) -> Vec<Primitive> {
     let (bounds, mut found) = (node.measure(), Vec::new());
     if node.solid.grid().is_some() {
-        node.slabs_in(&bounds, &mut Vec::new(), |slab| found.push(slab));
+        found.extend(node.slabs_in(&bounds, &mut Vec::new()));
     } else {
         let mut parts = Vec::new();
         node.parts_in(&bounds.padded(BOUNDS_MARGIN), |part| parts.push(part));

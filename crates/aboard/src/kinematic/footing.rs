@@ -1,4 +1,4 @@
-//! What counts as ground, and finding it probe_ground.
+//! What counts as ground, and finding it underfoot.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use super::{CharacterFilter, Sweep};
 use crate::space::check;
 use crate::space::collision::{Bounds, Separation};
 use crate::space::frame::Trajectory;
-use crate::space::tolerances::{NEGLIGIBLE, SHEER, SLOPE_ROUNDING, TOUCH};
+use crate::space::tolerances::{NEGLIGIBLE, SAME_FACE_SQUARED, SHEER, SLOPE_ROUNDING, TOUCH};
 use crate::{Error, FrameId, SolidId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +50,14 @@ pub(crate) struct Support {
     pub surface: DVec3,
     #[serde(default)]
     pub bearer: Bearer,
+}
+
+impl Support {
+    /// Rather than on an edge or a corner.
+    #[inline]
+    pub fn is_on_a_face(&self) -> bool {
+        self.normal.distance_squared(self.surface) < SAME_FACE_SQUARED
+    }
 }
 
 /// What holds a mover up.

@@ -1,13 +1,14 @@
 //! Collects the pieces near a mover: from its own frame, from other frames with their relative motion, and from the
 //! crowd.
 
-use aboard_math::Pose;
+use std::ops::ControlFlow;
+
 use glam::DVec3;
 
 use super::ride::DECK_RATIO;
 use super::sweep::{Neighbour, Piece, Source, Window};
 use super::{CharacterFilter, Scratch, Sweep};
-use crate::space::collision::{Aabb, Bounds, Primitive, SolidNode, swept_bounds};
+use crate::space::collision::{Aabb, Bounds, Primitive, RoundedBox, SolidNode, swept_bounds};
 use crate::space::frame::{DynamicState, Moment, Trajectory};
 use crate::space::tolerances::{CHORD_ERROR, GATHER_MARGIN, SWING_ERROR};
 use crate::{FrameId, SolidId};
@@ -15,6 +16,8 @@ use crate::{FrameId, SolidId};
 /// Metres of motion in one division of the tick, which keeps a fast mover's region small.
 const STRIDE: f64 = 4.0;
 const MAX_DIVISIONS: f64 = 32.0;
+/// Among more pieces than this most are small, and far from touching.
+const MANY_PIECES: usize = 24;
 
 /// How much of another frame's motion a mover is pushed by.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,14 +30,25 @@ enum Encounter {
 }
 
 impl Sweep<'_> {
-    /// Makes sure that all that can touch `needed` is among the pieces.
+    /// Makes sure that the pieces have all that the body can touch while its bounds are within `needed`.
     #[inline]
     pub(super) fn cover(&mut self, needed: &Aabb) {
         if !self.region.encloses(needed) {
-            let region = needed.padded(GATHER_MARGIN);
-            self.survey(&region);
-            self.collect(region);
+            self.gather(needed);
         }
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, needed: &Aabb) {
+        let mut region = needed.padded(GATHER_MARGIN);
+        // One that has left what it gathered is trying a step or a ledge, and will go on to look all round.
+        let both = region.union(&self.region).padded(self.body.radius().min(self.footing.step_height) / 2.0);
+        if self.region.overlaps(needed) && both.extents().max_element() < 3.0 * self.body.bounds.extents().max_element()
+        {
+            region = both;
+        }
+        self.survey(&region);
+        self.collect(region);
     }
 
     /// Lists the other frames near `region`, and says how many divisions the window needs.
@@ -158,17 +172,32 @@ impl Sweep<'_> {
         let region = self.scratch.fixtures.widen(&region);
         let (solids, mask, scratch) = (&*self.scene.stage.solids, self.filter.mask, &mut *self.scratch);
         scratch.pieces.clear();
-        self.nearby.prepare(solids, self.frame, &region, self.course.1, self.up);
-        self.nearby.visit(
+        let rounded =
+            RoundedBox { bounds: region, radius: if scratch.fixtures.is_empty() { self.body.radius() } else { 0.0 } };
+        self.nearby.prepare(solids, self.frame, &rounded, (self.course.1, self.up), &mut scratch.parts);
+        _ = self.nearby.visit(
             solids,
-            &region,
+            (&rounded, mask),
             &mut scratch.slabs,
             #[inline(always)]
-            |id, node, shape| {
+            |id, is_one_way, shape| {
                 // The cache holds a superset that depends on history, so filter by the exact bounds.
-                if node.solid.blocking_layers().meets(mask) && shape.bounds().overlaps(&region) {
-                    scratch.pieces.push(piece(id, node, shape, None));
+                let bounds = shape.bounds();
+                if rounded.touches(&bounds) {
+                    let one_way = is_one_way.then(|| solids.nodes[id].pose.vector(DVec3::Y));
+                    // Written in place, since a push would copy it.
+                    scratch.pieces.extend(std::iter::once_with(|| Piece {
+                        shape: shape.clone(),
+                        bounds,
+                        velocity: DVec3::ZERO,
+                        bound: Piece::UNBOUNDED,
+                        one_way,
+                        source: Source::Solid(id),
+                        frame: self.frame,
+                        fixture: None,
+                    }));
                 }
+                ControlFlow::Continue(())
             },
         );
         for neighbour in &scratch.neighbours {
@@ -180,14 +209,25 @@ impl Sweep<'_> {
             }
             scratch.parts.sort_unstable();
             let parts = scratch.parts.iter().map(|&(id, part)| (id, &solids.nodes[id], part));
-            scratch.pieces.extend(parts.map(|(id, node, part)| piece(id, node, node.primitive(part), Some(neighbour))));
+            scratch.pieces.extend(parts.map(|(id, node, part)| piece(id, node, &node.primitive(part), neighbour)));
+        }
+        if let Some(segment) =
+            self.body.segment().filter(|_| scratch.pieces.len() > MANY_PIECES && scratch.fixtures.is_empty())
+        {
+            let position = region.center() - self.body.bounds.center();
+            scratch.pieces.iter_mut().for_each(|piece| piece.guess_bound(position, segment, self.body.radius()));
         }
         self.copy_for_fixtures(0);
-        if self.filter.characters != CharacterFilter::Nobody && !self.crowd.is_empty() {
+        if self.sees_characters() {
             let first = self.scratch.pieces.len();
             self.collect_characters(&region);
             self.copy_for_fixtures(first);
         }
+    }
+
+    #[inline]
+    pub(super) fn sees_characters(&self) -> bool {
+        self.filter.characters != CharacterFilter::Nobody && !self.crowd.is_empty()
     }
 
     #[inline]
@@ -200,17 +240,14 @@ impl Sweep<'_> {
 }
 
 #[inline(always)]
-fn piece(id: SolidId, node: &SolidNode, mut shape: Primitive, neighbour: Option<&Neighbour>) -> Piece {
-    let (mut pose, mut velocity) = (&Pose::IDENTITY, DVec3::ZERO);
-    if let Some(neighbour) = neighbour {
-        (shape, pose, velocity) = (shape.placed(&neighbour.pose), &neighbour.pose, neighbour.velocity);
-    }
+fn piece(id: SolidId, node: &SolidNode, shape: &Primitive, neighbour: &Neighbour) -> Piece {
+    let shape = shape.placed(&neighbour.pose);
     Piece {
         bounds: shape.bounds(),
         shape,
-        velocity,
+        velocity: neighbour.velocity,
         bound: Piece::UNBOUNDED,
-        one_way: node.solid.one_way.then(|| pose.vector(node.pose.vector(DVec3::Y))),
+        one_way: node.solid.one_way.then(|| neighbour.pose.vector(node.pose.vector(DVec3::Y))),
         source: Source::Solid(id),
         frame: node.frame(),
         fixture: None,

@@ -6,6 +6,7 @@ mod cast;
 mod crowd;
 mod depenetration;
 mod encounter;
+mod face;
 mod fixtures;
 mod footing;
 mod gather;

@@ -133,7 +133,7 @@ impl Sweep<'_> {
 
     /// The solid pieces that a point could meet between two places.
     fn pieces_along(&mut self, from: DVec3, to: DVec3) -> impl Iterator<Item = &Piece> {
-        self.cover(&Aabb::new(from.min(to), from.max(to)).padded(2.0 * PIN));
+        self.cover(&Aabb::new(from.min(to), from.max(to)).padded(2.0 * PIN + self.body.radius()));
         self.scratch.pieces.iter().filter(|piece| piece.solid().is_some() && piece.one_way.is_none())
     }
 

@@ -5,9 +5,17 @@ use glam::DVec3;
 use super::cast::Impact;
 use super::planes::Planes;
 use super::slide::{Landing, Slide};
-use super::sweep::Source;
+use super::sweep::{Piece, Source};
 use super::{SlideMode, Sweep, along_slope, level, onto_slope};
+use crate::space::collision::Bounds;
 use crate::space::tolerances::{EPSILON, PARALLEL_COS, SHEER, SLOP, TOUCH};
+
+/// The share of its radius by which a wall must lie back, a step higher up, for a mover to try the ledge. Less is only roughness.
+const LEAST_LEDGE: f64 = 0.02;
+/// The cosine, about 18 degrees, within which the triangles of a rough wall are one wall.
+const ONE_WALL_COS: f64 = 0.95;
+/// The upward part of a normal above which it may be that of an edge that the mover is nearly over.
+const SHEER_ENOUGH: f64 = 0.2;
 
 /// The planes of what a mover touches at one place.
 #[derive(Default)]
@@ -158,12 +166,23 @@ impl Sweep<'_> {
         touched.walls.add(normal, normal.dot(impact.velocity));
     }
 
-    /// Whether what was hit would bar the way just the same a step higher up.
+    /// Whether what was hit, or another piece of the same wall, would bar the way just the same a step higher up.
     fn is_taller_than_a_step(&self, impact: &Impact, position: DVec3) -> bool {
         let lifted = position + self.up * (self.footing.step_height + TOUCH);
-        let piece = &self.scratch.pieces[impact.piece];
-        let there = self.scratch.fixtures.or(piece, &self.body).separation(lifted, &piece.shape);
-        there.distance < SLOP && there.normal.dot(impact.normal) > PARALLEL_COS
+        let ledge = LEAST_LEDGE * self.body.radius();
+        let (hit, near) = (&self.scratch.pieces[impact.piece], self.body.bounds.moved(lifted).padded(ledge));
+        let bars = |piece: &Piece, gap: f64, cos: f64| {
+            let there = self.scratch.fixtures.or(piece, &self.body).separation(lifted, &piece.shape);
+            there.distance < gap && there.normal.dot(impact.normal) > cos && there.normal.dot(self.up) < SHEER_ENOUGH
+        };
+        let is_of_the_wall = |piece: &&Piece| {
+            (piece.source, piece.fixture) == (hit.source, hit.fixture)
+                && piece.one_way.is_none()
+                && piece.at_least(lifted) < ledge + SLOP
+                && piece.bounds.overlaps(&near)
+        };
+        bars(hit, SLOP, PARALLEL_COS)
+            || self.scratch.pieces.iter().filter(is_of_the_wall).any(|piece| bars(piece, ledge, ONE_WALL_COS))
     }
 
     /// The level normal of the line where a steep side meets the floor. A walker does not cross that, so is not lifted.

@@ -10,7 +10,7 @@ use super::{Contacts, Filter, Footing, Form, Rider, SlideMode, Support, Sweep, W
 use crate::space::check;
 use crate::space::frame::Moment;
 use crate::space::scene::Scene;
-use crate::space::tolerances::{EPSILON, PLACING_GAP, SLOP};
+use crate::space::tolerances::{EDGE_MARGIN, EPSILON, PLACING_GAP, SLOP};
 use crate::space::zone::{Gravity, Location};
 use crate::{Event, FrameId, Layers, Object};
 
@@ -52,6 +52,8 @@ pub(crate) struct Ride<'a> {
     pub(super) turn_budget: f64,
     /// What a jumper must move by to follow only its frame's turn about up.
     pub(super) swing: DVec3,
+    /// Its last tick met something that it cannot walk on, and so most likely will this one.
+    was_at_a_wall: bool,
     /// The moving frame that it went with when it was crushed in this tick.
     pub(super) caught_by: Option<FrameId>,
 }
@@ -83,6 +85,7 @@ impl<'a> Ride<'a> {
             may_stand: true,
             turn_budget: config.upright_speed * dt,
             swing: DVec3::ZERO,
+            was_at_a_wall: false,
             caught_by: None,
         }
     }
@@ -157,6 +160,7 @@ impl<'a> Ride<'a> {
     /// the form that `crouched` gives.
     #[inline]
     pub fn begin(&mut self, crouched: impl FnOnce() -> Option<Form>) {
+        self.was_at_a_wall = self.rider.contacts.iter().any(|contact| !self.sweep.is_walkable(contact.normal));
         self.rider.contacts.clear();
         if self.rider.placed {
             self.start_with_ground_gravity();
@@ -205,13 +209,41 @@ impl<'a> Ride<'a> {
     }
 
     /// Walks by the level `stride`, in metres, on top of what a conveyor adds. It may end in the air.
+    #[inline]
     pub fn walk(&mut self, stride: DVec3, walls: WallResponse) {
-        let Some(ground) = self.rider.ground else { return };
+        let Some(ground) = &self.rider.ground else { return };
         let stride = if walls == WallResponse::Slide { stride * self.rider.stairs.pace() } else { stride };
         let stride = stride + level(self.belt(), self.sweep.up) * self.dt;
+        let (start, aim) = (self.rider.now.position, self.sweep.aim_of_walk(ground, walls, stride));
+        let is_on_a_face = ground.is_on_a_face();
+        self.sweep.ground_margin = if is_on_a_face { 0.0 } else { EDGE_MARGIN };
+        let divisions = self.sweep.open_tick(start, aim);
+        if divisions == 1
+            && is_on_a_face
+            && !self.was_at_a_wall
+            && !self.rider.crushed
+            && let Some(support) = self.sweep.cross_face(start, aim, ground)
+        {
+            self.rider.now.position = start + aim;
+            self.rider.stairs.follow(ground, &support, self.sweep.up);
+            self.rider.ground = Some(support);
+        } else {
+            self.walk_among_pieces(divisions, *ground, walls, (stride, aim));
+        }
+    }
+
+    #[inline(never)]
+    fn walk_among_pieces(
+        &mut self,
+        divisions: u32,
+        ground: Support,
+        walls: WallResponse,
+        (stride, aim): (DVec3, DVec3),
+    ) {
         let kept = self.rider.velocity * self.dt;
-        let mut slide = self.sweep.begin_walk(self.rider.now.position, &ground, walls, stride, kept);
-        let support = self.sweep.walk(&mut slide, &ground, walls, self.rider.crushed);
+        let mut slide = Slide::new(self.rider.now.position, aim, kept, walls.mode(stride));
+        slide.floor = Some(ground.surface);
+        let support = self.sweep.walk(divisions, &mut slide, &ground, walls, self.rider.crushed);
         if !slide.crushers.is_empty() && self.stay_in_room(&slide) {
             return;
         }

@@ -73,7 +73,11 @@ impl Place {
     /// A stored direction as a unit vector across up.
     #[inline]
     pub fn levelled(&self, direction: DVec3) -> DVec3 {
-        level(direction, self.up).try_normalize().unwrap_or_else(|| self.up.any_orthonormal_vector())
+        let flat = level(direction, self.up);
+        if (flat.length_squared() - 1.0).abs() <= 4.0 * f64::EPSILON {
+            return flat;
+        }
+        flat.try_normalize().unwrap_or_else(|| self.up.any_orthonormal_vector())
     }
 
     #[inline]

@@ -9,9 +9,9 @@ use super::response::Touched;
 use super::sweep::{Source, Window};
 use super::{Contact, Sweep};
 use crate::FrameId;
-use crate::space::collision::Bounds;
+use crate::space::collision::{Aabb, Bounds};
 use crate::space::frame::Moment;
-use crate::space::tolerances::{GATHER_MARGIN, GROUND_MARGIN, PARALLEL_COS, PLANE_LIFETIME};
+use crate::space::tolerances::{GATHER_MARGIN, PARALLEL_COS, PLANE_LIFETIME};
 
 const MAX_IMPACTS: usize = 12;
 pub(crate) const MAX_CONTACTS: usize = 4;
@@ -118,22 +118,32 @@ impl Sweep<'_> {
     /// Moves through the whole tick, and leaves the world held still at its end. A mover that is `caught` in a crush
     /// comes free only by a small move, so that a press never squeezes it out on the far side.
     pub fn advance(&mut self, slide: &mut Slide, caught: bool) {
-        let reach = |sweep: &Self, slide: &Slide, share: f64| {
-            sweep
-                .body
-                .bounds
-                .moved(slide.position)
-                .swept(slide.aim * share)
-                .swept(sweep.up * -GROUND_MARGIN)
-                .padded(GATHER_MARGIN)
-        };
-        (self.window, self.course) = (Window::Moving(0.0, 1.0), (slide.position, slide.aim));
+        let divisions = self.open_tick(slide.position, slide.aim);
+        self.advance_in(divisions, slide, caught);
+    }
+
+    /// All that a move may touch, with the ground below it.
+    #[inline]
+    pub(super) fn region_of_move(&self, start: DVec3, travel: DVec3) -> Aabb {
+        self.body.bounds.moved(start).swept(travel).swept(self.up * -self.ground_margin).padded(GATHER_MARGIN)
+    }
+
+    /// Finds the other frames that a move through the whole tick may meet, and says how many divisions it needs.
+    #[inline]
+    pub(super) fn open_tick(&mut self, start: DVec3, aim: DVec3) -> u32 {
+        self.window = Window::Moving(0.0, 1.0);
+        self.course = (start, aim);
         self.scratch.deflections.clear();
-        let divisions = self.survey(&reach(self, slide, 1.0));
+        self.survey(&self.region_of_move(start, aim))
+    }
+
+    /// The rest of [`advance`](Self::advance), once the tick is open.
+    pub(super) fn advance_in(&mut self, divisions: u32, slide: &mut Slide, caught: bool) {
         let share = 1.0 / f64::from(divisions);
         let mut disturbed = false;
         for division in 1..=divisions {
-            let (region, end) = (reach(self, slide, share), f64::from(division) / f64::from(divisions));
+            let (region, end) =
+                (self.region_of_move(slide.position, slide.aim * share), f64::from(division) / f64::from(divisions));
             if divisions > 1 {
                 let start = f64::from(division - 1) / f64::from(divisions);
                 (self.window, self.course) = (Window::Moving(start, end), (slide.position, slide.aim));

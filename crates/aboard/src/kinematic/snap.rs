@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Support, Sweep};
-use crate::space::tolerances::{EPSILON, GROUND_MARGIN, SETTLED, SHEER, SLOP, TOUCH};
+use crate::space::tolerances::{EPSILON, GATHER_MARGIN, SETTLED, SHEER, SLOP, TOUCH};
 
 /// Stretches in which a slide down to the ground is followed.
 const MAX_SLIDES: usize = 8;
@@ -14,10 +14,9 @@ impl Sweep<'_> {
         let (mut position, mut under) = (position, self.probe_ground(position));
         if !under.best.is_some_and(|best| self.is_walkable(best.normal) && under.gap < SETTLED) {
             // The ground is mostly just below, among what is already gathered.
+            let (near, whole) = (self.ground_margin + GATHER_MARGIN / 2.0, depth + TOUCH);
             let mut lower = |depth: f64| Some(-self.up * depth * self.cast(position, -self.up * depth, 1.0)?.fraction);
-            let whole = depth + TOUCH;
-            position +=
-                if whole > GROUND_MARGIN { lower(GROUND_MARGIN).or_else(|| lower(whole)) } else { lower(whole) }?;
+            position += if whole > near { lower(near).or_else(|| lower(whole)) } else { lower(whole) }?;
             under = self.probe_ground(position);
         }
         let mut support = under.best?;

@@ -74,6 +74,18 @@ impl Piece {
         separation
     }
 
+    /// Gives a small triangle a bound for far less than the kernel costs, by the way from its box to a capsule.
+    #[inline]
+    pub fn guess_bound(&mut self, position: DVec3, (start, axis): (DVec3, DVec3), radius: f64) {
+        let Primitive::Triangle([a, b, c]) = self.shape else { return };
+        let share = (self.bounds.center() - position - start).dot(axis) / (axis.length_squared() + f64::MIN_POSITIVE);
+        let own = position + start + axis * share.clamp(0.0, 1.0);
+        if let Some(normal) = (own - own.max(self.bounds.mins).min(self.bounds.maxs)).try_normalize() {
+            let top = normal.dot(a).max(normal.dot(b)).max(normal.dot(c));
+            self.bound = (normal, top + radius - normal.dot(start) - normal.dot(axis).min(0.0));
+        }
+    }
+
     #[inline]
     pub fn solid(&self) -> Option<SolidId> {
         if let Source::Solid(id) = self.source { Some(id) } else { None }
@@ -97,6 +109,8 @@ pub(super) struct Neighbour {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub(super) pieces: Vec<Piece>,
+    /// The pieces that a cast has met, and where.
+    pub(super) hits: Vec<(usize, DVec3)>,
     pub(super) neighbours: Vec<Neighbour>,
     pub(super) parts: Vec<(SolidId, Part)>,
     pub(super) slabs: Vec<Slab>,
@@ -137,12 +151,14 @@ pub(crate) struct Sweep<'a> {
     /// Its kilograms while it is on the ground, where a lighter body does not push it; else zero.
     pub braced_mass: f64,
     pub skips_loose: bool,
+    /// Metres gathered below a move, besides the margin all round.
+    pub(super) ground_margin: f64,
     /// Its last move left it with no room.
     pub(super) is_crushed: bool,
     pub(super) window: Window,
     /// Where the mover is when the window opens, and its own motion in a tick: other frames' motion is measured there.
     pub(super) course: (DVec3, DVec3),
-    /// All that can touch this region is among the pieces.
+    /// All that the body can touch, while its bounds are in this region, is among the pieces.
     pub(super) region: Aabb,
 }
 
@@ -171,6 +187,7 @@ impl<'a> Sweep<'a> {
             mass: 0.0,
             braced_mass: 0.0,
             skips_loose: false,
+            ground_margin: 0.0,
             is_crushed: false,
             window,
             course: Default::default(),
@@ -178,7 +195,7 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// CharacterFilter the world still, as it is at `moment`.
+    /// Sees the world still, as it is at `moment`.
     pub fn hold_at(&mut self, moment: Moment) {
         if self.window != Window::Still(moment) {
             (self.window, self.region) = (Window::Still(moment), Aabb::new_invalid());
@@ -195,6 +212,9 @@ impl<'a> Sweep<'a> {
     }
 
     pub fn set_body(&mut self, body: Body) {
+        if body.radius() < self.body.radius() {
+            self.region = Aabb::new_invalid();
+        }
         self.body = body;
         if !self.scratch.fixtures.is_empty() {
             self.scratch.fixtures.turn_with(&self.body);

@@ -20,39 +20,34 @@ pub(crate) enum WallResponse {
 }
 
 impl WallResponse {
-    fn mode(self, stride: DVec3) -> SlideMode {
+    pub(super) fn mode(self, stride: DVec3) -> SlideMode {
         if self == Self::Slide { SlideMode::Walking(stride) } else { SlideMode::Pushing }
     }
 }
 
 impl Sweep<'_> {
-    /// The start of a walk by the level `stride`, in metres, that keeps `kept` metres a tick if nothing is in the way.
+    /// The displacement of a walk by the level `stride`, in metres, if nothing is in the way.
     #[inline]
-    pub(super) fn begin_walk(
-        &self,
-        start: DVec3,
-        ground: &Support,
-        walls: WallResponse,
-        stride: DVec3,
-        kept: DVec3,
-    ) -> Slide {
-        let follow = if walls == WallResponse::Slide { along_slope } else { onto_slope };
-        let aim = follow(stride, ground.surface, self.up);
-        Slide { floor: Some(ground.surface), ..Slide::new(start, aim, kept, walls.mode(stride)) }
+    pub(super) fn aim_of_walk(&self, ground: &Support, walls: WallResponse, stride: DVec3) -> DVec3 {
+        match walls {
+            WallResponse::Slide => along_slope(stride, ground.surface, self.up),
+            WallResponse::Stop => onto_slope(stride, ground.surface, self.up),
+        }
     }
 
-    /// Carries out that walk, and finds the ground that it ends on.
+    /// Carries out a walk in a tick that is open and has so many `divisions`, and finds the ground that it ends on.
     ///
     /// A walk never ends behind its start, unless it is pushed. Pressing into rubble would else go up and down for ever.
     pub(super) fn walk(
         &mut self,
+        divisions: u32,
         slide: &mut Slide,
         ground: &Support,
         walls: WallResponse,
         caught: bool,
     ) -> Option<Support> {
         let (start, wanted) = (slide.position, level(slide.aim, self.up));
-        let support = self.step_and_snap(slide, ground, walls, caught);
+        let support = self.step_and_snap(divisions, slide, ground, walls, caught);
         let is_set_back =
             slide.is_blocked && slide.other_frame_hit.is_none() && (slide.position - start).dot(wanted) < 0.0;
         if is_set_back
@@ -68,13 +63,14 @@ impl Sweep<'_> {
 
     fn step_and_snap(
         &mut self,
+        divisions: u32,
         slide: &mut Slide,
         ground: &Support,
         walls: WallResponse,
         caught: bool,
     ) -> Option<Support> {
         let (start, kept, wanted) = (slide.position, slide.kept, level(slide.aim, self.up));
-        self.advance(slide, caught);
+        self.advance_in(divisions, slide, caught);
         if slide.may_step_up && slide.crush.is_none() && self.footing.step_height > 0.0 {
             let rest = (wanted - level(slide.position - start, self.up)).clamp_length_max(wanted.length());
             if let Some(support) = self.climb(slide, (ground.point - start).dot(self.up), rest, walls, kept) {

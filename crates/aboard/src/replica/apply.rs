@@ -12,7 +12,7 @@ use super::describe::{Age, Edit, Kind, Tuning};
 use super::stale::release_stranded;
 use crate::character::Mode;
 use crate::kinematic::Footing;
-use crate::space::arena::Arena;
+use crate::space::arena::{Arena, Slots};
 use crate::space::check;
 use crate::space::frame::{Drive, FrameNode, OnCrush, Script};
 use crate::space::id::Id;
@@ -184,7 +184,7 @@ fn build(world: &mut World, changes: Vec<Kind>, playheads: &mut Playheads) -> Re
 
 /// Removes what the change removes, or whatever the client's own game has put in the slot that it needs.
 fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
-    fn occupant<I: Id, T>(arena: &Arena<I, T>, id: I) -> Option<Object> {
+    fn occupant<I: Id, T>(arena: &Arena<I, T, impl Slots<T>>, id: I) -> Option<Object> {
         arena.at_index(id.index()).map(|(id, _)| id.into())
     }
     let (state, stage) = (&world.state, &world.state.stage);
@@ -233,7 +233,7 @@ fn remove_one_frame(world: &mut World, id: FrameId) -> Result<(), Error> {
     Ok(())
 }
 
-fn in_bounds<I: Id, T>(arena: &Arena<I, T>, id: I) -> Result<I, Error> {
+fn in_bounds<I: Id, T>(arena: &Arena<I, T, impl Slots<T>>, id: I) -> Result<I, Error> {
     check::count("id", id.index() as usize, 0, arena.slot_count() + MAX_GAP).map(|()| id)
 }
 

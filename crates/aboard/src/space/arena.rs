@@ -1,14 +1,17 @@
 //! Generational storage. Unlike a slot map it has a saved layout of our own, lends its slots to threads as a
 //! slice, and lets a peer put a value at the id that the host chose.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, TryReserveError};
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::check;
+use super::edits::Edits;
+use super::paged::Paged;
 use crate::Error;
 use crate::space::id::Id;
 
@@ -25,16 +28,74 @@ pub(crate) struct Slot<T> {
     pub value: Option<T>,
 }
 
+/// Where an arena keeps its slots.
+pub(crate) trait Slots<T>: Default {
+    fn count(&self) -> usize;
+    fn at(&self, index: usize) -> Option<&Slot<T>>;
+    fn at_mut(&mut self, index: usize) -> Option<&mut Slot<T>>;
+    fn add(&mut self, slot: Slot<T>);
+    fn make_room(&mut self, count: usize) -> Result<(), TryReserveError>;
+    fn all<'a>(&'a self) -> impl Iterator<Item = &'a Slot<T>>
+    where
+        T: 'a;
+    fn all_mut<'a>(&'a mut self) -> impl Iterator<Item = &'a mut Slot<T>>
+    where
+        T: 'a;
+}
+
+macro_rules! slots_in {
+    ($list:ident $(, $bound:ident)?) => {
+        impl<T $(: $bound)?> Slots<T> for $list<Slot<T>> {
+            fn count(&self) -> usize {
+                self.len()
+            }
+
+            #[inline]
+            fn at(&self, index: usize) -> Option<&Slot<T>> {
+                self.get(index)
+            }
+
+            #[inline]
+            fn at_mut(&mut self, index: usize) -> Option<&mut Slot<T>> {
+                self.get_mut(index)
+            }
+
+            fn add(&mut self, slot: Slot<T>) {
+                self.push(slot);
+            }
+
+            fn make_room(&mut self, count: usize) -> Result<(), TryReserveError> {
+                self.try_reserve_exact(count)
+            }
+
+            fn all<'a>(&'a self) -> impl Iterator<Item = &'a Slot<T>> where T: 'a {
+                self.iter()
+            }
+
+            fn all_mut<'a>(&'a mut self) -> impl Iterator<Item = &'a mut Slot<T>> where T: 'a {
+                self.iter_mut()
+            }
+        }
+    };
+}
+
+slots_in!(Vec);
+slots_in!(Paged, Clone);
+
+/// An arena whose clones share what has not changed.
+pub(crate) type PagedArena<I, T> = Arena<I, T, Paged<Slot<T>>>;
+
 #[derive(Debug)]
-pub(crate) struct Arena<I, T> {
-    slots: Vec<Slot<T>>,
+pub(crate) struct Arena<I, T, S = Vec<Slot<T>>> {
+    slots: S,
     /// The lowest is reused first, so the next id follows from the slots alone.
     free: BTreeSet<u32>,
     /// On a client. It belongs to the connection, so it is never saved.
     locals: Option<Locals>,
     /// Counts what has been taken out, so that a cache can tell whether anything has.
     removals: u64,
-    id: PhantomData<I>,
+    edits: Edits,
+    id: PhantomData<(I, T)>,
 }
 
 /// What a client's own game has added. It is kept out of the slots that the host will soon need.
@@ -44,13 +105,14 @@ struct Locals {
     indices: BTreeSet<u32>,
 }
 
-impl<I, T: Clone> Clone for Arena<I, T> {
+impl<I, T, S: Clone> Clone for Arena<I, T, S> {
     fn clone(&self) -> Self {
         Self {
             slots: self.slots.clone(),
             free: self.free.clone(),
             locals: self.locals.clone(),
             removals: self.removals,
+            edits: self.edits,
             id: PhantomData,
         }
     }
@@ -60,28 +122,50 @@ impl<I, T: Clone> Clone for Arena<I, T> {
         self.free.clone_from(&source.free);
         self.locals.clone_from(&source.locals);
         self.removals = source.removals;
+        self.edits.note_all();
     }
 }
 
-impl<I, T> Default for Arena<I, T> {
+impl<I, T, S: Default> Default for Arena<I, T, S> {
     fn default() -> Self {
-        Self { slots: Vec::new(), free: BTreeSet::new(), locals: None, removals: 0, id: PhantomData }
+        Self {
+            slots: S::default(),
+            free: BTreeSet::new(),
+            locals: None,
+            removals: 0,
+            edits: Edits::default(),
+            id: PhantomData,
+        }
     }
 }
 
 impl<I: Id, T> Arena<I, T> {
+    pub fn slots_mut(&mut self) -> &mut [Slot<T>] {
+        self.edits.note_all();
+        &mut self.slots
+    }
+}
+
+impl<I: Id, T: Clone> PagedArena<I, T> {
+    /// The indices at which two arenas may differ.
+    pub fn unshared_with<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> + 'a {
+        self.slots.unshared_with(&other.slots).map(|index| index as u32)
+    }
+}
+
+impl<I: Id, T, S: Slots<T>> Arena<I, T, S> {
     /// The id that the next insertion gets.
     pub fn next_id(&self) -> I {
         let (first, mark) = self.locals.as_ref().map_or((0, 0), |locals| (locals.first_index, LOCAL_GENERATION));
         match self.free.range(first..).next() {
-            Some(&index) => I::new(index, self.slots[index as usize].generation | mark),
-            None => I::new(first.max(self.slots.len() as u32), mark),
+            Some(&index) => I::new(index, self.slots.at(index as usize).map_or(0, |slot| slot.generation) | mark),
+            None => I::new(first.max(self.slots.count() as u32), mark),
         }
     }
 
     /// Says whether its ids are the host's to choose. If so, what is then inserted at the [next id](Self::next_id) is local.
     pub fn set_mirror(&mut self, is_mirror: bool) {
-        let first_index = self.slots.len() as u32 + HEADROOM;
+        let first_index = self.slots.count() as u32 + HEADROOM;
         self.locals = is_mirror.then(|| Locals { first_index, indices: BTreeSet::new() });
     }
 
@@ -110,32 +194,43 @@ impl<I: Id, T> Arena<I, T> {
                 locals.first_index = locals.first_index.max(id.index() + 1 + HEADROOM);
             }
         }
-        while self.slots.len() <= id.index() as usize {
-            self.free.insert(self.slots.len() as u32);
-            self.slots.push(Slot { generation: 0, value: None });
+        while self.slots.count() <= id.index() as usize {
+            self.free.insert(self.slots.count() as u32);
+            self.slots.add(Slot { generation: 0, value: None });
         }
         self.free.remove(&id.index());
-        self.slots[id.index() as usize] = Slot { generation: id.generation(), value: Some(value) };
+        self.edits.note(id.index());
+        if let Some(slot) = self.slots.at_mut(id.index() as usize) {
+            *slot = Slot { generation: id.generation(), value: Some(value) };
+        }
     }
 
     pub fn remove(&mut self, id: I) -> Result<T, Error> {
-        let slot = self.slots.get_mut(id.index() as usize).filter(|slot| slot.generation == id.generation());
+        let slot = self.slots.at_mut(id.index() as usize).filter(|slot| slot.generation == id.generation());
         let slot = slot.ok_or_else(|| Error::stale(id))?;
         let value = slot.value.take().ok_or_else(|| Error::stale(id))?;
         slot.generation = slot.generation.wrapping_add(1);
         self.free.insert(id.index());
         self.removals += 1;
+        self.edits.note(id.index());
         Ok(value)
     }
 
     #[inline]
     pub fn get(&self, id: I) -> Option<&T> {
-        self.slots.get(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_ref()
+        self.slots.at(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_ref()
     }
 
     #[inline]
     pub fn get_mut(&mut self, id: I) -> Option<&mut T> {
-        self.slots.get_mut(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_mut()
+        self.edits.note(id.index());
+        self.get_mut_unnoted(id)
+    }
+
+    /// For a change that no cache depends on.
+    #[inline]
+    pub fn get_mut_unnoted(&mut self, id: I) -> Option<&mut T> {
+        self.slots.at_mut(id.index() as usize).filter(|slot| slot.generation == id.generation())?.value.as_mut()
     }
 
     /// For handles that come from the user.
@@ -151,12 +246,12 @@ impl<I: Id, T> Arena<I, T> {
 
     #[inline]
     pub fn at_index(&self, index: u32) -> Option<(I, &T)> {
-        let slot = self.slots.get(index as usize)?;
+        let slot = self.slots.at(index as usize)?;
         Some((I::new(index, slot.generation), slot.value.as_ref()?))
     }
 
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.slots.count() - self.free.len()
     }
 
     pub fn removals(&self) -> u64 {
@@ -169,19 +264,22 @@ impl<I: Id, T> Arena<I, T> {
 
     /// One more than the highest index ever used.
     pub fn slot_count(&self) -> usize {
-        self.slots.len()
+        self.slots.count()
     }
 
-    pub fn slots_mut(&mut self) -> &mut [Slot<T>] {
-        &mut self.slots
+    pub fn edits(&self) -> &Edits {
+        &self.edits
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (I, &T)> {
-        (0..).zip(&self.slots).filter_map(|(index, slot)| Some((I::new(index, slot.generation), slot.value.as_ref()?)))
+        (0..)
+            .zip(self.slots.all())
+            .filter_map(|(index, slot)| Some((I::new(index, slot.generation), slot.value.as_ref()?)))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
-        let slots = (0..).zip(&mut self.slots);
+        self.edits.note_all();
+        let slots = (0..).zip(self.slots.all_mut());
         slots.filter_map(|(index, slot)| Some((I::new(index, slot.generation), slot.value.as_mut()?)))
     }
 
@@ -191,7 +289,7 @@ impl<I: Id, T> Arena<I, T> {
 }
 
 /// For handles that the state itself holds. Removal mends those, and a snapshot is checked when it is read.
-impl<I: Id, T> Index<I> for Arena<I, T> {
+impl<I: Id, T, S: Slots<T>> Index<I> for Arena<I, T, S> {
     type Output = T;
 
     #[inline]
@@ -200,17 +298,19 @@ impl<I: Id, T> Index<I> for Arena<I, T> {
     }
 }
 
-impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+impl<I: Id, T, S: Slots<T>> IndexMut<I> for Arena<I, T, S> {
     #[inline]
     fn index_mut(&mut self, id: I) -> &mut T {
         self.get_mut(id).unwrap_or_else(|| unreachable!("the state names {}, which is gone", id.into()))
     }
 }
 
-impl<I, T: Serialize> Serialize for Arena<I, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        check_slots(self.slots.len()).map_err(ser::Error::custom)?;
-        self.slots.serialize(serializer)
+impl<I, T: Serialize, S: Slots<T>> Serialize for Arena<I, T, S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        check_slots(self.slots.count()).map_err(ser::Error::custom)?;
+        let mut list = serializer.serialize_seq(Some(self.slots.count()))?;
+        self.slots.all().try_for_each(|slot| list.serialize_element(slot))?;
+        list.end()
     }
 }
 
@@ -220,17 +320,18 @@ impl<'de, I, T: Deserialize<'de>> Deserialize<'de> for Arena<I, T> {
     }
 }
 
-impl<'de, I, T: Deserialize<'de>> Arena<I, T> {
+impl<'de, I, T: Deserialize<'de>, S: Slots<T>> Arena<I, T, S> {
     /// Stops at the first value that `admit` refuses, before the rest take any memory.
     pub fn read<D: Deserializer<'de>>(
         from: D,
         mut admit: impl FnMut(&T) -> Result<(), Error>,
     ) -> Result<Self, D::Error> {
-        let (boxed, mut slots) = (from.deserialize_seq(Reader(&mut admit))?, Vec::new());
-        slots.try_reserve_exact(boxed.len()).map_err(de::Error::custom)?;
-        slots.extend(boxed.into_iter().map(|it| Slot { generation: it.generation, value: it.value.map(|it| *it) }));
-        let free = (0..).zip(&slots).filter(|(_, slot)| slot.value.is_none()).map(|(index, _)| index).collect();
-        Ok(Self { slots, free, locals: None, removals: 0, id: PhantomData })
+        let boxed = from.deserialize_seq(Reader(&mut admit))?;
+        let free = (0..).zip(&boxed).filter(|(_, slot)| slot.value.is_none()).map(|(index, _)| index).collect();
+        let mut slots = S::default();
+        slots.make_room(boxed.len()).map_err(de::Error::custom)?;
+        boxed.into_iter().for_each(|it| slots.add(Slot { generation: it.generation, value: it.value.map(|it| *it) }));
+        Ok(Self { slots, free, ..Self::default() })
     }
 }
 

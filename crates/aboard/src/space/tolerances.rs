@@ -12,6 +12,9 @@ pub(crate) const NEGLIGIBLE: f64 = SLOP / 10.0;
 pub(crate) const CROSSING: f64 = EPSILON;
 /// A gap to the ground that is left alone. If it were closed, standing still would change bits, and nobody would rest.
 pub(crate) const SETTLED: f64 = 10.0 * EPSILON;
+/// By how much the far end of a capsule may be nearer to a wall than its start, for the start to count as nearest. It is the lean of
+/// single-precision vertices; with less, such a wall is touched now low and now high.
+pub(crate) const SIDE_ON: f64 = SLOP / 100.0;
 /// By how much a velocity may break a contact plane. It is below [`EPSILON`], so that callers see the plane as met.
 pub(crate) const PLANE_TOLERANCE: f64 = EPSILON / 10.0;
 /// The share of a push that counts as all of it.
@@ -55,6 +58,8 @@ pub(crate) const PARALLEL_COS: f64 = 0.999;
 pub(crate) const PARALLEL_SINE_SQUARED: f64 = 1e-10;
 /// The squared distance within which a unit vector is along an axis, even if it comes from single-precision vertices.
 pub(crate) const SAME_AXIS_SQUARED: f64 = 1e-10;
+/// The squared distance within which a contact's normal is its face's. With more, a stride would go on past an edge.
+pub(crate) const SAME_FACE_SQUARED: f64 = 1e-14;
 /// The squared distance within which two ups are the same. With less, rounding would wake a rider.
 pub(crate) const SAME_UP_SQUARED: f64 = 1e-20;
 /// Degrees within which two rotations are the same. It is above the rounding of a trip into a parent's axes and back.
@@ -80,8 +85,8 @@ pub(crate) const WEIGHTLESS: f64 = 1e-3;
 
 /// Gathered beyond what a cast asks for, so that the next small one needs nothing new. More makes every cast sift more.
 pub(crate) const GATHER_MARGIN: f64 = 0.03;
-/// Gathered below a move besides, where most snaps find the ground.
-pub(crate) const GROUND_MARGIN: f64 = 2.0 * GATHER_MARGIN;
+/// Gathered below a walk that starts on an edge besides, since it may go down round that.
+pub(crate) const EDGE_MARGIN: f64 = 3.0 * GATHER_MARGIN;
 /// How far a straight sweep may stray from the true curve against a turning frame. It must stay below [`ROUNDING`].
 pub(crate) const CHORD_ERROR: f64 = ROUNDING / 2.0;
 /// How far the ends of a shape may swing against another frame in one substep. With more they pass through thin walls.

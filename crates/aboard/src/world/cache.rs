@@ -6,12 +6,14 @@ use crate::character::CharacterNode;
 use crate::dynamics::BodyCache;
 use crate::kinematic::Buffers;
 use crate::props::CrateCache;
+use crate::space::query::CapsuleIndex;
 use crate::space::scene::Index;
 use crate::{Object, VolumeId};
 
 #[derive(Default)]
 pub(crate) struct Cache {
     pub index: Index,
+    pub capsules: CapsuleIndex,
     pub buffers: Buffers,
     pub crates: CrateCache,
     pub bodies: BodyCache,

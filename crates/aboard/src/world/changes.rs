@@ -48,8 +48,11 @@ impl World {
 }
 
 fn compare_solids(old: &Solids, new: &Solids, found: &mut Changes) {
-    found.things.extend(old.nodes.ids().filter(|&id| new.nodes.get(id).is_none()).map(Object::from));
-    for (id, node) in new.nodes.iter() {
+    for index in old.nodes.unshared_with(&new.nodes) {
+        found
+            .things
+            .extend(old.nodes.at_index(index).filter(|it| new.nodes.get(it.0).is_none()).map(|it| Object::from(it.0)));
+        let Some((id, node)) = new.nodes.at_index(index) else { continue };
         let known = old.nodes.get(id).map(|known| &known.solid);
         if !known.is_some_and(|known| known.is_same_but_for_blocks(&node.solid)) {
             found.things.insert(id.into());

@@ -47,6 +47,7 @@ pub use self::step::Phase;
 pub use self::volumes::{VolumeMut, VolumeRef};
 use crate::space::check;
 use crate::space::frame::Drive;
+use crate::space::query::Capsules;
 use crate::space::scene::check_tick_rate;
 use crate::{Error, Event, MoveError, Object, ParameterWrite, Query};
 
@@ -129,7 +130,7 @@ impl World {
 
     /// Begins a query that meets every solid, crate and enabled character, where they are now.
     pub fn query(&self) -> Query<'_> {
-        Query::new(self.scene(), Some(&self.state.characters))
+        Query::new(self.scene(), Some(Capsules { source: &self.state.characters, index: &self.cache.capsules }))
     }
 
     /// What happened in the last tick, in an order that is the same on every run.

@@ -82,6 +82,7 @@ impl World {
             self.cache.bodies.forget();
         }
         self.cache.index.note_new_things();
+        self.cache.capsules.forget();
         self.cache.removals_swept = None;
         self.state.return_to(state);
         self.events.clear();

@@ -49,6 +49,7 @@ impl World {
     fn end_tick(&mut self) {
         self.state.stage.clear_changes();
         self.cache.index.forget_changes();
+        self.cache.capsules.forget();
     }
 
     fn begin_tick(&mut self) {
@@ -83,6 +84,7 @@ impl World {
         let mut agents = Agents {
             scene,
             crowd: &cache.buffers.crowd,
+            capsules: &cache.capsules,
             moves: &state.moves,
             characters: &mut state.characters,
             events,

@@ -4,10 +4,12 @@
 //! the carrier, which then takes the recoil. As soon as it touches anything else, the carrier joins its island.
 
 mod gather;
+mod level;
 mod run;
 mod sets;
 
-pub(super) use self::run::{Results, Runner};
+pub(super) use self::level::Runner;
+pub(super) use self::run::Results;
 pub(super) use self::sets::Sets;
 use super::contact::{Found, Manifold, Scope, Scratch, Search};
 use super::member::{Progress, Who};

@@ -3,9 +3,8 @@
 use aboard_math::Pose;
 use glam::{DMat3, DVec3};
 
-use super::Islands;
 use super::gather::{self, Visitor};
-use crate::dynamics::contact::{CachedContact, Found, Manifold, Scope, Scratch, Search};
+use crate::dynamics::contact::{CachedContact, Found, Manifold, Search};
 use crate::dynamics::forces::Load;
 use crate::dynamics::member::{Member, Progress, within_limits};
 use crate::dynamics::node::Wrench;
@@ -41,6 +40,8 @@ pub(in crate::dynamics) struct Results {
     pub claims: Vec<Claim>,
     /// Impulses on bodies that were not in the island, in their own coordinates.
     pub recoils: Vec<(FrameId, Wrench)>,
+    /// Of the island in hand. Sums across islands would depend on how those are shared among threads.
+    first_own_recoil: usize,
     pub strikes: Vec<Strike>,
     pub crushes: Vec<Crush>,
     pub knocks: Vec<Knockback>,
@@ -61,12 +62,23 @@ impl Results {
         self.bends.clear();
     }
 
+    /// Takes all of another's but the claims.
+    pub(super) fn take_from(&mut self, other: &mut Self) {
+        self.contacts.append(&mut other.contacts);
+        self.recoils.append(&mut other.recoils);
+        self.strikes.append(&mut other.strikes);
+        self.crushes.append(&mut other.crushes);
+        self.knocks.append(&mut other.knocks);
+        self.shovers.append(&mut other.shovers);
+        self.bends.append(&mut other.bends);
+    }
+
     /// `pose` is that of the impulse's space in the body.
     fn recoil(&mut self, body: FrameId, pose: Pose, impulse: Load, point: DVec3) {
         if impulse == Load::default() {
             return;
         }
-        if self.recoils.last().is_none_or(|(last, _)| *last != body) {
+        if self.recoils[self.first_own_recoil..].last().is_none_or(|(last, _)| *last != body) {
             self.recoils.push((body, Wrench::default()));
         }
         if let Some((_, wrench)) = self.recoils.last_mut() {
@@ -76,67 +88,23 @@ impl Results {
     }
 }
 
+/// Solves one island after another.
 #[derive(Default)]
-pub(in crate::dynamics) struct Runner {
+pub(super) struct IslandSolver {
     pub results: Results,
-    /// The members that the last level has moved.
-    pub solved: Vec<usize>,
-    solver: Solver,
+    pub solver: Solver,
     piles: Piles,
     visitors: Vec<Visitor>,
-    /// The members and the manifolds, each after its island.
-    members: Vec<(usize, usize)>,
-    manifolds: Vec<(usize, usize)>,
     /// Of each member of the island in hand: its momentum and centre as it set out.
     momenta: Vec<(Load, DVec3)>,
     found: Found,
 }
 
-impl Runner {
-    /// Solves the islands that `level` bodies carry.
-    pub fn run_level(
-        &mut self,
-        cx: &Context,
-        roster: &mut Roster,
-        scratch: &mut Scratch,
-        islands: &Islands,
-        level: usize,
-    ) {
-        let (mut members, mut manifolds) = (std::mem::take(&mut self.members), std::mem::take(&mut self.manifolds));
-        let unsolved = |index: usize| roster.members[index].progress == Progress::Searched;
-        members.extend(islands.queue.iter().filter(|&&index| unsolved(index)).map(|&index| (islands.of[index], index)));
-        members.sort_unstable();
-        let leaders = islands.found.manifolds.iter().map(|manifold| manifold.meeting.body).enumerate();
-        manifolds.extend(leaders.filter(|&(_, body)| unsolved(body)).map(|(place, body)| (islands.of[body], place)));
-        manifolds.sort_unstable();
-        self.results.claims.resize(roster.members.len(), Claim::default());
-
-        let (mut solved, mut later) = (std::mem::take(&mut self.solved), &manifolds[..]);
-        solved.clear();
-        for group in members.chunk_by(|a, b| a.0 == b.0) {
-            let (island, own);
-            island = group[0].0;
-            (own, later) = later.split_at(later.iter().take_while(|it| it.0 == island).count());
-            if group.iter().all(|&(_, index)| roster.members[index].level > level) {
-                continue;
-            }
-            let first = solved.len();
-            solved.extend(group.iter().map(|&(_, index)| index));
-            solved[first..].sort_unstable_by_key(|&index| roster.members[index].who);
-            self.solver.manifolds.clear();
-            self.solver.manifolds.extend(own.iter().map(|&(_, place)| islands.found.manifolds[place].clone()));
-            let scope = Scope::Island { islands: &islands.of, island, stray: 0.0 };
-            self.run(&mut Search { cx: *cx, roster, scratch, scope, now: 0.0 }, &solved[first..], &islands.of);
-        }
-        members.clear();
-        manifolds.clear();
-        self.solved = solved;
-        self.members = members;
-        self.manifolds = manifolds;
-    }
-
-    fn run(&mut self, search: &mut Search, island: &[usize], islands: &[usize]) {
+impl IslandSolver {
+    /// The solver must have the island's manifolds.
+    pub fn run(&mut self, search: &mut Search, island: &[usize], islands: &[usize]) {
         let cx = search.cx;
+        self.results.first_own_recoil = self.results.recoils.len();
         let carrier = self.prepare(search, island, islands);
         if let [index] = *island
             && self.solver.manifolds.is_empty()

@@ -6,9 +6,10 @@ mod load;
 mod push;
 mod row;
 mod step;
+mod turns;
 
 pub use self::definition::Crate;
 pub(crate) use self::definition::{CrateNode, Crates};
-pub(crate) use self::step::CrateCache;
 #[cfg(feature = "bodies")]
 pub(crate) use self::step::FRICTION;
+pub(crate) use self::turns::CrateCache;

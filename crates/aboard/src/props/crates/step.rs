@@ -8,7 +8,6 @@ use crate::kinematic::{Ride, Rider, SlideMode, WallResponse, approach, level};
 use crate::props::Props;
 use crate::space::collision::{Aabb, Bounds, FrameSolids};
 use crate::space::frame::{Drive, Moment, Span};
-use crate::space::id::Id;
 use crate::{CrateId, FrameId};
 
 /// Metres a second squared that a loose crate skids to rest at: about as promptly as a character stops.
@@ -20,37 +19,22 @@ pub(crate) const FRICTION: f64 = 0.5;
 /// the others, which for thousands on one spot takes many seconds a tick.
 const MAX_OVERLAPS: usize = 16;
 
-#[derive(Default)]
-pub(crate) struct CrateCache {
-    order: Vec<(usize, f64, CrateId)>,
-    /// By the crate's index: it has yet to move in this tick.
-    waiting: Vec<bool>,
-}
-
 impl Props<'_> {
     /// Lowest first, so that each sees what it stands on where that ends the tick.
     pub fn step_crates(&mut self) {
         self.shed_loads();
-        let mut order = std::mem::take(&mut self.cache.order);
         let first_event = self.events.len();
-        self.list_lowest_first(&mut order);
-        // Where a crate in flight was a tick ago says nothing about where it is. It makes way when its turn comes.
-        for node in order.iter().map(|it| &self.crates[it.2]).filter(|node| node.rider.ground.is_none()) {
-            self.scene.stage.frames.set_suspended(node.frame, true);
+        self.queue_restless_crates();
+        while let Some(id) = self.cache.next_turn() {
+            self.step_after_its_base(id);
         }
-        let mut waiting = std::mem::take(&mut self.cache.waiting);
-        waiting.resize(self.crates.slot_count(), false);
-        order.iter().for_each(|&(.., id)| waiting[id.index() as usize] = true);
-        order.iter().for_each(|&(.., id)| self.step_after_its_base(id, &mut waiting));
-        self.cache.waiting = waiting;
         self.relieve_crushed_crates(first_event);
-        self.cache.order = order;
     }
 
-    /// Steps a crate, if it is still `waiting`. Heights in different frames do not compare, so it may come onto one that
+    /// Steps a crate, if it is still waiting. Heights in different frames do not compare, so it may come onto one that
     /// has yet to move, and would carry it into anything. That one then goes first.
-    fn step_after_its_base(&mut self, id: CrateId, waiting: &mut [bool]) {
-        if !std::mem::take(&mut waiting[id.index() as usize]) {
+    fn step_after_its_base(&mut self, id: CrateId) {
+        if !self.cache.take_turn(id) {
             return;
         }
         let node = &self.crates[id];
@@ -63,24 +47,15 @@ impl Props<'_> {
             let bases = frames
                 .lineage(rider.frame)
                 .filter_map(|it| if let Drive::Crate(base) = frames[it].drive { Some(base) } else { None });
-            let Some(base) = bases.filter(|base| waiting[base.index() as usize]).last() else { return };
+            let Some(base) = bases.filter(|&base| self.cache.is_waiting(base)).last() else {
+                return self.queue_crates_near(frame);
+            };
             self.events.truncate(first_event);
             self.crates[id].rider = Rider { before: start.now, ..start.clone() };
             self.place_crate(id);
             self.scene.stage.frames.set_suspended(frame, start.ground.is_none());
-            self.step_after_its_base(base, waiting);
+            self.step_after_its_base(base);
         }
-    }
-
-    /// The crates that this world steps, by depth in the tree and then by height.
-    fn list_lowest_first(&self, order: &mut Vec<(usize, f64, CrateId)>) {
-        let frames = &self.scene.stage.frames;
-        let own = self.crates.iter().filter(|&(id, _)| self.steps_crate(id));
-        order.clear();
-        order.extend(
-            own.map(|(id, it)| (frames.lineage(it.frame).count(), it.rider.now.position.dot(it.rider.now.up), id)),
-        );
-        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
     }
 
     /// False for a crate that a peer or the game moves.

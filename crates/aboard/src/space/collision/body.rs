@@ -19,6 +19,16 @@ pub(crate) struct Separation {
     pub point: DVec3,
 }
 
+/// Where a sweep meets a primitive.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    /// Of the travel.
+    pub fraction: f64,
+    /// The fraction at which it would overlap by more than a sweep ignores. Unlike `fraction`, it is well defined for a graze.
+    pub sinks_at: f64,
+    pub contact: Separation,
+}
+
 /// Everything within `radius` of a core, about the position that it is given.
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -64,6 +74,12 @@ impl Body {
         self.radius
     }
 
+    /// The start and the axis of its core, if it is a capsule.
+    #[inline]
+    pub fn segment(&self) -> Option<(DVec3, DVec3)> {
+        if let Primitive::Round { start, axis, .. } = self.core { Some((start, axis)) } else { None }
+    }
+
     /// How it is turned, if it is a box.
     pub fn axes(&self) -> DMat3 {
         if let Primitive::Cuboid { axes, .. } = self.core { axes } else { DMat3::IDENTITY }
@@ -77,6 +93,11 @@ impl Body {
     #[inline]
     pub fn separation(&self, position: DVec3, other: &Primitive) -> Separation {
         let mut separation = match (&self.core, other) {
+            (&Primitive::Round { start, axis, .. }, Primitive::Hull { pose, hull })
+                if let Some(near) = kernel::near_hull(position + start, axis, 1.5 * self.radius, pose, hull) =>
+            {
+                near
+            }
             (&Primitive::Round { start, axis, .. }, _) => kernel::segment(position + start, axis, other),
             (core, &Primitive::Round { start, axis, radius }) => {
                 let seen = kernel::segment(start - position, axis, core);
@@ -97,33 +118,43 @@ impl Body {
             || self.separation(position, other).distance < distance
     }
 
-    /// The fraction of `travel` after which it touches `other`, and the contact there. `first` is the separation at
+    /// Where it touches `other` along `travel`. `first` is the separation at
     /// `position`. A body that already overlaps may move in any way that goes no deeper.
     ///
     /// Distance is convex along the sweep, so each Newton step stops short of the hit.
     #[inline]
-    pub fn cast(
+    pub fn cast(&self, position: DVec3, travel: DVec3, other: &Primitive, first: Separation) -> Option<Touch> {
+        self.cast_between((0.0, 1.0), position, travel, other, first)
+    }
+
+    /// The same, but it may give up on what it does not sink into within the fraction `limit`. It starts from `fraction`, where it has
+    /// not sunk in yet and has the separation `now`.
+    #[inline(always)]
+    pub fn cast_between(
         &self,
+        (mut fraction, limit): (f64, f64),
         position: DVec3,
         travel: DVec3,
         other: &Primitive,
-        first: Separation,
-    ) -> Option<(f64, Separation)> {
-        let floor = (-SLOP).min(first.distance - 1e-9);
-        let (mut fraction, mut now) = (0.0, first);
-        for step in 1.. {
+        mut now: Separation,
+    ) -> Option<Touch> {
+        let floor = if fraction > 0.0 { -SLOP } else { (-SLOP).min(now.distance - 1e-9) };
+        let mut steps = 1;
+        loop {
             let closing = -now.normal.dot(travel);
-            if closing <= 0.0 || now.distance - closing * (1.0 - fraction) >= floor {
+            let distance_at = |later: f64| now.distance - closing * (later - fraction);
+            if closing <= 0.0 || distance_at(1.0) >= floor || distance_at(limit) > -SLOP / 2.0 {
                 return None;
             }
-            if now.distance <= floor + 0.1 * SLOP || step == MAX_NEWTON_STEPS {
+            let sinks_at = fraction + (now.distance - floor) / closing;
+            if now.distance <= floor + 0.1 * SLOP || steps == MAX_NEWTON_STEPS {
                 // Back out of the slop, so that it ends up touching.
-                fraction = (fraction + now.distance.min(0.0) / closing).max(0.0);
-                break;
+                let fraction = (fraction + now.distance.min(0.0) / closing).max(0.0);
+                return Some(Touch { fraction, sinks_at, contact: now });
             }
-            fraction += (now.distance - floor) / closing;
+            fraction = sinks_at;
             now = self.separation(position + travel * fraction, other);
+            steps += 1;
         }
-        Some((fraction, now))
     }
 }

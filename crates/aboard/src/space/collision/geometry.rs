@@ -9,7 +9,7 @@ use super::{Aabb, Bounds, Corridor, Primitive, SolidNode, Substance};
 use crate::space::frame::Transform;
 use crate::space::shape::{Kind, Mesh};
 
-/// Which part of a solid: a cell, or a triangle's index in the first place.
+/// Which part of a solid: a cell, or a mesh's part in the first place.
 pub(crate) type Part = [i32; 3];
 /// The lowest and the highest of a box of cells.
 pub(crate) type Slab = (IVec3, IVec3);
@@ -74,7 +74,7 @@ impl SolidNode {
     pub fn measure(&self) -> Aabb {
         match &self.geometry {
             Geometry::Convex(primitive) => primitive.bounds(),
-            Geometry::Mesh { mesh, to_frame, .. } => mesh.bounds().mapped(to_frame),
+            Geometry::Mesh { mesh, to_frame, .. } => mesh.tree().bounds().mapped(to_frame),
             Geometry::Cells { to_frame, .. } => self.solid.grid().map_or(Aabb::new_invalid(), extent).mapped(to_frame),
         }
     }
@@ -84,7 +84,7 @@ impl SolidNode {
         match &self.geometry {
             Geometry::Convex(primitive) => primitive.clone(),
             Geometry::Mesh { mesh, to_frame, .. } => {
-                let [a, b, c] = mesh.triangle(part[0] as u32);
+                let [a, b, c] = mesh.part(part[0] as u32);
                 Primitive::Triangle([
                     to_frame.transform_point3(a),
                     to_frame.transform_point3(b),
@@ -102,32 +102,36 @@ impl SolidNode {
         match (&self.geometry, self.solid.grid()) {
             (Geometry::Mesh { mesh, to_own, .. }, _) => {
                 let region = region.mapped(to_own);
-                mesh.visit(|bounds| bounds.overlaps(&region), |index| visit([index as i32, 0, 0]));
+                mesh.tree().visit(&region, |part| {
+                    if Aabb::from_points(mesh.part(part)).overlaps(&region) {
+                        visit([part as i32, 0, 0]);
+                    }
+                });
             }
             (Geometry::Cells { to_own, .. }, Some(grid)) => visit_cells(grid, &region.mapped(to_own), &mut visit),
             _ => visit([0; 3]),
         }
     }
 
-    /// Visits a grid's solid cells in `region` as a few boxes, in order. `slabs` is spare room.
+    /// A grid's solid cells in `region` as a few boxes, in order. `slabs` is spare room.
     #[inline]
-    pub fn slabs_in(&self, region: &Aabb, slabs: &mut Vec<Slab>, mut visit: impl FnMut(Primitive)) {
-        let (&Geometry::Cells { ref to_frame, ref to_own, axes, half }, Some(grid)) =
-            (&self.geometry, self.solid.grid())
-        else {
-            return;
-        };
-        let region = region.mapped(to_own);
+    pub fn slabs_in<'a>(
+        &'a self,
+        region: &Aabb,
+        slabs: &'a mut Vec<Slab>,
+    ) -> impl Iterator<Item = Primitive> + use<'a> {
         slabs.clear();
-        grid.for_each_solid_box(cell_of(region.mins), cell_of(region.maxs), |low, high| slabs.push((low, high)));
+        if let (Geometry::Cells { to_own, .. }, Some(grid)) = (&self.geometry, self.solid.grid()) {
+            let region = region.mapped(to_own);
+            grid.for_each_solid_box(cell_of(region.mins), cell_of(region.maxs), |low, high| slabs.push((low, high)));
+        }
         // The order that one chunk gives them in.
         slabs.sort_unstable_by_key(|(low, _)| (low.y, low.z, low.x));
-        for &slab in slabs.iter() {
-            visit(box_of(slab, to_frame, axes, half));
-        }
+        slabs.iter().filter_map(|&slab| self.slab(slab))
     }
 
     /// The box that some of a grid's cells make.
+    #[inline]
     pub fn slab(&self, slab: Slab) -> Option<Primitive> {
         let &Geometry::Cells { ref to_frame, axes, half, .. } = &self.geometry else { return None };
         Some(box_of(slab, to_frame, axes, half))
@@ -146,9 +150,16 @@ impl SolidNode {
     pub fn parts_along(&self, corridor: &Corridor, mut visit: impl FnMut(Part) -> f64) {
         match (&self.geometry, self.solid.grid()) {
             (Geometry::Mesh { mesh, to_own, .. }, _) => {
-                let (corridor, nearest) = (corridor.mapped(to_own), std::cell::Cell::new(1.0));
-                let near = |bounds: &Aabb| corridor.crossing(bounds).is_some_and(|(enter, _)| enter <= nearest.get());
-                mesh.visit(near, |index| nearest.set(visit([index as i32, 0, 0])));
+                let (corridor, mut nearest) = (corridor.mapped(to_own), 1.0);
+                let slabs = corridor.slabs();
+                mesh.tree().visit_along(&corridor, |part| {
+                    let corners = mesh.part(part);
+                    let crossing = slabs.crossing(&Aabb::from_points(corners)).filter(|&(enter, _)| enter <= nearest);
+                    if crossing.is_some_and(|span| corridor.meets_plane_of(corners, span)) {
+                        nearest = visit([part as i32, 0, 0]);
+                    }
+                    nearest
+                });
             }
             (Geometry::Cells { to_own, .. }, Some(grid)) => {
                 let corridor = corridor.mapped(to_own);

@@ -10,8 +10,8 @@ mod primitive;
 mod solid;
 mod solids;
 
-pub(crate) use self::body::{Body, Separation};
-pub(crate) use self::bounds::{Aabb, Bounds, Corridor};
+pub(crate) use self::body::{Body, Separation, Touch};
+pub(crate) use self::bounds::{Aabb, Bounds, Corridor, RoundedBox, Slabs};
 pub(crate) use self::broad::{SweptTree, swept_bounds};
 pub(crate) use self::geometry::{Geometry, Part, Slab};
 pub(crate) use self::half_space::HalfSpace;

@@ -115,8 +115,12 @@ impl Primitive {
                 offer(axis.cross(normal).cross(axis).normalize_or_zero());
             }
             Self::Hull { pose, hull } => {
-                let faces = hull.faces_at(pose.inverse_point(point)).map(|face| pose.vector(face));
-                faces.filter(|face| face.dot(normal) > 0.0).for_each(offer);
+                hull.visit_faces_at(pose.inverse_point(point), |face| {
+                    let face = pose.vector(face);
+                    if face.dot(normal) > 0.0 {
+                        offer(face);
+                    }
+                });
             }
         }
         best.unwrap_or(normal)

@@ -7,14 +7,14 @@ use aboard_voxel::limits::MAX_GRID_BYTES;
 use aboard_voxel::{Block, Grid, VoxelError};
 use arrayvec::ArrayVec;
 use glam::{DVec3, IVec3};
-use parry3d_f64::partitioning::Bvh;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::{Aabb, Bounds, Geometry, Solid, Substance};
-use crate::space::arena::Arena;
+use super::{Aabb, Bounds, Geometry, Slabs, Solid, Substance};
+use crate::space::arena::PagedArena;
 use crate::space::check;
 use crate::space::frame::Frames;
 use crate::space::id::Id;
+use crate::space::trees::DynamicTree;
 use crate::{CrateId, Error, FrameId, Object, SolidId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl SolidNode {
 #[derive(Clone, Debug)]
 pub(crate) struct FrameSolids {
     pub members: Vec<SolidId>,
-    tree: Bvh,
+    tree: DynamicTree,
     pub bounds: Aabb,
     /// Changes whenever anything here does.
     pub revision: u64,
@@ -71,8 +71,14 @@ impl FrameSolids {
         first.is_some_and(|first| self.edits[first..].iter().all(|edit| !edit.1.overlaps(region)))
     }
 
+    /// See [`DynamicTree::visit_along`].
+    #[inline]
+    pub fn visit_along(&self, slabs: &Slabs, nearest: f64, mut visit: impl FnMut(SolidId) -> f64) {
+        self.tree.visit_along(slabs, nearest, |leaf| visit(self.members[leaf as usize]));
+    }
+
     pub fn near(&self, near: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = SolidId> {
-        self.tree.leaves(move |node| near(&node.aabb())).map(|leaf| self.members[leaf as usize])
+        self.tree.near(near).map(|leaf| self.members[leaf as usize])
     }
 }
 
@@ -80,7 +86,7 @@ impl FrameSolids {
 #[serde(transparent)]
 pub(crate) struct Solids {
     #[serde(serialize_with = "write_nodes", deserialize_with = "read_nodes")]
-    pub nodes: Arena<SolidId, SolidNode>,
+    pub nodes: PagedArena<SolidId, SolidNode>,
     /// By the frame's index. Shared, so that an edit after a snapshot copies only its own frame's tree.
     #[serde(skip)]
     by_frame: Vec<Option<Arc<FrameSolids>>>,
@@ -97,13 +103,13 @@ fn voxel_budget() -> impl FnMut(&SolidNode) -> Result<(), Error> {
     }
 }
 
-fn write_nodes<S: Serializer>(nodes: &Arena<SolidId, SolidNode>, serializer: S) -> Result<S::Ok, S::Error> {
+fn write_nodes<S: Serializer>(nodes: &PagedArena<SolidId, SolidNode>, serializer: S) -> Result<S::Ok, S::Error> {
     nodes.iter().map(|(_, node)| node).try_for_each(voxel_budget()).map_err(ser::Error::custom)?;
     nodes.serialize(serializer)
 }
 
-fn read_nodes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arena<SolidId, SolidNode>, D::Error> {
-    Arena::read(deserializer, voxel_budget())
+fn read_nodes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PagedArena<SolidId, SolidNode>, D::Error> {
+    PagedArena::read(deserializer, voxel_budget())
 }
 
 impl Solids {
@@ -148,7 +154,7 @@ impl Solids {
         let solids = self.edit(node.frame());
         solids.members.swap_remove(node.leaf as usize);
         solids.tree.remove(solids.members.len() as u32);
-        solids.bounds = solids.tree.root_aabb();
+        solids.bounds = solids.tree.bounds();
         if let Some(&moved) = solids.members.get(node.leaf as usize) {
             self.nodes[moved].leaf = node.leaf;
             self.refit(moved);
@@ -201,11 +207,14 @@ impl Solids {
 
     fn enlist(&mut self, id: SolidId, frame_scale: DVec3) {
         self.nodes[id].bake(frame_scale);
-        let members = &mut self.edit(self.nodes[id].frame()).members;
-        members.push(id);
-        self.nodes[id].leaf = members.len() as u32 - 1;
-        self.refit(id);
-        self.revise(self.nodes[id].frame(), self.nodes[id].measure());
+        let (frame, bounds) = (self.nodes[id].frame(), self.nodes[id].measure());
+        let solids = self.edit(frame);
+        let leaf = solids.members.len() as u32;
+        solids.members.push(id);
+        solids.tree.insert(leaf, bounds);
+        solids.bounds = solids.tree.bounds();
+        self.nodes[id].leaf = leaf;
+        self.revise(frame, bounds);
     }
 
     fn revise(&mut self, frame: FrameId, region: Aabb) {
@@ -224,8 +233,8 @@ impl Solids {
         let (bounds, leaf) = (node.measure(), node.leaf);
         let solids = self.edit(node.frame());
         solids.tree.remove(leaf);
-        solids.tree.insert(bounds, leaf);
-        solids.bounds = solids.tree.root_aabb();
+        solids.tree.insert(leaf, bounds);
+        solids.bounds = solids.tree.bounds();
     }
 
     fn edit(&mut self, frame: FrameId) -> &mut FrameSolids {
@@ -235,7 +244,7 @@ impl Solids {
         }
         let empty = || FrameSolids {
             members: Vec::new(),
-            tree: Bvh::new(),
+            tree: DynamicTree::default(),
             bounds: Aabb::new_invalid(),
             revision: 0,
             edits: ArrayVec::new(),

@@ -320,6 +320,42 @@ impl FrameNode {
         }
     }
 
+    /// Whether it stands still in the world, and has for so long that another tick would change nothing of it.
+    #[inline]
+    pub(super) fn is_parked(&self) -> bool {
+        !matches!(self.drive, Drive::Script(_))
+            && (self.parent, self.anchor, self.age) == (FrameId::WORLD, FrameId::WORLD, 2)
+            && (self.twist, self.earlier) == Default::default()
+            && [self.span, self.relative_span] == [Span::still(self.pose); 2]
+            && [self.local.pose, self.relative] == [self.pose; 2]
+    }
+
+    /// Makes the end of the last tick the start of this one.
+    #[inline]
+    pub(super) fn begin_tick(&mut self) {
+        self.span.from = self.span.to;
+        self.relative_span.from = self.relative_span.to;
+        self.earlier = (self.twist, self.moved());
+        self.age = self.age.saturating_add(1).min(2);
+    }
+
+    /// Makes its present local pose the end of the tick.
+    #[inline]
+    pub(super) fn conclude(
+        &mut self,
+        id: FrameId,
+        Derived { pose, scale, relative }: Derived,
+        parent: Carrier,
+        tick_rate: f64,
+    ) {
+        self.pose = pose;
+        self.scale = scale;
+        self.relative = relative;
+        self.span.to = pose;
+        self.relative_span.to = relative;
+        self.measure(id, parent, tick_rate);
+    }
+
     pub(super) fn carrier(&self) -> Carrier {
         Carrier { pose: self.span.to, twist: self.twist, anchor: self.anchor, bow: self.bow, turned: self.turned }
     }

@@ -1,10 +1,18 @@
 //! How frames went through the last tick, and where they were during it.
 
+use std::sync::{Mutex, PoisonError};
+
 use aboard_math::{Pose, rotation};
 use glam::DVec3;
 
 use super::{Drive, Frames, Moment, Span};
 use crate::FrameId;
+use crate::space::arena::Slot;
+use crate::space::id::Id;
+use crate::space::threads;
+
+/// Frames in a batch: enough to be worth a thread's waking.
+const BATCH: usize = 512;
 
 impl Frames {
     #[inline]
@@ -48,26 +56,44 @@ impl Frames {
     /// Starts `tick`, and moves every scripted and driven frame through it. Returns those whose keyframes cut to
     /// a new pose: the caller erases that motion.
     pub fn advance(&mut self, tick: u64, tick_rate: f64) -> Vec<FrameId> {
-        let mut cut = Vec::new();
-        for (id, node) in self.nodes.iter_mut() {
-            (node.span.from, node.relative_span.from) = (node.span.to, node.relative_span.to);
-            (node.earlier, node.age) = ((node.twist, node.moved()), node.age.saturating_add(1).min(2));
-            if let Drive::Script(script) = &node.drive {
-                cut.extend(script.cuts_at(tick, tick_rate).then_some(id));
-                node.set_local_pose(script.pose(tick, tick_rate));
+        let cut = Mutex::new(Vec::new());
+        let Some((Slot { value: Some(world), .. }, others)) = self.nodes.slots_mut().split_first_mut() else {
+            return Vec::new();
+        };
+        world.begin_tick();
+        threads::for_each_batch(others, BATCH, |first, slots| {
+            for (index, slot) in (first as u32 + 1..).zip(slots) {
+                let id = FrameId::new(index, slot.generation);
+                let Some(node) = slot.value.as_mut().filter(|node| !node.is_parked()) else { continue };
+                node.begin_tick();
+                if let Drive::Script(script) = &node.drive {
+                    if script.cuts_at(tick, tick_rate) {
+                        cut.lock().unwrap_or_else(PoisonError::into_inner).push(id);
+                    }
+                    node.set_local_pose(script.pose(tick, tick_rate));
+                }
+                if node.parent == FrameId::WORLD {
+                    node.conclude(id, node.derived(world), world.carrier(), tick_rate);
+                }
+            }
+        });
+        for place in 0..self[FrameId::WORLD].children.len() {
+            let outermost = self[FrameId::WORLD].children[place];
+            for place in 0..self[outermost].children.len() {
+                self.conclude(self[outermost].children[place], tick_rate);
             }
         }
-        self.conclude(FrameId::WORLD, tick_rate);
+        let mut cut = cut.into_inner().unwrap_or_else(PoisonError::into_inner);
+        cut.sort_unstable_by_key(|id| id.index());
         cut
     }
 
     /// Makes the present local poses under `root` the end of the tick.
     pub fn conclude(&mut self, root: FrameId, tick_rate: f64) {
         self.walk(root, |frames, id| {
-            frames.derive(id);
-            let node = &mut frames[id];
-            (node.span.to, node.relative_span.to) = (node.pose, node.relative);
-            frames.measure(id, tick_rate);
+            let parent = &frames[frames[id].parent];
+            let (derived, carrier) = (frames[id].derived(parent), parent.carrier());
+            frames[id].conclude(id, derived, carrier, tick_rate);
         });
     }
 

@@ -1,21 +1,21 @@
 //! Rays, sweeps and overlaps.
 
+mod capsules;
 mod hit;
 mod search;
 
 use aboard_math::{IntoVector, Pose};
 use glam::DVec3;
 
+pub(crate) use self::capsules::{Capsule, CapsuleIndex, CapsuleSource, Capsules};
 pub use self::hit::{BlockHit, Hit};
 use super::check;
-use super::collision::Corridor;
-use super::frame::Frames;
 use super::scene::Scene;
 use super::tolerances::RAY_RADIUS;
 use crate::space::collision::{Body, Primitive};
 use crate::space::frame::{Moment, Transform};
 use crate::space::zone::Location;
-use crate::{CharacterId, Error, FrameId, Layers, Object, Shape};
+use crate::{Error, FrameId, Layers, Object, Shape};
 
 const MAX_DISTANCE: f64 = 1e7;
 /// Metres above and below the feet between which [`Query::carrier_at`] looks for ground.
@@ -39,7 +39,7 @@ const GROUND_REACH: f64 = 2.0;
 pub struct Query<'a> {
     scene: Scene<'a>,
     /// None leaves characters out.
-    characters: Option<&'a dyn Capsules>,
+    characters: Option<Capsules<'a>>,
     mask: Layers,
     ignored: Vec<Object>,
     tests: Vec<&'a (dyn Fn(Object) -> bool + Sync)>,
@@ -48,26 +48,8 @@ pub struct Query<'a> {
     moment: Moment,
 }
 
-/// A character, as a query meets it.
-pub(crate) struct Capsule {
-    pub id: CharacterId,
-    pub layers: Layers,
-    pub frame: FrameId,
-    /// In that frame.
-    pub shape: Primitive,
-}
-
-/// Where queries find characters, which are no part of the scene.
-pub(crate) trait Capsules: Sync {
-    /// Visits those that may touch a corridor of the world.
-    fn visit(&self, frames: &Frames, moment: Moment, corridor: &Corridor, visit: &mut dyn FnMut(Capsule));
-
-    /// The frame and the user id of one that was visited.
-    fn describe(&self, id: CharacterId) -> (FrameId, u64);
-}
-
 impl<'a> Query<'a> {
-    pub(crate) fn new(scene: Scene<'a>, characters: Option<&'a dyn Capsules>) -> Self {
+    pub(crate) fn new(scene: Scene<'a>, characters: Option<Capsules<'a>>) -> Self {
         Self {
             scene,
             characters,

@@ -1,11 +1,13 @@
 //! Runs a query over solids and characters, each in its own frame's coordinates.
 
+use std::cell::Cell;
+
 use aboard_math::Pose;
 use aboard_voxel::Face;
-use glam::{DVec3, IVec3};
+use glam::{DQuat, DVec3, IVec3};
 
 use super::{BlockHit, Hit, Query, body_in};
-use crate::space::collision::{Body, Bounds, Corridor, Geometry, Part, Primitive, Separation, SolidNode};
+use crate::space::collision::{Body, Bounds, Corridor, Geometry, Part, Primitive, Separation, SolidNode, Touch};
 use crate::space::tolerances::{BOUNDS_MARGIN, RAY_RADIUS, SLOP};
 use crate::{CharacterId, FrameId, Object, SolidId};
 
@@ -33,12 +35,15 @@ impl Found {
     }
 }
 
-fn cast(body: &Body, position: DVec3, travel: DVec3, shape: &Primitive, target: Target) -> Option<Found> {
-    let first = body.separation(position, shape);
+/// Nothing is in the way before the fraction `clear`.
+fn cast(body: &Body, position: DVec3, travel: DVec3, clear: f64, shape: &Primitive, target: Target) -> Option<Found> {
+    let first = body.separation(position + travel * clear, shape);
     // Only a ray is this thin. Other shapes may leave what they start in.
-    let buried = body.radius() == RAY_RADIUS && first.distance < -RAY_RADIUS - SLOP;
-    let (measure, contact) = if buried { (0.0, first) } else { body.cast(position, travel, shape, first)? };
-    Some(Found { measure, target, contact })
+    if body.radius() == RAY_RADIUS && first.distance < -RAY_RADIUS - SLOP {
+        return Some(Found { measure: clear, target, contact: first });
+    }
+    let Touch { fraction, contact, .. } = body.cast_between((clear, 1.0), position, travel, shape, first)?;
+    Some(Found { measure: fraction, target, contact })
 }
 
 impl Query<'_> {
@@ -46,24 +51,35 @@ impl Query<'_> {
     pub(crate) fn first_along(&self, shape: &Primitive, start: DVec3, travel: DVec3) -> Option<Hit> {
         let corridor = Corridor { start: shape.bounds().moved(start).padded(BOUNDS_MARGIN), travel };
         let mut best: Option<Found> = None;
+        let nearest = |best: &Option<Found>| best.map_or(1.0, |best| best.measure);
+        let own_body = Body::new(shape.clone());
+        let turned = |pose: &Pose| (pose.rotation != DQuat::IDENTITY).then(|| body_in(shape, pose));
         self.visit_solids(&corridor, |id, node, pose| {
-            let (body, start, travel) = (body_in(shape, pose), pose.inverse_point(start), pose.inverse_vector(travel));
+            let (turned, start, travel) = (turned(pose), pose.inverse_point(start), pose.inverse_vector(travel));
+            let body = turned.as_ref().unwrap_or(&own_body);
             let local = Corridor { start: body.bounds.moved(start), travel };
+            let slabs = local.slabs();
             node.parts_along(&local, |part| {
                 let primitive = node.primitive(part);
-                if local.touches(&primitive.bounds())
-                    && let Some(found) = cast(&body, start, travel, &primitive, Target::Solid(id, part))
+                if let Some((enter, _)) =
+                    slabs.crossing(&primitive.bounds()).filter(|&(enter, _)| enter <= nearest(&best))
+                    && let Some(found) = cast(body, start, travel, enter, &primitive, Target::Solid(id, part))
                 {
                     found.keep_least(&mut best);
                 }
-                best.map_or(1.0, |best| best.measure)
+                nearest(&best)
             });
+            nearest(&best)
         });
-        self.visit_characters(&corridor, |id, capsule, pose| {
-            let (start, travel) = (pose.inverse_point(start), pose.inverse_vector(travel));
-            if let Some(found) = cast(&body_in(shape, pose), start, travel, capsule, Target::Character(id)) {
+        let cut = nearest(&best);
+        self.visit_characters(&Corridor { travel: travel * cut, ..corridor }, |id, capsule, pose| {
+            let (turned, start, travel) = (turned(pose), pose.inverse_point(start), pose.inverse_vector(travel));
+            if let Some(found) =
+                cast(turned.as_ref().unwrap_or(&own_body), start, travel, 0.0, capsule, Target::Character(id))
+            {
                 found.keep_least(&mut best);
             }
+            if cut > 0.0 { nearest(&best) / cut } else { 1.0 }
         });
         best.map(|found| self.dress(Found { measure: found.measure * travel.length(), ..found }))
     }
@@ -83,9 +99,11 @@ impl Query<'_> {
                 }
             });
             all.extend(deepest);
+            1.0
         });
         self.visit_characters(&corridor, |id, capsule, pose| {
             all.extend(touch(&body_in(shape, pose), pose.inverse_point(position), capsule, Target::Character(id)));
+            1.0
         });
         let mut hits: Vec<Hit> = all.into_iter().map(|found| self.dress(found)).collect();
         hits.sort_by_key(|hit| hit.object);
@@ -117,38 +135,38 @@ impl Query<'_> {
         frames.lineage(frame).take_while(|&id| id != deck).any(|id| self.ignored.contains(&id.into()))
     }
 
-    /// Each with the world pose of its frame.
-    fn visit_solids(&self, corridor: &Corridor, mut visit: impl FnMut(SolidId, &SolidNode, &Pose)) {
-        let stage = self.scene.stage;
+    /// Each with the world pose of its frame. `visit` answers with the fraction of the nearest hit so far.
+    fn visit_solids(&self, corridor: &Corridor, mut visit: impl FnMut(SolidId, &SolidNode, &Pose) -> f64) {
+        let (stage, slabs, nearest) = (self.scene.stage, corridor.slabs(), Cell::new(1.0));
         self.scene.index.visit_frames(
             stage,
             self.moment,
-            |bounds| corridor.touches(bounds),
+            |bounds| slabs.touches_within(nearest.get(), bounds),
             |frame| {
                 let pose = stage.frames.pose_at(frame, self.moment);
-                let local = Corridor {
-                    start: corridor.start.placed(&pose.inverse()),
-                    travel: pose.inverse_vector(corridor.travel),
-                };
-                let on_frame = stage.solids.of(frame).filter(|_| !self.ignores_frame(frame));
-                for id in on_frame.into_iter().flat_map(|solids| solids.near(|bounds| local.touches(bounds))) {
+                let local = if frame == FrameId::WORLD { *corridor } else { corridor.seen_from(&pose) };
+                let Some(on_frame) = stage.solids.of(frame).filter(|_| !self.ignores_frame(frame)) else { return };
+                on_frame.visit_along(&local.slabs(), nearest.get(), |id| {
                     let node = &stage.solids.nodes[id];
                     if node.solid.layers.meets(self.mask) && self.admits(node.object(id)) {
-                        visit(id, node, &pose);
+                        nearest.set(visit(id, node, &pose));
                     }
-                }
+                    nearest.get()
+                });
             },
         );
     }
 
     /// Each with its capsule in its frame, and the world pose of that.
-    fn visit_characters(&self, corridor: &Corridor, mut visit: impl FnMut(CharacterId, &Primitive, &Pose)) {
+    fn visit_characters(&self, corridor: &Corridor, mut visit: impl FnMut(CharacterId, &Primitive, &Pose) -> f64) {
         let Some(characters) = self.characters.filter(|_| !self.solids_only) else { return };
         let frames = &self.scene.stage.frames;
+        let mut nearest = 1.0;
         characters.visit(frames, self.moment, corridor, &mut |capsule| {
             if capsule.layers.meets(self.mask) && self.admits(capsule.id.into()) {
-                visit(capsule.id, &capsule.shape, &frames.pose_at(capsule.frame, self.moment));
+                nearest = visit(capsule.id, &capsule.shape, &frames.pose_at(capsule.frame, self.moment));
             }
+            nearest
         });
     }
 
@@ -161,7 +179,7 @@ impl Query<'_> {
                 (node.object(id), node.solid.placement.user_id, node.solid.tag.clone(), node.frame(), block)
             }
             Target::Character(id) => {
-                let (frame, user_id) = self.characters.map(|all| all.describe(id)).unwrap_or_default();
+                let (frame, user_id) = self.characters.map(|all| all.source.describe(id)).unwrap_or_default();
                 (id.into(), user_id, None, frame, None)
             }
         };

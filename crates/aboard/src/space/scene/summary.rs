@@ -76,7 +76,7 @@ impl FrameSummary {
 }
 
 impl Scene<'_> {
-    /// Only while the characters move, when nothing else does.
+    /// Only while no frame moves: as the characters do, and before the crates do.
     #[inline]
     pub fn summary(&self, frame: FrameId) -> Option<&FrameSummary> {
         Some(self.index.summary_slot(frame)?.get_or_init(|| self.summarise(frame)))

@@ -9,8 +9,10 @@ use parry3d_f64::shape::ConvexPolyhedron;
 use parry3d_f64::transformation::try_convex_hull;
 use serde::{Deserialize, Serialize};
 
+use super::faces::Faces;
 use crate::Error;
 use crate::space::check;
+use crate::space::tolerances::SLOP;
 
 const MAX_POINTS: usize = 1 << 20;
 /// Points around an unevenly scaled round shape: it is then at most 0.25% too small.
@@ -21,11 +23,14 @@ const RINGS: usize = 16;
 #[serde(try_from = "Stored")]
 pub(crate) struct Hull {
     points: Vec<DVec3>,
-    /// Only of a hull as the user gave it; those derived for collision have none.
+    /// Facing outward. A hull that stands for a round shape, or for the core of a moving one, has none.
     triangles: Vec<[u32; 3]>,
     /// Outward normals of the flat faces, each with its plane's distance from the origin.
     #[serde(skip_serializing)]
     faces: Vec<(DVec3, f64)>,
+    /// Worked out from the triangles when a capsule first comes near.
+    #[serde(skip_serializing)]
+    surface: OnceLock<Faces>,
     #[serde(skip_serializing)]
     pub bounds: Aabb,
     /// Worked out when a rigid body first meets it.
@@ -74,7 +79,7 @@ fn has_volume(points: &[DVec3]) -> bool {
 impl Hull {
     fn new(points: Vec<DVec3>, faces: Vec<(DVec3, f64)>) -> Self {
         let bounds = Aabb::from_points(points.iter().copied());
-        Self { bounds, points, triangles: Vec::new(), faces, polyhedron: OnceLock::new() }
+        Self { bounds, points, triangles: Vec::new(), faces, surface: OnceLock::new(), polyhedron: OnceLock::new() }
     }
 
     pub fn around(points: &[DVec3]) -> Result<Self, Error> {
@@ -106,7 +111,10 @@ impl Hull {
             let (normal, length) = (normal / scale).normalize_and_length();
             (normal, offset / length)
         });
-        Self::new(self.points.iter().map(|&point| point * scale).collect(), faces.collect())
+        let is_mirrored = scale.element_product() < 0.0;
+        let triangles =
+            self.triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }).collect();
+        Self { triangles, ..Self::new(self.points.iter().map(|&point| point * scale).collect(), faces.collect()) }
     }
 
     /// The hull with each point drawn `depth` toward the middle.
@@ -131,9 +139,19 @@ impl Hull {
         &self.triangles
     }
 
-    /// The normals of the faces that `point` lies on.
-    pub fn faces_at(&self, point: DVec3) -> impl Iterator<Item = DVec3> {
-        self.faces.iter().filter(move |(normal, offset)| (normal.dot(point) - offset).abs() < 1e-5).map(|face| face.0)
+    /// None if it has no triangles.
+    #[inline]
+    pub fn surface(&self) -> Option<&Faces> {
+        (!self.triangles.is_empty()).then(|| self.surface.get_or_init(|| Faces::new(&self.points, &self.triangles)))
+    }
+
+    /// Visits the normals of the faces that `point` lies on.
+    pub fn visit_faces_at(&self, point: DVec3, visit: impl FnMut(DVec3)) {
+        let is_on = |(normal, offset): &&(DVec3, f64)| (normal.dot(point) - offset).abs() < SLOP;
+        match self.surface() {
+            Some(surface) => surface.visit_at(point, visit),
+            None => self.faces.iter().filter(is_on).map(|face| face.0).for_each(visit),
+        }
     }
 }
 

@@ -1,53 +1,62 @@
 //! Triangle meshes and height fields, with the tree that finds their triangles.
 
 use glam::DVec3;
-use parry3d_f64::bounding_volume::Aabb;
-use parry3d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use serde::{Deserialize, Serialize};
 
+use super::coplanar::{self, Merged};
 use crate::Error;
 use crate::space::check;
+use crate::space::collision::Aabb;
+use crate::space::trees::PackedTree;
 
 const MAX_TRIANGLES: usize = 1 << 23;
-/// A leaf of a height field's tree covers this many cells each way, which keeps the tree a fraction of the data.
-const TILE: usize = 2;
-const MAX_RUN: usize = 2 * TILE * TILE;
+const TRIANGLES_A_LEAF: usize = 4;
 
+/// It collides as its parts: the triangles that it was given, less those in flat areas, and the larger ones that replace these.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(try_from = "Stored")]
 pub(crate) struct Mesh {
     vertices: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
-    /// How many consecutive triangles share a leaf.
-    run: usize,
+    /// As parts they are numbered on from the last of `triangles`.
     #[serde(skip_serializing)]
-    tree: Bvh,
+    merged: Vec<[u32; 3]>,
+    #[serde(skip_serializing)]
+    tree: PackedTree,
 }
 
 #[derive(Deserialize)]
 struct Stored {
     vertices: Vec<DVec3>,
     triangles: Vec<[u32; 3]>,
-    run: usize,
 }
 
 impl TryFrom<Stored> for Mesh {
     type Error = Error;
 
-    fn try_from(Stored { vertices, triangles, run }: Stored) -> Result<Self, Error> {
-        check::count("triangles", triangles.len(), 1, MAX_TRIANGLES)?;
-        check::count("run", run, 1, MAX_RUN)?;
-        vertices.iter().try_for_each(|&vertex| check::position("vertex", vertex).map(drop))?;
-        check::indices(&triangles, vertices.len())?;
-        let bounds = |run: &[[u32; 3]]| Aabb::from_points(run.as_flattened().iter().map(|&at| vertices[at as usize]));
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, triangles.chunks(run).map(bounds).enumerate());
-        Ok(Self { vertices, triangles, run, tree })
+    fn try_from(Stored { vertices, triangles }: Stored) -> Result<Self, Error> {
+        Self::new(vertices, triangles)
     }
 }
 
+#[inline]
+fn corners(vertices: &[DVec3], given: &[[u32; 3]], merged: &[[u32; 3]], part: u32) -> [DVec3; 3] {
+    let [a, b, c] = *given.get(part as usize).unwrap_or_else(|| &merged[part as usize - given.len()]);
+    [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+}
+
 impl Mesh {
-    pub fn new(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
-        Stored { vertices, triangles, run: 1 }.try_into()
+    pub fn new(mut vertices: Vec<DVec3>, mut triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
+        check::count("triangles", triangles.len(), 1, MAX_TRIANGLES)?;
+        vertices.iter().try_for_each(|&vertex| check::position("vertex", vertex).map(drop))?;
+        check::indices(&triangles, vertices.len())?;
+        vertices.shrink_to_fit();
+        triangles.shrink_to_fit();
+        let Merged { kept, new: merged } = coplanar::merge(&vertices, &triangles);
+        let parts = kept.iter().copied().chain((triangles.len() as u32..).take(merged.len()));
+        let bounds_of = |part| Aabb::from_points(corners(&vertices, &triangles, &merged, part));
+        let tree = PackedTree::new(parts, bounds_of, TRIANGLES_A_LEAF);
+        Ok(Self { vertices, triangles, merged, tree })
     }
 
     pub fn terrain(heights: &[f64], columns: usize, spacing: f64) -> Result<Self, Error> {
@@ -61,16 +70,10 @@ impl Mesh {
         check::count("triangles", 2 * (rows - 1) * (columns - 1), 1, MAX_TRIANGLES)?;
         let centred = |index: usize, count: usize| (index as f64 - (count - 1) as f64 / 2.0) * spacing;
         let vertex = |(at, &y)| DVec3::new(centred(at % columns, columns), y, centred(at / columns, rows));
-        let mut triangles = Vec::new();
-        for top in (0..rows - 1).step_by(TILE) {
-            for column in 0..columns - 1 {
-                for row in top..(top + TILE).min(rows - 1) {
-                    let (near, far) = ((row * columns + column) as u32, ((row + 1) * columns + column) as u32);
-                    triangles.extend([[near, far, near + 1], [near + 1, far, far + 1]]);
-                }
-            }
-        }
-        Stored { vertices: heights.iter().enumerate().map(vertex).collect(), triangles, run: MAX_RUN }.try_into()
+        let cells = (0..rows - 1).flat_map(|row| (0..columns - 1).map(move |column| row * columns + column));
+        let sides = cells.map(|near| (near as u32, (near + columns) as u32));
+        let triangles = sides.flat_map(|(near, far)| [[near, far, near + 1], [near + 1, far, far + 1]]);
+        Self::new(heights.iter().enumerate().map(vertex).collect(), triangles.collect())
     }
 
     pub fn vertices(&self) -> &[DVec3] {
@@ -81,25 +84,13 @@ impl Mesh {
         &self.triangles
     }
 
-    pub fn bounds(&self) -> Aabb {
-        self.tree.root_aabb()
+    /// Of its parts.
+    pub fn tree(&self) -> &PackedTree {
+        &self.tree
     }
 
     #[inline]
-    pub fn triangle(&self, index: u32) -> [DVec3; 3] {
-        let [a, b, c] = self.triangles[index as usize];
-        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
-    }
-
-    /// Visits the triangles whose bounds pass `near`.
-    pub fn visit(&self, near: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(u32)) {
-        for leaf in self.tree.leaves(|node| near(&node.aabb())) {
-            let first = leaf as usize * self.run;
-            for index in first as u32..(first + self.run).min(self.triangles.len()) as u32 {
-                if self.run == 1 || near(&Aabb::from_points(self.triangle(index))) {
-                    visit(index);
-                }
-            }
-        }
+    pub fn part(&self, part: u32) -> [DVec3; 3] {
+        corners(&self.vertices, &self.triangles, &self.merged, part)
     }
 }

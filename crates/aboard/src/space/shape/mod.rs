@@ -1,5 +1,7 @@
 //! Shapes as users give them.
 
+mod coplanar;
+mod faces;
 mod hull;
 mod mesh;
 

@@ -59,7 +59,10 @@ impl Scene<'_> {
     /// The gravity of wherever no field is.
     #[inline]
     pub fn world_gravity(&self, frame: FrameId) -> Gravity {
-        let acceleration = self.stage.frames[frame].span.to.inverse_vector(self.stage.gravity);
+        let (pose, gravity) = (&self.stage.frames[frame].span.to, self.stage.gravity);
+        // On a frame that only turns about it, it keeps its bits. A replay then does not depend on how far that has turned.
+        let acceleration =
+            if pose.rotation.xyz().cross(gravity) == DVec3::ZERO { gravity } else { pose.inverse_vector(gravity) };
         Gravity { acceleration, source: FrameId::WORLD, curved: false }
     }
 
@@ -94,7 +97,7 @@ impl Scene<'_> {
 impl Gravity {
     #[inline]
     pub fn up(&self) -> Option<DVec3> {
-        (!self.is_weightless()).then(|| self.acceleration * (-1.0 / self.acceleration.length()))
+        (!self.is_weightless()).then(|| self.acceleration / -self.acceleration.length())
     }
 
     #[inline]

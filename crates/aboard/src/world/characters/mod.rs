@@ -43,6 +43,6 @@ impl World {
     /// # Errors
     /// [`Error::Stale`], or [`Error::Invalid`] naming the value.
     pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<(), Error> {
-        self.state.characters.find_mut(id)?.own.controls.set(input)
+        self.state.characters.get_mut_unnoted(id).ok_or_else(|| Error::stale(id))?.own.controls.set(input)
     }
 }

@@ -222,3 +222,38 @@ fn heavy_boxes_dropped_on_a_light_one_come_to_rest() {
         );
     }
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn many_islands_and_frames_give_the_same_bits_on_any_number_of_threads() {
+    use aboard::{Body, Frame, Solid, World};
+    let mut world = World::new();
+    for index in 0..600 {
+        world.add_frame(Frame::new().at([f64::from(index), 90.0, 0.0]).spinning([0.0, f64::from(index), 0.0])).unwrap();
+    }
+    for x in [0.0, 60.0] {
+        let ship = world.add_frame(Frame::new().at([x, 0.0, 0.0])).unwrap();
+        crate::support::floor(&mut world, ship, 40.0);
+        world.add_body(ship, Body::new().gravity_scale(0.0)).unwrap();
+        for index in 0..120 {
+            let (stack, storey) = (index / 2, f64::from(index % 2));
+            let place = [
+                f64::from(stack % 8) * 3.0 - 12.0 + 0.4 * storey,
+                0.5 + 1.2 * storey,
+                f64::from(stack / 8) * 3.0 - 12.0,
+            ];
+            let id = world.add_frame(Frame::new().on(ship).at(place)).unwrap();
+            world.add_solid(Solid::cuboid([1.0; 3]).on(id)).unwrap();
+            world.add_body(id, Body::new().mass(20.0)).unwrap();
+        }
+    }
+    let [one, three] = [1, 3].map(|threads| {
+        let (mut world, pool) = (world.clone(), rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        let step = |_| {
+            world.step();
+            world.events().to_vec()
+        };
+        (pool.install(|| (0..40).flat_map(step).collect::<Vec<_>>()), crate::support::state_of(&world))
+    });
+    assert!(one == three && one.0.len() > 100);
+}

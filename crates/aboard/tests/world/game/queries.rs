@@ -146,3 +146,38 @@ proptest! {
         assert_at(hit.point, corner, 1e-4);
     }
 }
+
+#[test]
+fn many_queries_among_many_characters_meet_what_the_first_would_whatever_is_edited_between() {
+    let (mut world, deck) = world_with_deck(Frame::new().spinning([0.0, 200.0, 0.0]));
+    let mut random = fastrand::Rng::with_seed(1);
+    let place = |random: &mut fastrand::Rng| DVec3::new(random.f64() - 0.5, 0.0, random.f64() - 0.5) * 20.0;
+    let mut people: Vec<_> = (0..60).map(|_| person(&mut world, deck, place(&mut random).into())).collect();
+    let (start, mut met) = (world.snapshot(), 0);
+    for _ in 0..150 {
+        let who = random.usize(..people.len());
+        match random.u8(..8) {
+            0 => world.step(),
+            1 => world.frame_mut(deck).unwrap().set_position(place(&mut random)).unwrap(),
+            2 => world.set_input(people[who], aboard::Input::walk(place(&mut random))).unwrap(),
+            3 => people.push(person(&mut world, deck, place(&mut random).into())),
+            4 => world.character_mut(people[who]).unwrap().tune(|it| it.radius = 0.8).unwrap(),
+            5 if who < 5 => {
+                world.restore(&start);
+                people.truncate(60);
+            }
+            _ => world.character_mut(people[who]).unwrap().teleport(deck, Pose::at(place(&mut random))).unwrap(),
+        }
+        for alpha in [None, Some(0.3)].repeat(5) {
+            let (from, way) = (place(&mut random) + DVec3::Y, place(&mut random));
+            let ask = |world: &World| {
+                let query = alpha.map_or(world.query(), |alpha| world.query().as_drawn(alpha));
+                (query.ray(from, way, 30.0).unwrap(), query.overlap(&Shape::sphere(2.0), Pose::at(from)).unwrap())
+            };
+            let answer = ask(&world);
+            assert_eq!(answer, ask(&World::from(world.snapshot())));
+            met += usize::from(answer.0.is_some());
+        }
+    }
+    assert!(met > 500, "only {met} rays met anyone");
+}

@@ -117,3 +117,22 @@ fn stairs_that_are_a_mesh_are_as_fast() {
         }
     }
 }
+
+#[test]
+fn a_finely_divided_floor_and_wall_are_walked_as_whole_ones_are() {
+    use aboard::{Input, Shape, Solid, World};
+    let [whole, fine] = [1, 60].map(|cells: u32| {
+        let mut world = World::new();
+        let sheet = || {
+            Shape::height_field(vec![0.0; (cells as usize + 1).pow(2)], cells as usize + 1, 12.0 / f64::from(cells))
+                .unwrap()
+        };
+        world.add_solid(Solid::new(sheet())).unwrap();
+        world.add_solid(Solid::new(sheet()).at([0.0, 0.0, -2.0]).rotated(aboard::Rotator::from_pitch(90.0))).unwrap();
+        let id = crate::support::person(&mut world, aboard::FrameId::WORLD, [-4.0, 0.0, 0.0]);
+        world.set_input(id, Input::walk([0.8, 0.0, -0.6])).unwrap();
+        (0..120).for_each(|_| world.step());
+        world.character(id).unwrap().pose().position
+    });
+    assert!(whole.x > 3.0 && (whole.z + 1.7).abs() < 1e-4 && whole.distance(fine) < 1e-4, "{whole} and {fine}");
+}

@@ -3,6 +3,7 @@
 mod convex;
 mod cuboid;
 mod cylinder;
+mod hull;
 #[cfg(test)]
 mod oracle;
 mod round;
@@ -11,6 +12,7 @@ mod triangle;
 use glam::DVec3;
 
 pub(super) use self::convex::{convex, cores_meet};
+pub(super) use self::hull::near_hull;
 use super::{Primitive, Separation};
 use crate::space::tolerances::CROSSING;
 

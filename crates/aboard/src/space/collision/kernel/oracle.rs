@@ -104,7 +104,7 @@ proptest! {
         let gap = |fraction: f64| least(|along| distance(at + travel * fraction + axis * along)) - 0.3;
         if gap(0.0) > 0.0 {
             let hit = body.cast(at, travel, &primitive, body.separation(at, &primitive));
-            let end = hit.map_or(1.0, |hit| hit.0);
+            let end = hit.map_or(1.0, |hit| hit.fraction);
             prop_assert!((0..=16).all(|step| gap(end * f64::from(step) / 16.0) > -1.1 * SLOP), "it passed into it");
             prop_assert!(hit.is_none() || gap(end) < SLOP, "it stopped {} short", gap(end));
         }

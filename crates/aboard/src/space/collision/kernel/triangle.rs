@@ -3,19 +3,46 @@
 use glam::DVec3;
 
 use super::{Separation, between, round};
+use crate::space::tolerances::SIDE_ON;
 
 #[inline]
 pub(super) fn separation(start: DVec3, axis: DVec3, corners: &[DVec3; 3]) -> Separation {
     // Distance is convex along the segment: an end is the answer if the rest leads away from its nearest point.
     let foot = nearest_to(start, corners);
-    if (start - foot).dot(axis) >= 0.0
-        && let Some(separation) = between(start, foot)
-    {
+    if let Some(separation) = between(start, foot).filter(|it| it.normal.dot(axis) >= -SIDE_ON) {
         return separation;
     }
-    past_the_start(start, axis, corners)
+    beside_the_line(start, axis, corners).unwrap_or_else(|| past_the_start(start, axis, corners))
 }
 
+/// Seen along the segment, it is a point. None if that is within the triangle.
+#[inline(never)]
+fn beside_the_line(start: DVec3, axis: DVec3, corners: &[DVec3; 3]) -> Option<Separation> {
+    let along = axis * axis.length_squared().recip();
+    let from_start = |corner: DVec3| {
+        let share = (corner - start).dot(along);
+        (corner - start - axis * share, share)
+    };
+    let [a, b, c] = [from_start(corners[0]), from_start(corners[1]), from_start(corners[2])];
+    let on_edge = |(from, first): (DVec3, f64), (to, last): (DVec3, f64)| {
+        let edge = to - from;
+        let part = (-from.dot(edge) / (edge.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (from + edge * part, first + (last - first) * part)
+    };
+    let nearer = |one: (DVec3, f64), other: (DVec3, f64)| {
+        if other.0.length_squared() < one.0.length_squared() { other } else { one }
+    };
+    let (offset, share) = nearer(nearer(on_edge(a, b), on_edge(b, c)), on_edge(c, a));
+    // From outside, all of the triangle lies beyond its nearest point.
+    let is_outside = a.0.dot(offset).min(b.0.dot(offset)).min(c.0.dot(offset)) > 0.0;
+    if !is_outside {
+        return None;
+    }
+    let own = start + axis * share.clamp(0.0, 1.0);
+    between(own, if (0.0..=1.0).contains(&share) { own + offset } else { nearest_to(own, corners) })
+}
+
+#[inline(never)]
 fn past_the_start(start: DVec3, axis: DVec3, corners: &[DVec3; 3]) -> Separation {
     let end = start + axis;
     let head = nearest_to(end, corners);
