@@ -2,11 +2,16 @@
 
 use glam::DVec3;
 
+use super::planes::Planes;
 use super::sweep::{Piece, Source};
 use super::{Scratch, Sweep};
 use crate::FrameId;
 use crate::space::collision::{Bounds, Separation, Touch};
 use crate::space::tolerances::{NEGLIGIBLE, ONE_WAY_DEPTH, SLOP};
+
+/// The upward part of a normal, either way, within which what is met going up or down is only the roughness of a wall.
+const BUMP: f64 = 0.35;
+const MAX_BUMPS: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Impact {
@@ -82,5 +87,27 @@ impl Sweep<'_> {
     #[inline]
     pub fn reach(&mut self, position: DVec3, travel: DVec3) -> DVec3 {
         position + travel * self.cast(position, travel, 1.0).map_or(1.0, |impact| impact.fraction)
+    }
+
+    /// A cast up or down that goes on past the bumps of a wall. Returns where it ends, and what stopped it.
+    pub(super) fn cast_along_walls(&mut self, start: DVec3, travel: DVec3) -> (DVec3, Option<Impact>) {
+        let (mut position, mut left, mut walls) = (start, 1.0, Planes::default());
+        let mut way = travel;
+        for _ in 0..MAX_BUMPS {
+            let Some(impact) = self.cast(position, way * left, 1.0) else { return (position + way * left, None) };
+            position += way * (left * impact.fraction);
+            left *= 1.0 - impact.fraction;
+            walls.add(impact.normal, 0.0);
+            let is_a_bump = impact.normal.dot(self.up).abs() < BUMP && !self.is_walkable(impact.surface);
+            match walls.solve(travel).filter(|along| is_a_bump && along.dot(travel) > travel.length_squared() / 2.0) {
+                Some(along) => way = along,
+                None => return (position, Some(impact)),
+            }
+        }
+        (position, None)
+    }
+
+    pub(super) fn reach_along_walls(&mut self, start: DVec3, travel: DVec3) -> DVec3 {
+        self.cast_along_walls(start, travel).0
     }
 }

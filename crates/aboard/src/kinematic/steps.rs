@@ -40,9 +40,10 @@ impl Sweep<'_> {
 
     /// The ground that a move `aside` and then down comes to.
     fn foot_beside(&mut self, position: DVec3, aside: DVec3) -> Option<Foot> {
-        let (beside, down) = (self.reach(position, aside), -self.up * (self.footing.step_height + TOUCH));
-        let below = self.cast(beside, down, 1.0)?;
-        let foot = Foot { ground: below.point.dot(self.up), position: (beside + down * below.fraction).dot(self.up) };
+        let (beside, down) =
+            (self.slide_toward(position, position + aside), -self.up * (self.footing.step_height + TOUCH));
+        let (lowered, Some(below)) = self.cast_along_walls(beside, down) else { return None };
+        let foot = Foot { ground: below.point.dot(self.up), position: lowered.dot(self.up) };
         (self.is_walkable(below.normal) || self.is_walkable(below.surface)).then_some(foot)
     }
 

@@ -91,12 +91,6 @@ fn neighbours(fan: &Fan) -> impl Iterator<Item = u32> {
     fan.iter().map(|wedge| wedge.next).chain(ends)
 }
 
-/// Whether the edge to a neighbour does not just join two triangles that face the same way.
-fn is_rim(fan: &Fan, neighbour: u32) -> bool {
-    let count = |corner: fn(&Wedge) -> u32| fan.iter().filter(|wedge| corner(wedge) == neighbour).count();
-    count(|wedge| wedge.next) != 1 || count(|wedge| wedge.last) != 1
-}
-
 impl<'a> Surface<'a> {
     fn new(vertices: &'a [DVec3], triangles: &[[u32; 3]]) -> Self {
         let welded = weld(vertices);
@@ -128,6 +122,18 @@ impl<'a> Surface<'a> {
         Some(fan)
     }
 
+    /// Whether the edge to a neighbour does not just join two triangles that face the same way. The two sides of a sheet do not.
+    fn is_rim(&self, vertex: u32, fan: &Fan, neighbour: u32) -> bool {
+        let from_vertex = |index: u32| self.vertices[index as usize] - self.vertices[vertex as usize];
+        let normal_of_only = |corner: fn(&Wedge) -> u32| {
+            let mut wedges = fan.iter().filter(|wedge| corner(wedge) == neighbour);
+            let only = wedges.next().filter(|_| wedges.next().is_none())?;
+            Some(from_vertex(only.next).cross(from_vertex(only.last)))
+        };
+        let normals = normal_of_only(|wedge| wedge.next).zip(normal_of_only(|wedge| wedge.last));
+        normals.is_none_or(|(one, other)| one.dot(other) <= 0.0)
+    }
+
     /// The nearest neighbour that a vertex can become, and the error after that.
     fn best_collapse(&self, vertex: u32, fan: &Fan) -> Option<(u32, f32)> {
         let length = |target: u32| self.vertices[vertex as usize].distance_squared(self.vertices[target as usize]);
@@ -146,7 +152,7 @@ impl<'a> Surface<'a> {
     /// Metres by which the surface would shift, if that is no more than `allowed`.
     fn shift_by_collapse(&self, vertex: u32, fan: &Fan, target: u32, allowed: f64) -> Option<f64> {
         let from_vertex = |index: u32| self.vertices[index as usize] - self.vertices[vertex as usize];
-        let (way, mut shift, mut gained_area) = (from_vertex(target), 0.0_f64, 0.0);
+        let (way, mut shift) = (from_vertex(target), 0.0_f64);
         for wedge in fan {
             let (a, b) = (from_vertex(wedge.next), from_vertex(wedge.last));
             let (old, new) = (a.cross(b), (a - way).cross(b - way));
@@ -160,19 +166,16 @@ impl<'a> Surface<'a> {
                 }
                 shift = shift.max(old.dot(way).abs() / old_squared.max(new_squared).sqrt());
             }
-            gained_area += new_squared.sqrt() - old_squared.sqrt();
         }
-        for end in neighbours(fan).filter(|&end| end != target && is_rim(fan, end)).map(from_vertex) {
+        for end in neighbours(fan).filter(|&end| end != target && self.is_rim(vertex, fan, end)).map(from_vertex) {
             // The vertex must lie on the new rim.
             if end.dot(way) >= 0.0 {
                 return None;
             }
             shift = shift.max(end.cross(way).length() / end.distance(way));
         }
-        // A sheet that is folded back on itself passes all the rest, but would lose its edge.
-        let girth: f64 = fan.iter().map(|wedge| from_vertex(wedge.next).length()).sum();
         let is_left = fan.iter().any(|wedge| wedge.next != target && wedge.last != target);
-        (is_left && shift <= allowed && gained_area.abs() <= allowed * girth).then_some(shift)
+        (is_left && shift <= allowed).then_some(shift)
     }
 
     fn collapse(&mut self, vertex: u32, fan: &Fan, target: u32, error: f32) {
@@ -234,6 +237,28 @@ mod tests {
                     let inside = a.lerp(*b, random.f64()).lerp(*c, random.f64());
                     assert!(distance(other, inside) <= SLOP, "seed {seed}");
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn a_torn_sheet_keeps_its_holes_with_one_side_two_or_any_mixture() {
+        let windings: [&[[usize; 3]]; 3] = [&[[0, 1, 2]], &[[0, 1, 2], [1, 0, 2]], &[[1, 0, 2]]];
+        for seed in 0..90 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let cells = (0..6).flat_map(|x| (0..6).map(move |z| (x, z)));
+            let halves =
+                cells.flat_map(|(x, z)| [[(x, z), (x, z + 1), (x + 1, z)], [(x + 1, z), (x, z + 1), (x + 1, z + 1)]]);
+            let halves: Vec<_> = halves.map(|half| half.map(|(x, z)| DVec3::new(x.into(), 0.0, z.into()))).collect();
+            let mut given = Vec::new();
+            for half in &halves {
+                let sides = windings[if seed % 3 == 2 { random.usize(..3) } else { seed as usize % 3 }];
+                let is_torn_out = random.u8(..4) == 0;
+                given.extend(sides.iter().filter(|_| !is_torn_out).map(|side| side.map(|corner| half[corner])));
+            }
+            let fewer = merged(&given);
+            for middle in halves.iter().map(|[a, b, c]| (a + b + c) / 3.0) {
+                assert!((distance(&fewer, middle) - distance(&given, middle)).abs() <= SLOP, "seed {seed}: {middle}");
             }
         }
     }

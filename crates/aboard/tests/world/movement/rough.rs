@@ -136,3 +136,28 @@ fn a_finely_divided_floor_and_wall_are_walked_as_whole_ones_are() {
     });
     assert!(whole.x > 3.0 && (whole.z + 1.7).abs() < 1e-4 && whole.distance(fine) < 1e-4, "{whole} and {fine}");
 }
+
+#[test]
+fn a_ledge_is_climbed_while_pressing_on_a_rough_wall() {
+    let mut stuck = Vec::new();
+    for (roughness, ledge) in [0.001, 0.005, 0.02].into_iter().flat_map(|it| [(it, 0.2), (it, 0.3)]) {
+        for (seed, degrees) in (0..8).flat_map(|seed| [10.0_f64, 30.0, 50.0, 70.0].map(|it| (seed, it))) {
+            let (mut world, mut random) = (World::new(), fastrand::Rng::with_seed(seed));
+            floor(&mut world, FrameId::WORLD, 40.0);
+            block(&mut world, FrameId::WORLD, [8.0, ledge, 10.0], [0.0, ledge / 2.0, -6.0]);
+            let heights = (0..26 * 41).map(|_| roughness * (2.0 * random.f64() - 1.0));
+            let at = |(index, height): (u32, f64)| {
+                [0.5 + height, f64::from(index / 41) / 10.0, 1.5 - f64::from(index % 41) / 10.0]
+            };
+            let cells = (0..25 * 41).filter(|index| index % 41 < 40);
+            let triangles = cells.flat_map(|it| [[it, it + 1, it + 41], [it + 1, it + 42, it + 41]]);
+            world.add_solid(Solid::new(Shape::mesh((0..).zip(heights).map(at), triangles).unwrap())).unwrap();
+            let who = person(&mut world, FrameId::WORLD, [0.0, 0.0, 0.5]);
+            let (sin, cos) = degrees.to_radians().sin_cos();
+            let way = walk(&mut world, who, FrameId::WORLD, toward([sin, 0.0, -cos]), 3.0);
+            let is_up = way.iter().any(|feet| feet.y > ledge - MM);
+            stuck.extend((!is_up).then(|| (roughness, ledge, seed, degrees, end(&way))));
+        }
+    }
+    assert_eq!(stuck, []);
+}
