@@ -30,9 +30,12 @@ pub fn energy(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let mut scene = Scene::new(dice.tick_rate(), 4.0, deck);
     scene.any_room(dice);
     Mix { lively: false, ..Mix::any(dice, speed) }.scatter(&mut scene, dice);
+    keeps_energy(&scene, deck, tally)
+}
 
+pub fn keeps_energy(scene: &Scene, deck: Deck, tally: &mut Tally) -> Verdict {
     let (mut play, velocity) =
-        (Play::new(&scene)?, if let Deck::Steady(velocity) = deck { velocity } else { DVec3::ZERO });
+        (Play::new(scene)?, if let Deck::Steady(velocity) = deck { velocity } else { DVec3::ZERO });
     // A frame has no velocity before its first tick.
     play.step(tally);
     let first = energy_of(&play, velocity);
@@ -69,7 +72,7 @@ fn angular_momentum_of(play: &Play) -> DVec3 {
     each.sum()
 }
 
-fn ship(dice: &mut Dice, seconds: f64, gravity: bool) -> Scene {
+pub fn ship(dice: &mut Dice, seconds: f64, gravity: bool) -> Scene {
     let make = if gravity { Scene::with_gravity } else { Scene::new };
     let mut scene = make(dice.tick_rate(), seconds, Deck::Ship);
     scene.room(Walls::any(dice));
@@ -88,8 +91,11 @@ pub fn momentum(dice: &mut Dice, tally: &mut Tally) -> Verdict {
         let at = DVec3::new(2.0 * rock as f64 - 2.0, 8.0, dice.between(-3.0, 3.0));
         things::add_body(&mut scene, dice, &format!("rock{rock}"), at, speed);
     }
+    keeps_momentum(&scene, tally)
+}
 
-    let mut play = Play::new(&scene)?;
+pub fn keeps_momentum(scene: &Scene, tally: &mut Tally) -> Verdict {
+    let mut play = Play::new(scene)?;
     let ((first, mut size), first_turning) = (momentum_of(&play), angular_momentum_of(&play));
     while play.step(tally) {
         let (now, parts) = momentum_of(&play);

@@ -4,6 +4,7 @@ mod any_frame;
 mod closed_room;
 mod conservation;
 mod crowds;
+mod gear;
 mod hanging;
 mod moves;
 mod play;
@@ -49,21 +50,27 @@ impl Trial {
 }
 
 /// All of them.
-pub const TRIALS: [Trial; 20] = [
+pub const TRIALS: [Trial; 26] = [
     Trial { name: "1-cabin", run: any_frame::cabin },
     Trial { name: "1-open-deck", run: any_frame::open_deck },
     Trial { name: "1-mates", run: crowds::drop_on_a_mate },
     Trial { name: "1-moves", run: moves::any_frame },
+    Trial { name: "1-gear", run: gear::any_frame },
+    Trial { name: "2-gear-energy", run: gear::energy },
+    Trial { name: "2-gear-momentum", run: gear::momentum },
     Trial { name: "2-energy", run: conservation::energy },
     Trial { name: "2-momentum", run: conservation::momentum },
     Trial { name: "2-crew", run: conservation::crew },
     Trial { name: "3-closed-room", run: closed_room::run },
     Trial { name: "3-machinery", run: crowds::machinery },
     Trial { name: "3-moves", run: moves::closed_room },
+    Trial { name: "3-gear", run: gear::closed_room },
     Trial { name: "4-hanging", run: hanging::run },
     Trial { name: "5-caches", run: shortcuts::caches },
     Trial { name: "5-moves", run: moves::caches },
     Trial { name: "5-sleep", run: shortcuts::sleep },
+    Trial { name: "5-gear-caches", run: gear::caches },
+    Trial { name: "5-gear-sleep", run: gear::sleep },
     Trial { name: "6-far-edits", run: shortcuts::far_edits },
     Trial { name: "walk-ridges", run: rough::ridges },
     Trial { name: "walk-creases", run: rough::creases },

@@ -22,7 +22,11 @@ fn busy_room(dice: &mut Dice, seconds: f64) -> Scene {
 /// With no caches, and through a save now and then, every bit is the same.
 pub fn caches(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let scene = busy_room(dice, 3.0);
-    let (mut plain, mut slow) = (Play::new(&scene)?, Play::new(&scene)?);
+    needs_no_caches(&scene, dice, tally)
+}
+
+pub fn needs_no_caches(scene: &Scene, dice: &mut Dice, tally: &mut Tally) -> Verdict {
+    let (mut plain, mut slow) = (Play::new(scene)?, Play::new(scene)?);
     while plain.step(tally) && slow.step(tally) {
         slow.agrees_with(&plain, 0.0, "with caches")?;
         slow.require(slow.world().events() == plain.world().events(), || "the events differ".into())?;
@@ -47,7 +51,11 @@ fn is_struck(play: &Play, thing: &Thing) -> bool {
 /// A body that sleeps through a stretch would have stayed where it is if all had been kept awake.
 pub fn sleep(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let scene = busy_room(dice, 8.0);
-    let (mut plain, stretch) = (Play::new(&scene)?, (0.25 * scene.tick_rate) as u64);
+    sleeps_soundly(&scene, dice, tally)
+}
+
+pub fn sleeps_soundly(scene: &Scene, dice: &mut Dice, tally: &mut Tally) -> Verdict {
+    let (mut plain, stretch) = (Play::new(scene)?, (0.25 * scene.tick_rate) as u64);
     while plain.step(tally) {
         let mut sleepers: Vec<_> = plain.things.iter().filter(|thing| plain.is_asleep(thing)).cloned().collect();
         if sleepers.is_empty() || !dice.chance(2.0 / scene.tick_rate) {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use aboard::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId, World};
+use aboard::{CharacterId, CrateId, FieldId, FrameId, JointId, Object, SeatId, SolidId, SpawnerId, VolumeId, World};
 use serde::{Deserialize, Serialize};
 
 /// Names and the things that bear them. One name means one thing, whatever its kind.
@@ -43,6 +43,7 @@ impl Names {
         volume Volume VolumeId, "trigger, interior, water or ladder";
         seat Seat SeatId, "seat";
         spawner Spawner SpawnerId, "spawner";
+        joint Joint JointId, "joint";
     }
 
     /// The name that a thing was given.

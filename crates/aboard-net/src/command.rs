@@ -32,7 +32,9 @@ const NUMBERS: usize = 27;
 /// the world, which host and client may see differently.
 const SPACES: [Space; 3] = [Space::Frame, Space::Body, Space::Look];
 const SPACE_BITS: usize = 2;
-const HELD_BUTTONS: usize = 5;
+const HELD_BUTTONS: usize = 7;
+const CARRY: usize = 5;
+const THROW_PRESSED: usize = 10;
 
 /// How much root motion the host believes. Anything more would let a changed client choose its own speed, and fly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,9 +53,11 @@ pub(crate) struct Command(Sparse<NUMBERS>);
 impl Command {
     /// What a character is being asked, once this tick's frames have moved.
     pub fn of(world: &World, id: CharacterId) -> Option<Self> {
-        let Intent { input, jump_pressed, interact_pressed, grab_wanted, pressed, aim } = Intent::of(world, id)?;
-        let Input { jump, sprint, crouch, grab, interact, .. } = input;
-        let buttons = [jump, sprint, crouch, grab, interact, jump_pressed, interact_pressed, grab_wanted];
+        let Intent { input, jump_pressed, interact_pressed, grab_wanted, throw_pressed, pressed, aim } =
+            Intent::of(world, id)?;
+        let Input { jump, sprint, crouch, grab, interact, carry, throw, .. } = input;
+        let held: [bool; HELD_BUTTONS] = [jump, sprint, crouch, grab, interact, carry, throw];
+        let buttons = held.into_iter().chain([jump_pressed, interact_pressed, grab_wanted, throw_pressed]);
         let space = SPACES.iter().position(|&space| space == input.space).unwrap_or(0);
         let mut command = Self::default();
         command.put(DIRECTION, input.direction.to_array(), FULL);
@@ -66,8 +70,7 @@ impl Command {
             command.put([AIM_PITCH], [pitch], PER_DEGREE);
         }
         let numbers = &mut command.0.0;
-        numbers[FLAGS] =
-            buttons.iter().rfold(0, |bits, &held| bits << 1 | i64::from(held)) << SPACE_BITS | space as i64;
+        numbers[FLAGS] = buttons.rfold(0, |bits, held| bits << 1 | i64::from(held)) << SPACE_BITS | space as i64;
         numbers[HELD] = input.buttons.0.into();
         numbers[PRESSED] = pressed.0.into();
         numbers[GAME_AXES..AIM[0]].copy_from_slice(&input.axes.map(|axis| axis.to_bits().into()));
@@ -94,6 +97,14 @@ impl Command {
         self
     }
 
+    /// Only its carrying and throwing, which the host acts on with either authority.
+    #[must_use]
+    pub fn of_hands(self) -> Self {
+        let mut hands = Self::default();
+        hands.0.0[FLAGS] = self.0.0[FLAGS] & (1 << CARRY | 1 << THROW_PRESSED) << SPACE_BITS;
+        hands
+    }
+
     pub fn intent(self) -> Intent {
         let numbers = self.0.0;
         let button = |place: usize| numbers[FLAGS] >> (SPACE_BITS + place) & 1 == 1;
@@ -110,15 +121,18 @@ impl Command {
             .crouching(button(2))
             .grabbing(button(3))
             .interacting(button(4))
+            .carrying(button(CARRY))
+            .throwing(button(6))
             .holding(Buttons(numbers[HELD] as u32), true)
             .with_axes(std::array::from_fn::<_, 8, _>(|axis| f32::from_bits(numbers[GAME_AXES + axis] as u32)));
         let (direction, [pitch]) = (DVec3::from(self.get(AIM, PER_METRE)), self.get([AIM_PITCH], PER_DEGREE));
         Intent {
             input,
             aim: (direction != DVec3::ZERO).then_some(Aim { direction, pitch }),
-            jump_pressed: button(5),
-            interact_pressed: button(6),
-            grab_wanted: button(7),
+            jump_pressed: button(7),
+            interact_pressed: button(8),
+            grab_wanted: button(9),
+            throw_pressed: button(THROW_PRESSED),
             pressed: Buttons(numbers[PRESSED] as u32),
         }
     }

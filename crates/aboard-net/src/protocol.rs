@@ -107,7 +107,7 @@ pub(crate) enum Up {
     Event(Event),
     Moves(Box<MoveStatus>),
     Press(Box<Press>),
-    /// With server authority, or at a helm. Each holds until the next.
+    /// With server authority, at a helm, or of its hands. Each holds until the next.
     Command(Command),
     /// With server authority.
     Check(Box<Check>),
@@ -208,6 +208,9 @@ pub(crate) fn is_local(world: &World, event: &Event) -> bool {
     match *event {
         Event::Entered { .. } | Event::Exited { .. } => true,
         Event::Struck { body, .. } | Event::Blocked { frame: body, .. } => world.is_local(body),
+        Event::JointBroke { a, b, .. } => world.is_local(a) || world.is_local(b),
+        Event::PickedUp { character, .. } | Event::Dropped { character, .. } => world.is_local(character),
+        Event::ChangedFrame { who: Object::Frame(body), .. } => world.is_local(body),
         Event::Spawned { character, .. } | Event::Attacked { character, .. } => world.is_local(character),
         _ => mover(event).is_some_and(|thing| world.is_local(thing.object())),
     }

@@ -50,25 +50,28 @@ pub use self::character::{
     ParameterWrite, PlacedVolume, Space, State, Step, StepHit,
 };
 #[cfg(feature = "bodies")]
-pub use self::dynamics::{Assist, Body, Ship};
+pub use self::dynamics::{Assist, Body, Fin, Ship, Thruster};
 pub use self::kinematic::{Contact, Ground, Mover};
 pub use self::props::{Crate, Seat};
 pub use self::space::collision::Solid;
 pub use self::space::error::{Error, MoveError};
-pub use self::space::event::{Event, Release};
+pub use self::space::event::{DropReason, Event, Release};
 pub use self::space::frame::{Absolute, Ends, Frame, Motion, MotionParts, OnCrush, Playhead, Sway};
-pub use self::space::id::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
+pub use self::space::id::{
+    CharacterId, CrateId, FieldId, FrameId, JointId, Object, SeatId, SolidId, SpawnerId, VolumeId,
+};
+pub use self::space::joint::{Joint, JointKind, Motor};
 pub use self::space::layers::Layers;
 pub use self::space::query::{BlockHit, Hit, Query};
 pub use self::space::scene::{BlockChange, ChangeReader, Changes};
 pub use self::space::shape::{Outline, Shape};
-pub use self::space::zone::{Field, Law, Role, Volume};
+pub use self::space::zone::{Field, Law, Role, Volume, WaterSurface, Wave};
 #[cfg(feature = "bodies")]
 pub use self::world::{BodyMut, BodyRef};
 pub use self::world::{
     CharacterMut, CharacterRef, CharacterSnapshot, CrateMut, CrateRef, FieldMut, FieldRef, FrameMut, FrameRef,
-    GameData, Keep, Parcel, SeatMut, SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot, VolumeMut, VolumeRef,
-    World,
+    GameData, JointMut, JointRef, Keep, Parcel, SeatMut, SeatRef, Snapshot, SolidMut, SolidRef, UncheckedSnapshot,
+    VolumeMut, VolumeRef, World,
 };
 
 /// The manual's code runs as tests.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aboard::{Error, Event, Object, Release, World};
+use aboard::{DropReason, Error, Event, Object, Release, World};
 use aboard_level::{Cue, Names, Refusal};
 
 #[derive(Clone, Debug)]
@@ -31,12 +31,17 @@ impl<'a> Happening<'a> {
             Event::Spawned { character, spawner, .. } => (character.into(), "spawned", Some(spawner.into())),
             Event::Attacked { character, target, .. } => (character.into(), "attacked", Some(target.into())),
             Event::Struck { body, other, .. } => (body.into(), "struck", Some(named(world, names, other))),
+            Event::JointBroke { joint, b, .. } => (joint.into(), "broke", Some(b.into())),
+            Event::PickedUp { character, load, .. } => (character.into(), "picked_up", Some(load)),
+            Event::Dropped { character, load, .. } => (character.into(), "dropped", Some(load)),
             _ => return None,
         };
         let detail = match *event {
             Event::Landed { speed, .. } | Event::Struck { speed, .. } => format!("{:.3}", speed.max(0.0)).into(),
             Event::ChangedFrame { from, .. } => names.label(world, from),
             Event::Released { reason, .. } => why(reason).into(),
+            Event::Dropped { reason, .. } => why_dropped(reason).into(),
+            Event::JointBroke { force, .. } => format!("{force:.0}").into(),
             _ => "".into(),
         };
         let other = other.map(|other| names.label(world, other)).unwrap_or_default();
@@ -68,6 +73,15 @@ fn why(reason: Release) -> &'static str {
         Release::HolderFell => "holder_fell",
         Release::HolderSwam => "holder_swam",
         Release::OutOfReach => "out_of_reach",
+        _ => "interrupted",
+    }
+}
+
+fn why_dropped(reason: DropReason) -> &'static str {
+    match reason {
+        DropReason::LetGo => "let_go",
+        DropReason::Thrown => "thrown",
+        DropReason::TornAway => "torn_away",
         _ => "interrupted",
     }
 }

@@ -1,10 +1,10 @@
 //! A frame's `body` and `ship`.
 
-use aboard::{Body, FrameId, Ship};
+use aboard::{Body, Fin, FrameId, Ship, Thruster};
 use glam::DVec3;
 
 use super::{Builder, OrRefused};
-use crate::text::{Result, Table};
+use crate::text::{Result, Table, Value};
 
 impl Builder<'_, '_> {
     /// Makes a body of `frame`, whose solids must be on it by now, since its mass comes from them.
@@ -36,7 +36,35 @@ fn settings(table: &Table) -> Result<Body> {
 }
 
 fn engines(table: &Table) -> Result<Ship> {
-    let ship = Ship::new(table.need::<DVec3>("thrust")?, table.need::<DVec3>("torque")?);
+    let (thrusters, fins) = (parts(table, "thrusters", thruster)?, parts(table, "fins", fin)?);
+    let is_a_boat = thrusters[0].is_some() || fins[0].is_some();
+    let engine = |key| if is_a_boat { table.or(key, DVec3::ZERO) } else { table.need(key) };
+    let mut ship = Ship::new(engine("thrust")?, engine("torque")?);
+    ship.thrusters = thrusters;
+    ship.fins = fins;
     let Some(assist) = table.value("assist") else { return Ok(ship) };
     assist.table(|assist| Ok(ship.assisted(assist.need("speed")?, assist.need("turn")?)))
+}
+
+fn parts<T: Copy, const N: usize>(
+    ship: &Table,
+    key: &'static str,
+    read: fn(&Table) -> Result<T>,
+) -> Result<[Option<T>; N]> {
+    let mut parts = [None; N];
+    for (place, part) in ship.or::<Vec<Value>>(key, Vec::new())?.into_iter().enumerate() {
+        *parts.get_mut(place).ok_or_else(|| part.not(format!("one of at most {N}")))? = Some(part.table(read)?);
+    }
+    Ok(parts)
+}
+
+fn thruster(table: &Table) -> Result<Thruster> {
+    Ok(Thruster::new(table.need::<DVec3>("position")?, table.need::<DVec3>("force")?))
+}
+
+fn fin(table: &Table) -> Result<Fin> {
+    let mut fin = Fin::keel(table.need::<DVec3>("position")?, table.need("area")?);
+    fin.normal = table.or("normal", fin.normal)?;
+    fin.steering = table.or("steering", fin.steering)?;
+    Ok(fin)
 }

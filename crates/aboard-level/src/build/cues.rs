@@ -112,6 +112,8 @@ fn input(table: &Table, held: &mut Input) -> Result<Input> {
     held.crouch = table.or("crouch", held.crouch)?;
     held.grab = table.or("grab", held.grab)?;
     held.interact = table.or("interact", held.interact)?;
+    held.carry = table.or("carry", held.carry)?;
+    held.throw = table.or("throw", held.throw)?;
     // They are numbered from 1, as layers are.
     held.buttons = table.get::<Layers>("buttons")?.map_or(held.buttons, |numbers| Buttons(numbers.0));
     if let Some(value) = table.value("axes") {

@@ -7,6 +7,7 @@ mod budget;
 mod carriers;
 mod cues;
 mod frames;
+mod joints;
 mod naming;
 mod placement;
 mod refusal;
@@ -45,6 +46,7 @@ enum Kind {
     Seat,
     Character,
     Spawner,
+    Joint,
 }
 
 const KINDS: &[(&str, Kind)] = &[
@@ -61,6 +63,7 @@ const KINDS: &[(&str, Kind)] = &[
     ("seat", Kind::Seat),
     ("character", Kind::Character),
     ("spawner", Kind::Spawner),
+    ("joint", Kind::Joint),
 ];
 
 /// A table that makes a thing.
@@ -159,11 +162,12 @@ impl<'a> Builder<'a, '_> {
             Kind::Field => self.field(table)?.into(),
             Kind::Interior => self.interior(table)?.into(),
             Kind::Trigger => self.volume(table, aboard::Volume::trigger)?.into(),
-            Kind::Water => self.volume(table, aboard::Volume::water)?.into(),
+            Kind::Water => self.water(table)?.into(),
             Kind::Ladder => self.volume(table, aboard::Volume::ladder)?.into(),
             Kind::Seat => self.seat(table)?.into(),
             Kind::Character => self.character(table)?.into(),
             Kind::Spawner => self.spawner(table)?.into(),
+            Kind::Joint => self.joint(table)?.into(),
         };
         if let Some(name) = name {
             self.names.insert(name.as_str(), object);

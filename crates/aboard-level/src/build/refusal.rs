@@ -11,11 +11,14 @@ const OTHER_WORDS: &[(&str, &[&str])] = &[
     ("size", &["box", "interior"]),
     ("radius", &["sphere"]),
     ("strength", &["point", "ring"]),
-    ("direction", &["move"]),
+    ("direction", &["move", "waves"]),
     ("look_yaw", &["look"]),
     ("look_pitch", &["look"]),
     ("time", &["seek", "play_to", "keyframes"]),
     ("points", &["hull"]),
+    ("anchor", &["anchor_a", "anchor_b"]),
+    ("height", &["waves"]),
+    ("length", &["waves"]),
 ];
 
 pub(super) trait OrRefused<T> {

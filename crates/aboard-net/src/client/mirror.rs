@@ -76,7 +76,8 @@ impl Mirror {
                 && ![Some(Thing::Character(own)), self.controlled].contains(&Some(*thing))
                 && !self.lingering.contains_key(thing)
         };
-        let hosts = replica::moving_things(world).filter(|thing| !world.is_local(thing.object()));
+        let hosts = replica::moving_things(world)
+            .filter(|&thing| !world.is_local(thing.object()) && !replica::is_carried(world, thing));
         for thing in hosts.filter(is_remote).collect::<Vec<_>>() {
             let mut seen = self.forecast.pose_update(thing);
             let mut is_out_of_step = self.forecast.has_switched(thing);

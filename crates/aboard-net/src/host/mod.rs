@@ -101,6 +101,7 @@ impl Host {
             CorrectionSmoother::decay(world);
             self.history.record(world, Ticks::of(world, self.settings.timeout).second as usize + 2);
             driven::run(world, &mut self.history, self.players.values_mut().filter_map(Player::driven));
+            replica::put_loads_in_hand(world);
         }
         self.players.values_mut().for_each(|player| player.end_tick(world));
         self.handovers.prune(world);

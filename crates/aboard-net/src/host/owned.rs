@@ -90,7 +90,7 @@ impl Owned {
             }
             // It went ahead with a crate that it has not got.
             Up::Event(event) if matches!(mover(&event), Some(Thing::Crate(_))) => {}
-            Up::Command(_) => {}
+            Up::Command(command) => replica::work_hands(world, self.character, &command.intent()),
             _ => return Err(Fault::malformed("a note is about another's character, or is for server authority")),
         }
         Ok(())

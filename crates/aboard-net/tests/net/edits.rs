@@ -3,8 +3,9 @@
 use aboard::glam::DVec3;
 use aboard::voxel::{Block, Grid};
 use aboard::{
-    Absolute, Body, Character, CharacterSettings, Crate, CustomState, Effect, Field, Frame, FrameId, Keep, Law, Layers,
-    Motion, Object, OnCrush, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Spawner, Volume, World,
+    Absolute, Body, Character, CharacterSettings, Crate, CustomState, Effect, Field, Frame, FrameId, Joint, JointKind,
+    Keep, Law, Layers, Motion, Object, OnCrush, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Spawner, Volume, Wave,
+    World,
 };
 use aboard_net::Authority;
 
@@ -47,20 +48,43 @@ fn census(world: &World) -> Vec<String> {
             )
         )
     });
-    let volumes = world
-        .volumes()
-        .map(|it| format!("{} {:?}", id(it.id().into()), (it.local_pose(), it.local_scale(), it.shape(), it.mask())));
+    let volumes = world.volumes().map(|it| {
+        format!(
+            "{} {:?}",
+            id(it.id().into()),
+            (it.local_pose(), it.local_scale(), it.shape(), it.mask(), it.waves(), it.current())
+        )
+    });
     let fields = world
         .fields()
         .map(|it| format!("{} {:?}", id(it.id().into()), (it.law(), it.priority(), it.local_pose(), it.local_scale())));
     let crates = world.crates().map(|it| format!("{} {:?}", id(it.id().into()), (it.size(), it.mass(), it.tag())));
     let people = world.characters().map(|it| {
-        format!("{} {:?}", id(it.id().into()), (it.settings(), it.own_frame(), it.is_enabled(), it.parameter("lean")))
+        format!(
+            "{} {:?}",
+            id(it.id().into()),
+            (it.settings(), it.own_frame(), it.is_enabled(), it.parameter("lean"), it.load())
+        )
     });
     let seats =
         world.seats().map(|it| format!("{} {:?}", id(it.id().into()), (it.sitter(), it.local_pose(), it.reach())));
+    let joints = world.joints().map(|it| {
+        let mut joint = it.settings();
+        // A winch may still be winding.
+        joint.length = joint.length.filter(|_| joint.motor.is_none());
+        format!("{} {joint:?}", id(it.id().into()))
+    });
     let gravity = [world.gravity().to_string()];
-    frames.chain(solids).chain(volumes).chain(fields).chain(crates).chain(people).chain(seats).chain(gravity).collect()
+    frames
+        .chain(solids)
+        .chain(volumes)
+        .chain(fields)
+        .chain(crates)
+        .chain(people)
+        .chain(seats)
+        .chain(joints)
+        .chain(gravity)
+        .collect()
 }
 
 fn some_things(world: &mut World, dice: &mut fastrand::Rng) -> Vec<Object> {
@@ -79,8 +103,9 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
     let corner = [dice.i32(0..9), dice.i32(0..9), dice.i32(0..9)];
     let seat = dice.choice(world.seats().map(|it| it.id()).collect::<Vec<_>>());
     let other = dice.choice(world.frames().map(|it| it.id()).collect::<Vec<_>>())?;
+    let joint = dice.choice(world.joints().map(|it| it.id()).collect::<Vec<_>>());
     let (layers, flag, pose) = (Layers(dice.u32(..) | 1), dice.bool(), Pose::new(at, Rotator::from_yaw(90.0 * number)));
-    let outcome = match dice.u32(..102) {
+    let outcome = match dice.u32(..116) {
         0 => world.add_frame(Frame::new().on(frame).at(at)).map(drop),
         1 => world.add_solid(Solid::sphere(number).on(frame).at(at)).map(drop),
         2 => world.add_solid(Solid::voxels(Grid::default(), 0.5).on(frame).at(at)).map(drop),
@@ -192,6 +217,28 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
             world.unpack(&world.pack(things), |_| flag.then_some(other));
             Ok(())
         }
+        98..101 => {
+            let kinds = [
+                JointKind::Fixed,
+                JointKind::Ball,
+                JointKind::Hinge,
+                JointKind::Slider,
+                JointKind::Rope,
+                JointKind::Spring,
+            ];
+            world.add_joint(Joint::new(dice.choice(kinds)?, frame, other)).map(drop)
+        }
+        101 => world.remove_joint(joint?),
+        102 => world.joint_mut(joint?).ok()?.tune(|joint| *joint = joint.limits(0.0, number).motor(-number, 900.0)),
+        103 => world.joint_mut(joint?).ok()?.tune(|joint| joint.break_force = Some(100.0 * number)),
+        104 => world.character_mut(who?).ok()?.carry(frame),
+        105 => world.character_mut(who?).ok()?.carry(held?),
+        106 => world.character_mut(who?).ok()?.set_hold(flag.then_some(Pose::at([0.0, number, -1.0]))),
+        107 => world.character_mut(who?).map(|mut it| it.drop_load()),
+        108 => world.add_volume(Volume::water(Shape::cuboid([9.0 * number; 3])).on(frame).at(at)).map(drop),
+        109 => world.volume_mut(volume?).ok()?.set_waves([Wave::new(number, 9.0, at)]),
+        110 => world.volume_mut(volume?).ok()?.set_current([number, 0.0, 0.0]),
+        111 => add_box(world, at, 20.0 * number).map(drop),
         _ => world.fill_blocks(solid?, corner, [4; 3], dice.choice([Block::AIR, Block::DIRT])?),
     };
     outcome.ok()

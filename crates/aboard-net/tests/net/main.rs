@@ -9,6 +9,7 @@ mod crowds;
 mod data;
 mod edits;
 mod fleet;
+mod gear;
 mod joining;
 mod link;
 mod moves;

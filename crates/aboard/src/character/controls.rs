@@ -19,6 +19,11 @@ pub(crate) struct Controls {
     pub pressed: Buttons,
     /// Grab was pressed, and has not taken a crate yet.
     pub grab_wanted: bool,
+    /// Carry has been held since it last had a load, so it takes no other.
+    #[serde(default)]
+    pub has_carried: bool,
+    #[serde(default)]
+    pub throw_pressed: bool,
     /// Metres a second squared from the game's forces, in the world's axes, for the next tick.
     pub push: DVec3,
     /// The game has set the velocity of a remote character, whose owner has yet to be told.
@@ -47,6 +52,7 @@ impl Controls {
         self.interact_pressed |= new.interact && !old.interact;
         self.pressed.0 |= new.buttons.0 & !old.buttons.0;
         self.grab_wanted |= new.grab && !old.grab;
+        self.throw_pressed |= new.throw && !old.throw;
         Ok(())
     }
 
@@ -69,6 +75,7 @@ impl Controls {
         self.jump_pressed = false;
         self.interact_pressed = false;
         self.grab_wanted = false;
+        self.throw_pressed = false;
         self.pressed = Buttons::default();
     }
 

@@ -108,6 +108,10 @@ pub struct Input {
     pub grab: bool,
     /// A press sits down in the nearest free seat in reach, or gets up.
     pub interact: bool,
+    /// While it is held, it carries the nearest crate or body that is in reach and light enough.
+    pub carry: bool,
+    /// A press throws what it carries.
+    pub throw: bool,
     /// The game's own buttons that are held.
     pub buttons: Buttons,
     /// The game's own axes: a throttle, or a direction to aim in. Any finite numbers.
@@ -190,6 +194,18 @@ impl Input {
     #[must_use]
     pub fn interacting(self, interact: bool) -> Self {
         Self { interact, ..self }
+    }
+
+    /// With carry held or not.
+    #[must_use]
+    pub fn carrying(self, carry: bool) -> Self {
+        Self { carry, ..self }
+    }
+
+    /// With throw held or not.
+    #[must_use]
+    pub fn throwing(self, throw: bool) -> Self {
+        Self { throw, ..self }
     }
 
     /// Whether some of the game's own buttons are held.

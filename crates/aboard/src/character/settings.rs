@@ -110,10 +110,14 @@ settings! {
         landing_angle = 30.0, 0.0 => 180.0;
         /// Metres a second that it pushes or pulls a crate.
         grab_speed = 2.0, 0.0 => MAX_SPEED;
-        /// Metres from its capsule to the crate's surface.
+        /// Metres from its capsule to the surface of what it grabs or picks up.
         grab_reach = 0.6, 0.0 => 100.0;
         /// Kilograms that it moves at full grab speed; a crate twice as heavy goes half as fast.
         grab_mass = 50.0, check::MIN_MASS => check::MAX_MASS;
+        /// Kilograms of the heaviest crate or body that it picks up. With that in hand it goes at 60% of its speed.
+        carry_mass = 40.0, 0.0 => check::MAX_MASS;
+        /// Metres a second at which it throws a load of up to a quarter of that. A heavier one gets the same energy.
+        throw_speed = 8.0, 0.0 => MAX_SPEED;
         /// Newtons, at most, that it pushes a rigid body with.
         push_force = 600.0, 0.0 => check::MAX_MASS;
         /// Metres a second on a ladder.

@@ -41,6 +41,12 @@ impl Bodies {
         false
     }
 
+    pub fn wake_ends(&mut self, _frames: &crate::space::frame::Frames, _joint: &crate::Joint) {}
+
+    pub fn mask(&self, _id: FrameId) -> Option<crate::Layers> {
+        None
+    }
+
     pub fn release(&mut self, _id: FrameId) {}
 
     pub fn is_ship(&self, _id: FrameId) -> bool {
@@ -92,6 +98,10 @@ impl Dynamics<'_> {
 }
 
 impl Reader<'_> {
+    pub fn kilograms_of(&self, _id: FrameId) -> f64 {
+        0.0
+    }
+
     pub fn helm_of(&self, _ship: FrameId) -> Option<[DVec3; 2]> {
         None
     }

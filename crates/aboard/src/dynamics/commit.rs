@@ -22,7 +22,9 @@ impl Dynamics<'_> {
         let bodies = &mut work.islands.queue;
         bodies.retain(|&index| roster.members[index].body().is_some());
         bodies.sort_unstable_by_key(|&index| roster.members[index].who);
+        let broken = self.store_strains(roster, results);
         self.store_outcomes(roster, bodies, results);
+        broken.iter().for_each(|joint| self.bodies.wake_ends(&self.scene.stage.frames, joint));
         for &index in bodies.iter().filter(|_| !results.recoils.is_empty()) {
             roster.move_load(&self.scene.stage.frames, index);
         }

@@ -143,14 +143,16 @@ impl Member {
         }
         self.forces.outer = self.load_of(&node.force);
         self.forces.inner = self.load_of(&node.push);
-        if let Some(ship) = node.settings.ship {
+        if let Some(ship) = &node.settings.ship {
             let velocity = self.motion.velocity.rotated(self.start.inverse());
             let gravity = self.start.inverse_vector(self.forces.weight());
             let flight = Flight { mass: &self.mass, velocity, gravity, landed: node.landed, dt: cx.dt };
-            let (force, torque) = ship.burn(cx.state.pilot_helm(id).or(node.helm), &flight);
+            let helm = cx.state.pilot_helm(id).or(node.helm);
+            let (force, torque) = ship.burn(helm, &flight);
             self.forces.burning = force != DVec3::ZERO || torque != DVec3::ZERO;
             self.forces.outer.force += self.start.vector(force);
             self.forces.outer.torque += self.start.vector(torque);
+            self.work_thrusters_and_fins(cx, ship, helm.unwrap_or_default());
         }
         self.float(cx, hulls, id, &node.settings);
         self.accelerate(cx.dt);

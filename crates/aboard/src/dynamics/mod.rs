@@ -25,6 +25,7 @@ mod solver;
 mod space;
 mod system;
 mod tick;
+mod ties;
 mod wake;
 mod water;
 
@@ -37,3 +38,4 @@ pub(crate) use self::ship::Helm;
 pub use self::ship::{Assist, Ship};
 pub(crate) use self::system::{Dynamics, Reader};
 pub(crate) use self::tick::BodyCache;
+pub use self::water::{Fin, Thruster};

@@ -41,6 +41,10 @@ impl Bodies {
         self.nodes.get_mut(&id).into_iter().for_each(BodyNode::clear_loads);
     }
 
+    pub fn mask(&self, id: FrameId) -> Option<crate::Layers> {
+        self.nodes.get(&id).map(|node| node.settings.mask)
+    }
+
     pub fn is_ship(&self, id: FrameId) -> bool {
         self.nodes.get(&id).is_some_and(|node| node.settings.ship.is_some())
     }

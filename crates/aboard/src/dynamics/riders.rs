@@ -52,7 +52,14 @@ fn crate_weight(node: &CrateNode) -> Option<(f64, DVec3)> {
 pub(super) fn weights(state: &Reader) -> impl Iterator<Item = (FrameId, (f64, DVec3))> {
     let aboard = state.characters.iter().filter(|(_, node)| node.rider.frame != FrameId::WORLD && node.own.enabled);
     let characters = aboard.filter_map(|(_, node)| Some((node.rider.frame, character_weight(node)?)));
-    characters.chain(state.crates.iter().filter_map(|(_, node)| Some((node.rider.frame, crate_weight(node)?))))
+    let in_hand =
+        |node: &CrateNode| state.stage.frames[node.frame].carry.as_ref().map(|_| (node.mass, node.rider.now.position));
+    characters.chain(
+        state
+            .crates
+            .iter()
+            .filter_map(move |(_, node)| Some((node.rider.frame, crate_weight(node).or_else(|| in_hand(node))?))),
+    )
 }
 
 impl Who {

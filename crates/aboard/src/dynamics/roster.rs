@@ -14,6 +14,7 @@ use super::node::BodyNode;
 use super::riders::{self, LOAD_RADIUS};
 use super::sleep::Rest;
 use super::space::pose_within;
+use super::ties::Ties;
 use super::{Dynamics, Reader};
 use crate::space::collision::{Aabb, Bounds};
 use crate::space::frame::{Frames, Moment, Twist};
@@ -60,6 +61,7 @@ struct Slot {
 pub(super) struct Roster {
     pub builds: Builds,
     pub members: Vec<Member>,
+    pub ties: Ties,
     /// By the frame's index.
     slots: Vec<Slot>,
     characters: BTreeMap<CharacterId, usize>,
@@ -84,12 +86,14 @@ impl Roster {
         for (&id, node) in &cx.state.bodies.nodes {
             let Some(build) = self.builds.current(solids, id) else { continue };
             let own_mass = build.volume.amount * node.settings.density;
-            self.slots[id.index() as usize] = Slot { simulated: !node.remote, own_mass, ..Slot::default() };
+            let simulated = !node.remote && cx.frames[id].carry.is_none();
+            self.slots[id.index() as usize] = Slot { simulated, own_mass, ..Slot::default() };
             if cx.frames[id].parent != FrameId::WORLD {
                 self.cargo.push((0, id, own_mass, node.settings.centre_of_mass.unwrap_or(build.volume.centre)));
             }
         }
         self.weigh_loads(cx);
+        self.list_ties(cx);
     }
 
     /// Becomes as much of a copy as solving an island needs.
@@ -98,6 +102,7 @@ impl Roster {
         self.slots.clone_from(&source.slots);
         self.characters.clone_from(&source.characters);
         self.loads.clone_from(&source.loads);
+        self.ties.clone_from(&source.ties);
     }
 
     /// Adds what stands, sits, lies or floats in each body to its mass. A weight given as a force would fling a light

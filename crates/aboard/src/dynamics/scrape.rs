@@ -19,7 +19,9 @@ impl Dynamics<'_> {
         let frames = &self.scene.stage.frames;
         let moved = self.crates.iter().map(|(_, node)| node.frame).filter(|&id| frames[id].anchor == id);
         let carried = moved.filter(|&id| !frames[id].children.is_empty()).flat_map(|id| frames.subtree(id));
-        let mut loads: Vec<_> = carried.filter(|id| self.bodies.nodes.get(id).is_some_and(|it| !it.remote)).collect();
+        let mut loads: Vec<_> = carried
+            .filter(|id| self.bodies.nodes.get(id).is_some_and(|it| !it.remote) && frames[*id].carry.is_none())
+            .collect();
         if loads.is_empty() {
             return;
         }

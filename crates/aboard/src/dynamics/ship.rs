@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mass::Mass;
 use super::space::pose_within;
-use super::{MAX_FORCE, Reader};
+use super::{Fin, MAX_FORCE, Reader, Thruster};
 use crate::kinematic::Place;
 use crate::space::check;
 use crate::space::frame::{Moment, Twist};
@@ -32,6 +32,12 @@ pub struct Ship {
     pub torque: DVec3,
     /// Its flight assist, if that is on.
     pub assist: Option<Assist>,
+    /// Its propellers.
+    #[serde(default)]
+    pub thrusters: [Option<Thruster>; 4],
+    /// Its keels and rudders.
+    #[serde(default)]
+    pub fins: [Option<Fin>; 4],
 }
 
 /// Flight assist. See [`Ship::assisted`].
@@ -72,7 +78,39 @@ impl Ship {
     /// Engines that give at most `thrust` newtons along, and `torque` newton metres about, each of the ship's own
     /// axes, either way. Input is the share of that which they give.
     pub fn new(thrust: impl IntoVector, torque: impl IntoVector) -> Self {
-        Self { thrust: thrust.into_vector(), torque: torque.into_vector(), assist: None }
+        Self {
+            thrust: thrust.into_vector(),
+            torque: torque.into_vector(),
+            assist: None,
+            thrusters: [None; 4],
+            fins: [None; 4],
+        }
+    }
+
+    /// One with no engines but the [thrusters](Self::thrusters) that it is given.
+    ///
+    /// ```
+    /// # use aboard::{Body, Fin, Ship, Thruster};
+    /// let screw = Thruster::new([0.0, -0.5, 3.0], [0.0, 0.0, -6e3]);
+    /// let fins = [Fin::keel([0.0, -0.8, 0.0], 2.0), Fin::rudder([0.0, -0.5, 3.2], 0.5)];
+    /// let launch = Body::new().mass(3000.0).ship(Ship::boat().thrusters([screw]).fins(fins));
+    /// ```
+    pub fn boat() -> Self {
+        Self::new(DVec3::ZERO, DVec3::ZERO)
+    }
+
+    /// Gives it up to four propellers, which work only under water.
+    #[must_use]
+    pub fn thrusters<const N: usize>(self, thrusters: [Thruster; N]) -> Self {
+        const { assert!(N <= 4, "a ship has up to four thrusters") };
+        Self { thrusters: std::array::from_fn(|place| thrusters.get(place).copied()), ..self }
+    }
+
+    /// Gives it up to four keels and rudders, which work only under water.
+    #[must_use]
+    pub fn fins<const N: usize>(self, fins: [Fin; N]) -> Self {
+        const { assert!(N <= 4, "a ship has up to four fins") };
+        Self { fins: std::array::from_fn(|place| fins.get(place).copied()), ..self }
     }
 
     /// Turns on flight assist: input is then the share of `speed` metres a second, and of `turn` degrees a second,
@@ -84,6 +122,8 @@ impl Ship {
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
+        self.thrusters.iter().flatten().try_for_each(Thruster::check)?;
+        self.fins.iter().flatten().try_for_each(Fin::check)?;
         for (name, most) in [("thrust", self.thrust), ("torque", self.torque)] {
             most.to_array().into_iter().try_for_each(|axis| check::range(name, axis, 0.0, MAX_FORCE).map(drop))?;
         }

@@ -10,6 +10,7 @@ use super::contact::Manifold;
 use super::island::Sets;
 use super::member::Member;
 use super::roster::Context;
+use super::solver::Joints;
 use crate::Error;
 use crate::space::check;
 use crate::space::frame::Twist;
@@ -124,7 +125,14 @@ impl Piles {
     }
 
     /// Decides who sleeps among the members of an island, and takes back the sleepers' motion.
-    pub fn settle(&mut self, cx: &Context, members: &mut [Member], island: &[usize], manifolds: &[Manifold]) {
+    pub fn settle(
+        &mut self,
+        cx: &Context,
+        members: &mut [Member],
+        island: &[usize],
+        manifolds: &[Manifold],
+        joints: &Joints,
+    ) {
         let mut is_any_still = false;
         for &index in island {
             let member = &mut members[index];
@@ -135,7 +143,7 @@ impl Piles {
         if !is_any_still {
             return;
         }
-        self.form(members, island, manifolds);
+        self.form(members, island, manifolds, joints);
         self.measure_leeway(members, island, manifolds);
         for &index in island {
             let Pile { grounded: true, restless: false, leeway, .. } = *self.of(index) else { continue };
@@ -152,7 +160,7 @@ impl Piles {
         }
     }
 
-    fn form(&mut self, members: &[Member], island: &[usize], manifolds: &[Manifold]) {
+    fn form(&mut self, members: &[Member], island: &[usize], manifolds: &[Manifold], joints: &Joints) {
         self.piles.resize(members.len(), Pile::default());
         for &index in island {
             self.sets.isolate(index);
@@ -160,6 +168,15 @@ impl Piles {
         }
         for meeting in manifolds.iter().map(|manifold| &manifold.meeting) {
             meeting.other.into_iter().for_each(|other| self.sets.join(meeting.body, other));
+        }
+        for joint in joints.iter() {
+            let mut sides = joint.members.into_iter().flatten();
+            sides.next().zip(sides.next()).into_iter().for_each(|(one, other)| self.sets.join(one, other));
+        }
+        for joint in joints.iter() {
+            let pile = self.of(joint.leader());
+            pile.grounded |= joint.members.contains(&None) && joint.is_holding();
+            pile.restless |= joint.is_driven;
         }
         for manifold in manifolds.iter().filter(|manifold| manifold.loaded) {
             let (meeting, pile) = (&manifold.meeting, self.of(manifold.meeting.body));

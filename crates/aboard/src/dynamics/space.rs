@@ -7,6 +7,7 @@ use super::contact::Manifold;
 use super::member::Member;
 use super::node::Wrench;
 use super::roster::{Context, Roster};
+use super::solver::{JointConstraint, Joints};
 use super::{Dynamics, Reader};
 use crate::space::frame::{Drive, Frames, Moment, Span, Twist};
 use crate::space::tolerances::bodies::{SUNK, UPWARD};
@@ -48,7 +49,12 @@ impl Reader<'_> {
     fn own_motion(&self, id: FrameId) -> Option<Twist> {
         let frame = &self.stage.frames[id];
         match frame.drive {
-            Drive::Body => self.bodies.nodes.get(&id).filter(|node| !node.remote).map(|node| node.velocity),
+            Drive::Body => self
+                .bodies
+                .nodes
+                .get(&id)
+                .filter(|node| !node.remote && frame.carry.is_none())
+                .map(|node| node.velocity),
             Drive::Crate(owner) if frame.anchor != id => {
                 let rider = &self.crates.get(owner)?.rider;
                 Some(Twist {
@@ -137,10 +143,45 @@ impl Roster {
         }
     }
 
+    /// Gives joined bodies that nothing holds up the space of what they hang from, or else of a fellow that is held up.
+    pub fn claim_by_joints(&self, cx: &Context, joints: &Joints, claims: &mut [Claim]) {
+        let claim = |claims: &mut [Claim], index: usize, frame: FrameId| {
+            claims[index].support = Some((self.space_on(cx, frame, &self.members[index]), Default::default()));
+        };
+        // What floats at the end of a line is not aboard.
+        let is_free = |claims: &[Claim], joint: &JointConstraint, index: usize| {
+            claims[index].support.is_none() && (!joint.is_a_line || self.members[index].forces.water.is_none())
+        };
+        let ends = || joints.iter().filter(|joint| joint.is_holding()).flat_map(|joint| [(joint, 0), (joint, 1)]);
+        let ends = || ends().filter_map(|(joint, side)| Some((joint, joint.members[side]?, 1 - side)));
+        for (joint, index, far) in ends() {
+            let carries = |other: usize| {
+                let space = self.space_on(cx, joint.frames[far], &self.members[index]);
+                !joint.is_a_line && self.members[other].frame.is_some_and(|body| cx.frames.is_within(space, body))
+            };
+            if is_free(claims, joint, index) && joint.members[far].is_none_or(carries) {
+                claim(claims, index, joint.frames[far]);
+            }
+        }
+        let mut has_spread = true;
+        while std::mem::take(&mut has_spread) {
+            for (joint, index, far) in ends() {
+                let held = joint.members[far].and_then(|other| claims[other].support());
+                let is_outside =
+                    |&frame: &FrameId| self.members[index].frame.is_none_or(|own| !cx.frames.is_within(frame, own));
+                if let Some(frame) = held.filter(is_outside).filter(|_| is_free(claims, joint, index)) {
+                    claim(claims, index, frame);
+                    has_spread = true;
+                }
+            }
+        }
+    }
+
     /// The space for a member that lies on `ground`: that frame, or the nearest above it that is fit to be one.
     fn space_on(&self, cx: &Context, ground: FrameId, member: &Member) -> FrameId {
         let frames = cx.frames;
         let is_fit = |id: FrameId| match frames[id].drive {
+            _ if frames[id].carry.is_some() => false,
             Drive::Crate(owner) => cx.state.crates[owner].rider.ground.is_some(),
             Drive::Character(_) => false,
             // One that carries it already, by its interior perhaps, goes on doing so.

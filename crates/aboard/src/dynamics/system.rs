@@ -37,3 +37,11 @@ impl Dynamics<'_> {
         Reader { stage: scene.stage, index: scene.index, bodies, cache, characters, crates, seats }
     }
 }
+
+#[cfg(feature = "bodies")]
+impl Reader<'_> {
+    /// A body's own.
+    pub fn kilograms_of(&self, id: crate::FrameId) -> f64 {
+        self.mass_of(id).amount
+    }
+}

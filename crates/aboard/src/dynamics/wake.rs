@@ -12,7 +12,7 @@ use super::member::{Progress, Who};
 use super::node::BodyNode;
 use super::roster::{Context, Roster};
 use super::sleep::Rest;
-use super::water::{Hulls, is_sheltered, is_water};
+use super::water::{Hulls, has_waves, is_sheltered, is_water};
 use crate::FrameId;
 use crate::space::collision::{Aabb, Bounds, Corridor, swept_bounds};
 use crate::space::frame::Moment;
@@ -127,6 +127,12 @@ impl Waker {
             let is_left = |id| node.rider.ground.is_none() || !cx.frames.is_within(id, node.frame);
             own.into_iter().for_each(|own| self.find_in(waking, swept_bounds(&cx.frames[node.frame], &own), is_left));
         }
+        for tie in waking.roster.ties.all() {
+            let node = &cx.state.stage.joints[tie.joint];
+            if node.is_driven() || !cx.frames.move_together(node.joint.a, node.joint.b) {
+                self.found.extend(tie.bodies.into_iter().flatten().filter(|id| self.asleep[id.index() as usize]));
+            }
+        }
         self.wake_found(waking);
         self.form_groups(&cx);
         for place in 0..self.groups.len() {
@@ -201,7 +207,9 @@ impl Waker {
     fn wake_by_water(&mut self, waking: &mut Waking, group: Group) {
         let (cx, frames) = (waking.cx, waking.cx.frames);
         for (zone, frame, bounds) in cx.scene.index.placed_zones_in(group.bounds) {
-            if is_water(cx.scene.stage, zone) && frames[frame].anchor != group.anchor {
+            if is_water(cx.scene.stage, zone)
+                && (frames[frame].anchor != group.anchor || has_waves(cx.scene.stage, zone))
+            {
                 let region = swept_bounds(&frames[frame], &bounds);
                 self.find_in(waking, region, |id| frames[id].anchor == group.anchor && !is_sheltered(&cx, id, frame));
             }

@@ -87,6 +87,7 @@ impl Sweep<'_> {
         self.filter.skip_frame.is_some_and(|skipped| frames.is_within(frame, skipped))
             || (self.skips_loose && frames[frame].is_loose())
             || frames.is_suspended(frame)
+            || frames.is_in_hand(frame)
             || frames
                 .character_carrying(frame)
                 .is_some_and(|id| !self.filter.meets_attachments || Some(id) == self.filter.skip_character)

@@ -188,6 +188,13 @@ impl Sweep<'_> {
         self.slide(slide, 1.0, 0.0);
     }
 
+    /// Where it gets to on its way from one position to another, along whatever is between, in a world held still.
+    pub fn slide_toward(&mut self, start: DVec3, target: DVec3) -> DVec3 {
+        let mut slide = Slide::new(start, target - start, DVec3::ZERO, SlideMode::Free);
+        self.slide_while_still(&mut slide);
+        slide.position
+    }
+
     /// Spends `left` ticks, with `later` more to come in other windows. True if it may have ended inside something.
     fn slide(&mut self, slide: &mut Slide, mut left: f64, later: f64) -> bool {
         let mut touched = Touched::default();

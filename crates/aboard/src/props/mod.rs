@@ -1,9 +1,11 @@
 //! What characters take hold of: crates and seats.
 
+mod carry;
 mod crates;
 mod grip;
 mod seat;
 
+pub(crate) use self::carry::Handling;
 pub use self::crates::Crate;
 #[cfg(feature = "bodies")]
 pub(crate) use self::crates::FRICTION;

@@ -89,6 +89,8 @@ fn edit(world: &mut World, edit: Edit, playheads: &mut Playheads) -> Result<(), 
             world.crate_ref(id).map(drop).and_then(|()| world.edit_crate(id, |old| *old = *settings))
         }
         Edit::Character(id, tuning) => tune(world, id, *tuning),
+        Edit::Joint(id, joint) => world.joint_mut(id)?.tune(|old| *old = *joint),
+        Edit::Carry(id, carry) => super::loads::set_carry(world, id, carry.map(|carry| *carry)),
         Edit::Status(id, status) => status.show(world, id),
         Edit::Playhead(id, mark, tick) => {
             let Drive::Script(script) = &world.state.stage.frames.nodes.find(id)?.drive else {
@@ -142,6 +144,7 @@ fn build(world: &mut World, changes: Vec<Kind>, playheads: &mut Playheads) -> Re
                 seat.occupant = None;
                 put(&mut state.seats, id, *seat)?;
             }
+            Kind::Joint(id, node) => put(&mut state.stage.joints, id, *node)?,
             Kind::Crate(id, mut node) => {
                 (node.holder, node.remote) = (None, true);
                 put(&mut state.crates, id, *node)?;
@@ -195,6 +198,7 @@ fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
         Kind::Field(id, _) => occupant(&stage.fields, id),
         Kind::Volume(id, _) => occupant(&stage.volumes, id),
         Kind::Seat(id, _) => occupant(&state.seats, id),
+        Kind::Joint(id, _) => occupant(&stage.joints, id),
         Kind::Crate(id, _) => occupant(&state.crates, id),
         Kind::Character(id, _) => occupant(&state.characters, id),
         _ => None,
@@ -211,6 +215,7 @@ fn make_way(world: &mut World, change: &Kind) -> Result<(), Error> {
             world.state.crates.find(id).map(|it| it.frame).and_then(|it| remove_one_frame(world, it))
         }
         Some(Object::Character(id)) => world.remove_character(id),
+        Some(Object::Joint(id)) => world.remove_joint(id),
         Some(Object::Spawner(_)) | None => Ok(()),
     };
     Ok(())
@@ -256,6 +261,7 @@ fn put_frame(nodes: &mut Arena<FrameId, FrameNode>, id: FrameId, new: FrameNode)
         old.user_id = new.user_id;
     }
     (old.absolute, old.socket, old.sockets, old.drive) = (new.absolute, new.socket, new.sockets, new.drive);
+    old.carry = new.carry;
     if was_simulated && old.is_simulated() {
         return Ok(false);
     }
@@ -287,6 +293,7 @@ impl Kind {
             Self::Field(id, _) => id.into(),
             Self::Volume(id, _) => id.into(),
             Self::Seat(id, _) => id.into(),
+            Self::Joint(id, _) => id.into(),
             Self::Crate(id, _) => id.into(),
             Self::Character(id, _) => id.into(),
             Self::Removed(_) | Self::Edited(_) => return None,

@@ -76,6 +76,7 @@ pub fn hand_back(world: &mut World, thing: Thing) {
 /// Goes straight to a later tick. Riders go along with their frames, and nothing between is hit.
 pub fn set_tick(world: &mut World, tick: u64) {
     world.state.tick = tick;
+    world.state.stage.tick = tick;
     let scripted = |id: &FrameId| matches!(world.state.stage.frames[*id].drive, Drive::Script(_));
     for id in world.state.stage.frames.nodes.ids().filter(scripted).collect::<Vec<_>>() {
         put_at_tick(world, id);

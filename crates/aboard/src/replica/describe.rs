@@ -11,10 +11,11 @@ use crate::character::CharacterNode;
 use crate::dynamics::BodySettings;
 use crate::props::CrateNode;
 use crate::space::collision::Substance;
-use crate::space::frame::{Drive, FrameNode, Script};
+use crate::space::frame::{Carry, Drive, FrameNode, Script};
+use crate::space::joint::JointNode;
 use crate::{
-    CharacterId, CharacterSettings, Crate, CrateId, Event, Field, FieldId, FrameId, Object, OnCrush, Playhead, Seat,
-    SeatId, Shape, Solid, SolidId, Volume, VolumeId, World,
+    CharacterId, CharacterSettings, Crate, CrateId, Event, Field, FieldId, FrameId, Joint, JointId, Object, OnCrush,
+    Playhead, Seat, SeatId, Shape, Solid, SolidId, Volume, VolumeId, World,
 };
 
 /// One difference between the host's world and what its clients know.
@@ -32,6 +33,7 @@ pub(super) enum Kind {
     Seat(SeatId, Box<Seat>),
     Crate(CrateId, Box<CrateNode>),
     Character(CharacterId, Box<CharacterNode>),
+    Joint(JointId, Box<JointNode>),
     Edited(Edit),
 }
 
@@ -49,6 +51,8 @@ pub(super) enum Edit {
     Seat(SeatId, Box<Seat>),
     Crate(CrateId, Box<Crate>),
     Character(CharacterId, Box<Tuning>),
+    Joint(JointId, Box<Joint>),
+    Carry(FrameId, Option<Box<Carry>>),
     Status(CharacterId, Box<MoveStatus>),
     Playhead(FrameId, Playhead, u64),
     UserId(Object, u64),
@@ -118,6 +122,7 @@ enum Parts {
     Seat(SeatId, Box<Seat>),
     Crate(CrateId, FrameId, Box<Crate>),
     Character(CharacterId, Box<Tuning>),
+    Joint(JointId, Box<Joint>),
 }
 
 impl Description {
@@ -138,6 +143,7 @@ impl Description {
                     cell,
                 }
             }
+            Object::Joint(id) => Parts::Joint(id, stage.joints[id].joint.into()),
             Object::Field(id) => Parts::Field(id, stage.fields[id].field.clone().into()),
             Object::Volume(id) => Parts::Volume(id, stage.volumes[id].volume.clone().into()),
             Object::Seat(id) => Parts::Seat(id, Seat { occupant: None, ..state.seats[id].clone() }.into()),
@@ -174,6 +180,7 @@ impl Description {
             Parts::Field(id, field) => Kind::Field(*id, field.clone()),
             Parts::Volume(id, volume) => Kind::Volume(*id, volume.clone()),
             Parts::Seat(id, seat) => Kind::Seat(*id, seat.clone()),
+            &Parts::Joint(id, _) => Kind::Joint(id, state.stage.joints[id].clone().into()),
             &Parts::Crate(id, ..) => Kind::Crate(id, state.crates[id].clone().into()),
             &Parts::Character(id, _) => Kind::Character(id, state.characters[id].clone().into()),
         };
@@ -187,6 +194,11 @@ impl Description {
                 if is_built_alike(new, old) && new_body == old_body =>
             {
                 let is_another = |a: &Script, b: &Script| a.mark != b.mark || (a.mark.playing && a.tick != b.tick);
+                let is_held_alike = match (&new.carry, &old.carry) {
+                    (Some(new), Some(old)) => new.is_alike(old),
+                    (new, old) => new == old,
+                };
+                found.extend((!is_held_alike).then(|| Edit::Carry(*id, new.carry.clone()).into()));
                 match (&new.drive, &old.drive) {
                     (Drive::Script(new), Drive::Script(old)) if is_another(new, old) => {
                         Some(Edit::Playhead(*id, new.mark, new.tick))
@@ -218,6 +230,9 @@ impl Description {
             }
             (Parts::Character(id, new), Parts::Character(_, old)) => {
                 (new != old).then(|| Edit::Character(*id, new.clone()))
+            }
+            (Parts::Joint(id, new), Parts::Joint(_, old)) if (new.kind, new.a, new.b) == (old.kind, old.a, old.b) => {
+                (new != old).then(|| Edit::Joint(*id, new.clone()))
             }
             _ => return false,
         };

@@ -16,7 +16,7 @@ pub type Helm = [DVec3; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BodyKind {
     Ship,
-    /// It lies in or on another body.
+    /// It lies in or on another body, or is in someone's hands.
     Cargo,
     Loose,
 }
@@ -28,7 +28,8 @@ pub struct Effort(Loads);
 pub fn bodies(world: &World) -> impl Iterator<Item = (FrameId, BodyKind)> {
     let (bodies, frames) = (&world.state.bodies, &world.state.stage.frames);
     bodies.nodes.keys().map(move |&id| {
-        let is_carried = frames.lineage(id).skip(1).any(|carrier| frames[carrier].drive == Drive::Body);
+        let is_carried = frames[id].carry.is_some()
+            || frames.lineage(id).skip(1).any(|carrier| frames[carrier].drive == Drive::Body);
         let kind = if is_carried { BodyKind::Cargo } else { BodyKind::Loose };
         (id, if bodies.is_ship(id) { BodyKind::Ship } else { kind })
     })

@@ -110,6 +110,7 @@ pub struct Intent {
     pub jump_pressed: bool,
     pub interact_pressed: bool,
     pub grab_wanted: bool,
+    pub throw_pressed: bool,
     pub pressed: Buttons,
     /// Where the game has turned it to.
     pub aim: Option<Aim>,
@@ -130,13 +131,14 @@ impl Intent {
             (Space::Camera(_), _) if is_level => (Space::Frame, controls.level_wish(place, pose, place.up)),
             _ => (Space::Frame, controls.wish(place, 0.0, pose)),
         };
-        let Controls { jump_pressed, interact_pressed, grab_wanted, pressed, .. } = *controls;
+        let Controls { jump_pressed, interact_pressed, grab_wanted, throw_pressed, pressed, .. } = *controls;
         let aim = controls.has_aimed.then_some(Aim { direction: place.heading, pitch: node.own.pitch[1] });
         Some(Self {
             input: Input { space, direction, ..input },
             jump_pressed,
             interact_pressed,
             grab_wanted,
+            throw_pressed,
             pressed,
             aim,
         })
@@ -151,10 +153,17 @@ impl Intent {
     /// Makes it the character's input for the coming move.
     pub fn give(self, world: &mut World, id: CharacterId) {
         if let Some(node) = world.state.characters.get_mut(id) {
-            let Self { input, jump_pressed, interact_pressed, grab_wanted, pressed, aim } = self;
+            let Self { input, jump_pressed, interact_pressed, grab_wanted, throw_pressed, pressed, aim } = self;
             let input = input.checked().unwrap_or_default();
-            node.own.controls =
-                Controls { input, jump_pressed, interact_pressed, grab_wanted, pressed, ..node.own.controls };
+            node.own.controls = Controls {
+                input,
+                jump_pressed,
+                interact_pressed,
+                grab_wanted,
+                throw_pressed,
+                pressed,
+                ..node.own.controls
+            };
             if let Some(aim) = aim.filter(|aim| aim.direction.is_finite() && aim.pitch.is_finite()) {
                 CharacterMut { world, id }.aim(aim);
             }

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{CharacterId, CrateId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
+use super::mirrored::mirrored_enum;
+use crate::{CharacterId, CrateId, FrameId, JointId, Object, SeatId, SolidId, SpawnerId, VolumeId};
 
 /// Something that happened in the last tick. See [`World::events`](crate::World::events).
 ///
@@ -135,6 +136,36 @@ pub enum Event {
         /// Newton seconds that `body` took along that normal, its bounce included.
         impulse: f64,
     },
+    /// A joint has broken, and is gone.
+    #[non_exhaustive]
+    JointBroke {
+        /// Its handle.
+        joint: JointId,
+        /// Its first frame.
+        a: FrameId,
+        /// Its second.
+        b: FrameId,
+        /// Newtons.
+        force: f64,
+    },
+    /// A character has begun to carry something.
+    #[non_exhaustive]
+    PickedUp {
+        /// Who carries.
+        character: CharacterId,
+        /// A crate, or a body's frame.
+        load: Object,
+    },
+    /// It has ceased to.
+    #[non_exhaustive]
+    Dropped {
+        /// Who carried.
+        character: CharacterId,
+        /// A crate, or a body's frame.
+        load: Object,
+        /// Why.
+        reason: DropReason,
+    },
 }
 
 /// Why a grip ended.
@@ -153,4 +184,21 @@ pub enum Release {
     Interrupted,
     /// The holder came into water too deep to wade.
     HolderSwam,
+}
+
+mirrored_enum! {
+    with_drop_reasons:
+    /// Why a character ceased to carry its load.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum DropReason {
+        /// It let go of the button, or the game had it set the load down.
+        LetGo,
+        /// It threw it.
+        Thrown,
+        /// Something held the load back, or came between the two.
+        TornAway,
+        /// It needs its hands to sit, climb, swim or push; or the game has removed, disabled, joined or teleported one of the two.
+        Interrupted,
+    }
 }

@@ -97,6 +97,8 @@ ids! {
     SpawnerId => Spawner "spawner",
     /// The handle of a seat.
     SeatId => Seat "seat",
+    /// A handle to a [`Joint`](crate::Joint).
+    JointId => Joint "joint",
 }
 
 impl FrameId {

@@ -9,6 +9,7 @@ pub mod error;
 pub mod event;
 pub mod frame;
 pub mod id;
+pub mod joint;
 pub mod layers;
 pub mod mirrored;
 pub mod paged;

@@ -3,6 +3,7 @@
 #[cfg(feature = "bodies")]
 mod bodies;
 mod cache;
+mod carrying;
 mod changes;
 mod characters;
 mod crates;
@@ -11,6 +12,7 @@ mod data;
 mod debug;
 mod fields;
 mod frames;
+mod joints;
 mod mover;
 mod parcel;
 mod regroup;
@@ -38,6 +40,7 @@ pub use self::crates::{CrateMut, CrateRef};
 pub use self::data::GameData;
 pub use self::fields::{FieldMut, FieldRef};
 pub use self::frames::{FrameMut, FrameRef, Keep};
+pub use self::joints::{JointMut, JointRef};
 pub use self::parcel::Parcel;
 pub use self::seats::{SeatMut, SeatRef};
 pub use self::snapshot::{Snapshot, UncheckedSnapshot};
@@ -106,6 +109,7 @@ impl World {
     pub fn set_tick_rate(&mut self, tick_rate: f64) -> Result<(), Error> {
         let (tick, stage) = (self.state.tick, &mut self.state.stage);
         let old = std::mem::replace(&mut stage.tick_rate, check_tick_rate(tick_rate)?);
+        stage.epoch += tick as f64 / old - tick as f64 / tick_rate;
         for (_, node) in stage.frames.nodes.iter_mut().filter(|_| old != tick_rate) {
             if let Drive::Script(script) = &mut node.drive {
                 script.mark_at(tick, old);
@@ -157,6 +161,7 @@ impl World {
             Object::Field(id) => stage.fields.find(id)?.field.placement.user_id,
             Object::Volume(id) => stage.volumes.find(id)?.volume.placement.user_id,
             Object::Seat(id) => state.seats.find(id)?.placement.user_id,
+            Object::Joint(id) => stage.joints.find(id)?.joint.user_id,
             Object::Spawner(id) => state.chase.spawner(id)?.user_id(),
         })
     }
@@ -172,6 +177,7 @@ impl World {
             Object::Field(id) => stage.fields.is_local(id),
             Object::Volume(id) => stage.volumes.is_local(id),
             Object::Seat(id) => state.seats.is_local(id),
+            Object::Joint(id) => stage.joints.is_local(id),
             Object::Spawner(id) => state.characters.is_mirror() && state.chase.spawner(id).is_ok(),
         }
     }
@@ -199,6 +205,7 @@ impl World {
             Object::Field(id) => stage.fields[id].field.placement.user_id = user_id,
             Object::Volume(id) => stage.volumes[id].volume.placement.user_id = user_id,
             Object::Seat(id) => seats[id].placement.user_id = user_id,
+            Object::Joint(id) => stage.joints[id].joint.user_id = user_id,
             Object::Spawner(id) => chase.set_user_id(id, user_id),
         }
         stage.record_thing(object);

@@ -63,6 +63,10 @@ impl World {
             Object::Field(id) => return pass(&mut stage.fields[id].field.placement.frame),
             Object::Volume(id) => return pass(&mut stage.volumes[id].volume.placement.frame),
             Object::Seat(id) => return pass(&mut state.seats[id].placement.frame),
+            Object::Joint(id) => {
+                let joint = &mut stage.joints[id].joint;
+                return [&mut joint.a, &mut joint.b].into_iter().for_each(pass);
+            }
             Object::Spawner(_) => return,
         };
         if let Some(id) = own_frame.filter(|&id| id != FrameId::WORLD && stage.frames[id].parent == FrameId::WORLD) {

@@ -45,6 +45,7 @@ impl World {
 
         wearers.into_iter().for_each(|id| self.character_system().place_own_frame(id));
         self.remove_zones_on(&doomed);
+        self.remove_joints_on(|frame| doomed.contains(&frame));
         let stage = &mut self.state.stage;
         let parent = stage.frames[root].parent;
         stage.frames[parent].children.retain(|&child| child != root);
@@ -58,6 +59,7 @@ impl World {
             stage.frames.nodes.remove(frame).ok();
             stage.record_thing(frame);
         }
+        stage.frames.forget_removed_loads();
         if stage.frames.of_characters().iter().any(|(_, frame)| doomed.contains(frame)) {
             stage.frames.list_characters_frames();
         }

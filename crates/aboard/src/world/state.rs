@@ -105,6 +105,7 @@ impl WorldState {
         Arc::make_mut(&mut stage.solids).nodes.set_mirror(is_mirror);
         stage.fields.set_mirror(is_mirror);
         stage.volumes.set_mirror(is_mirror);
+        stage.joints.set_mirror(is_mirror);
         self.characters.set_mirror(is_mirror);
         self.crates.set_mirror(is_mirror);
         self.seats.set_mirror(is_mirror);
@@ -119,13 +120,18 @@ impl WorldState {
             .chain(self.stage.fields.ids().map(Object::from))
             .chain(self.stage.volumes.ids().map(Object::from))
             .chain(self.seats.ids().map(Object::from))
+            .chain(self.stage.joints.ids().map(Object::from))
             .chain(self.chase.ids().map(Object::from))
     }
 
     /// It rises whenever a thing is removed.
     pub fn removals(&self) -> u64 {
-        let Stage { frames, solids, fields, volumes, .. } = &self.stage;
-        let of_stage = frames.nodes.removals() + solids.nodes.removals() + fields.removals() + volumes.removals();
+        let Stage { frames, solids, fields, volumes, joints, .. } = &self.stage;
+        let of_stage = frames.nodes.removals()
+            + solids.nodes.removals()
+            + fields.removals()
+            + volumes.removals()
+            + joints.removals();
         of_stage + self.characters.removals() + self.crates.removals() + self.seats.removals() + self.chase.removals()
     }
 
@@ -146,6 +152,7 @@ impl WorldState {
 
     /// Checks what a snapshot brought, so that no handle in it dangles, and builds what it does not store.
     pub fn revive(&mut self) -> Result<(), Error> {
+        self.stage.tick = self.tick;
         self.stage.revive()?;
         let frames = &self.stage.frames;
         let mutual = |holds: bool, what| if holds { Ok(()) } else { Err(Error::invalid(what, "one-sided", "mutual")) };

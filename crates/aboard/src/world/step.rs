@@ -29,9 +29,11 @@ impl World {
         place_remote(self, Phase::Riders);
         self.steer_chasers();
         self.props().act_on_buttons();
+        self.act_on_carry_buttons();
         self.move_crates();
         self.move_characters();
         self.props().check_grips();
+        self.carry_loads();
         self.dynamics().press_on_bodies(None, 0);
         self.update_triggers();
         self.forget_data_of_removed();
@@ -54,6 +56,7 @@ impl World {
 
     fn begin_tick(&mut self) {
         self.state.tick = self.state.tick.wrapping_add(1);
+        self.state.stage.tick = self.state.tick;
         self.events.clear();
         self.events.append(&mut self.state.pending_events);
         self.move_errors.clear();

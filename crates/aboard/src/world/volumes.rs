@@ -3,14 +3,17 @@
 use glam::DVec3;
 
 use super::World;
-use crate::space::zone::VolumeNode;
-use crate::{Error, FrameId, IntoVector, Layers, Object, Pose, Role, Shape, Volume, VolumeId};
+use crate::space::frame::Moment;
+use crate::space::scene::Stage;
+use crate::space::zone::{Sea, VolumeNode};
+use crate::{Error, FrameId, IntoVector, Layers, Object, Pose, Role, Shape, Volume, VolumeId, WaterSurface, Wave};
 
 /// A volume, for reading and drawing. From [`World::volume`].
 #[derive(Clone, Copy)]
 pub struct VolumeRef<'a> {
     id: VolumeId,
     node: &'a VolumeNode,
+    stage: &'a Stage,
 }
 
 impl World {
@@ -58,12 +61,12 @@ impl World {
     /// # Errors
     /// [`Error::Stale`].
     pub fn volume(&self, id: VolumeId) -> Result<VolumeRef<'_>, Error> {
-        Ok(VolumeRef { id, node: self.state.stage.volumes.find(id)? })
+        Ok(VolumeRef { id, node: self.state.stage.volumes.find(id)?, stage: &self.state.stage })
     }
 
     /// Every volume, in order of id.
     pub fn volumes(&self) -> impl Iterator<Item = VolumeRef<'_>> {
-        self.state.stage.volumes.iter().map(|(id, node)| VolumeRef { id, node })
+        self.state.stage.volumes.iter().map(|(id, node)| VolumeRef { id, node, stage: &self.state.stage })
     }
 }
 
@@ -106,6 +109,33 @@ impl<'a> VolumeRef<'a> {
     /// The share of its frame's acceleration that is [felt](crate::Volume::felt_acceleration) inside.
     pub fn felt_acceleration(self) -> f64 {
         self.node.volume.felt
+    }
+
+    /// See [`Volume::waves`].
+    pub fn waves(self) -> &'a [Wave] {
+        &self.node.volume.waves
+    }
+
+    /// See [`Volume::current`].
+    pub fn current(self) -> DVec3 {
+        self.node.volume.current
+    }
+
+    /// For water: its surface above or below a point of the world, as if it had no sides. The top of its bounds is its calm level.
+    #[doc(alias = "wave height", alias = "water level")]
+    pub fn surface(self, point: impl IntoVector) -> WaterSurface {
+        self.surface_when(Moment::Now)(point.into_vector())
+    }
+
+    /// The same as it is drawn, for many points. `alpha` runs from 0 at the start of the last tick to 1 at its end.
+    pub fn surface_at(self, alpha: f64) -> impl Fn(DVec3) -> WaterSurface + use<> {
+        self.surface_when(Moment::drawn(alpha))
+    }
+
+    fn surface_when(self, moment: Moment) -> impl Fn(DVec3) -> WaterSurface + use<> {
+        let (sea, frame) =
+            (Sea::new(self.stage, self.node, moment, 0.0), self.stage.frames.pose_at(self.frame(), moment));
+        move |point| sea.surface(frame, point)
     }
 }
 
@@ -166,6 +196,16 @@ impl VolumeMut<'_> {
     /// Sets the share of its frame's acceleration that is [felt](Volume::felt_acceleration) inside an interior.
     pub fn set_felt_acceleration(&mut self, share: f64) -> Result<(), Error> {
         self.world.edit_volume(self.id, |volume| volume.felt = share)
+    }
+
+    /// See [`Volume::waves`].
+    pub fn set_waves(&mut self, waves: impl IntoIterator<Item = Wave>) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.waves = waves.into_iter().collect())
+    }
+
+    /// See [`Volume::current`].
+    pub fn set_current(&mut self, velocity: impl IntoVector) -> Result<(), Error> {
+        self.world.edit_volume(self.id, |volume| volume.current = velocity.into_vector())
     }
 
     /// Puts it at a pose in its frame, in metres before the frame's scale.

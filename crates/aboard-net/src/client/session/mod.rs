@@ -173,6 +173,7 @@ impl Session {
             self.correct(world, tick, state)?;
             events.push(ClientEvent::Corrected);
         }
+        replica::put_loads_in_hand(world);
         let simulated = self.own();
         self.mirror.update(world, own, &mut self.connection);
         match &mut self.prediction {
@@ -227,10 +228,10 @@ impl Session {
         }
     }
 
-    /// With owner authority the host has no other word of a pilot's input.
+    /// With owner authority the host has no other word of a pilot's input, or of a carrier's.
     fn tell_of_helm(&mut self, world: &World) {
-        let is_flying = self.prediction.is_none() && replica::flown_by(world, self.character).is_some();
-        let command = is_flying.then(|| Command::of(world, self.character)).flatten().unwrap_or_default().held();
+        let asked = Command::of(world, self.character).filter(|_| self.prediction.is_none()).unwrap_or_default();
+        let command = if replica::flown_by(world, self.character).is_some() { asked.held() } else { asked.of_hands() };
         if std::mem::replace(&mut self.helm, command) != command {
             self.tell(&Up::Command(command));
         }

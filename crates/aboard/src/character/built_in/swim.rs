@@ -91,7 +91,8 @@ fn swim(step: &mut Step, submerged: f64) {
         let below = ((submerged - draught) / (1.0 - draught).max(1e-3)).clamp(0.0, 1.0);
         wish -= up * (wish.dot(up) * (1.0 - below));
     }
-    let lag = wish * (step.settings().swim_speed * step.pace()) - step.velocity();
+    let flow = step.water_velocity(SHALLOW * step.settings().height);
+    let lag = flow + wish * (step.settings().swim_speed * step.pace()) - step.velocity();
     let acceleration = step.gravity() * (1.0 - submerged / draught) + step.push() + lag * DRAG.min(1.0 / step.dt());
     if submerged < DEEP { step.fly(acceleration) } else { step.float(acceleration) }
 }

@@ -131,6 +131,16 @@ impl Step<'_, '_> {
         scene.water_at(&ride.location(height - self.radius(), self.moment()), ride.rider.ground.map(|on| on.frame))
     }
 
+    /// The metres a second of the water at that height, by its waves and its current; zero where there is none.
+    pub fn water_velocity(&self, height: f64) -> DVec3 {
+        let (ride, scene) = (&self.controller.ride, self.scene());
+        let location = ride.location(height - self.radius(), self.moment());
+        let flow = height.is_finite().then(|| scene.flow_at(&location, ride.rider.ground.map(|on| on.frame))).flatten();
+        flow.map_or(DVec3::ZERO, |(frame, flow)| {
+            scene.stage.frames.pose_in(frame, location.frame, location.moment).vector(flow)
+        })
+    }
+
     /// The volumes of one role that its capsule would overlap if it were `rise` metres higher, in order of id.
     #[inline]
     pub fn volumes(&self, role: Role, rise: f64) -> impl Iterator<Item = VolumeId> {

@@ -23,6 +23,8 @@ use crate::{CharacterId, FrameId};
 
 /// Metres within which two characters may have moved into each other unseen.
 const PARTING_REACH: f64 = 0.2;
+/// The share of its speed that a load of `carry_mass` takes.
+const BURDEN: f64 = 0.4;
 
 /// A character in the middle of its tick.
 pub(super) struct Controller<'a> {
@@ -148,14 +150,16 @@ impl<'a> Controller<'a> {
         if motion == DVec3::ZERO { motion } else { place.axes_facing(place.heading) * motion }
     }
 
-    /// What sprinting and crouching multiply speed by.
+    /// What sprinting, crouching and a load multiply speed by.
     #[inline]
     pub fn pace(&self) -> f64 {
-        match (self.own.crouched, self.own.controls.input.sprint) {
+        let gait = match (self.own.crouched, self.own.controls.input.sprint) {
             (true, _) => self.own.settings.crouch_factor,
             (false, true) => self.own.settings.sprint_factor,
             (false, false) => 1.0,
-        }
+        };
+        let Some((_, load)) = self.ride.sweep.scene.stage.frames.load_of(self.id) else { return gait };
+        gait * (1.0 - BURDEN * (load.mass / self.own.settings.carry_mass.max(f64::MIN_POSITIVE)).min(2.0))
     }
 
     /// Lists those that it may now overlap, for the pass that parts them. True if it overlaps where one stood.

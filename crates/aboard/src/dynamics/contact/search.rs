@@ -132,7 +132,9 @@ impl Search<'_> {
             }
         } else if let Some(base) = base.filter(|&base| !frames.is_within(member.space, base)) {
             let who = if let Drive::Crate(id) = frames[base].drive { Who::Crate(id) } else { Who::Body(base) };
-            if self.is_carried(member, base, who) {
+            if self.is_carried(member, base, who)
+                || member.body().is_some_and(|own| self.roster.ties.keep_apart(own, base))
+            {
                 return None;
             }
             if who != Who::Body(base) || self.roster.is_simulated(base) {
@@ -142,6 +144,9 @@ impl Search<'_> {
             if member.body().is_some() && self.roster.own_mass(base) < member.own_mass {
                 return None;
             }
+        }
+        if member.body().zip(base).is_some_and(|(own, carrier)| self.roster.ties.keep_apart(own, carrier)) {
+            return None;
         }
         let owner = self.owner_of(body, frame);
         self.collide(body, &Obstacle::frame(frame, owner), found);

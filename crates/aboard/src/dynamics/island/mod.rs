@@ -76,6 +76,7 @@ impl Islands {
                     place,
                 );
             }
+            self.follow_ties(cx, roster, index, level);
             while let Some(approach) = self.found.approaches.pop() {
                 roster.members[approach.body].is_near_something = true;
                 self.connect(cx, roster, (approach.body, approach.other), approach.frame, level);
@@ -83,6 +84,22 @@ impl Islands {
         }
         self.of.clear();
         self.of.extend((0..roster.members.len()).map(|index| self.sets.find(index)));
+    }
+
+    /// Joins a body with those that joints tie it to. Its own cargo is solved after it, as if they only touched.
+    fn follow_ties(&mut self, cx: &Context, roster: &mut Roster, index: usize, level: usize) {
+        let Some(own) = roster.members[index].body().filter(|_| !roster.ties.all().is_empty()) else { return };
+        for tie in roster.ties.of(own).collect::<Vec<_>>() {
+            let far = usize::from(tie.bodies[0] == Some(own));
+            let joint = &cx.state.stage.joints[tie.joint].joint;
+            if tie.bodies[far].is_some_and(|other| cx.frames.is_within(other, own)) {
+                continue;
+            }
+            let peer = tie.bodies[far].filter(|&other| !cx.frames.is_within(own, other));
+            let peer = peer.and_then(|other| roster.enlist(cx, Who::Body(other)));
+            let peer = peer.filter(|&other| roster.members[other].progress != Progress::Solved);
+            self.connect(cx, roster, (index, peer), [joint.a, joint.b][far], level);
+        }
     }
 
     /// Joins the two sides of a contact, and the carriers of each up to the one that they share.

@@ -13,6 +13,7 @@ use crate::dynamics::roster::{Context, Roster};
 use crate::dynamics::sleep::Piles;
 use crate::dynamics::solver::{Bend, Crush, Solver};
 use crate::dynamics::space::{Claim, pose_within};
+use crate::dynamics::ties::Strain;
 use crate::space::frame::{Moment, Span, Twist};
 use crate::space::tolerances::bodies::IMPACT_SPEED;
 use crate::{FrameId, Object};
@@ -48,6 +49,7 @@ pub(in crate::dynamics) struct Results {
     /// The bodies that have borne on a character or a crate that gives way.
     pub shovers: Vec<FrameId>,
     pub bends: Vec<Bend>,
+    pub strains: Vec<Strain>,
 }
 
 impl Results {
@@ -60,6 +62,7 @@ impl Results {
         self.knocks.clear();
         self.shovers.clear();
         self.bends.clear();
+        self.strains.clear();
     }
 
     /// Takes all of another's but the claims.
@@ -71,6 +74,7 @@ impl Results {
         self.knocks.append(&mut other.knocks);
         self.shovers.append(&mut other.shovers);
         self.bends.append(&mut other.bends);
+        self.strains.append(&mut other.strains);
     }
 
     /// `pose` is that of the impulse's space in the body.
@@ -106,7 +110,9 @@ impl IslandSolver {
         let cx = search.cx;
         self.results.first_own_recoil = self.results.recoils.len();
         let carrier = self.prepare(search, island, islands);
+        self.solver.joints.collect(&cx, search.roster, island, islands);
         if let [index] = *island
+            && self.solver.joints.is_empty()
             && self.solver.manifolds.is_empty()
             && !search.roster.members[index].is_near_something
         {
@@ -130,13 +136,15 @@ impl IslandSolver {
             member.progress = Progress::Solved;
         }
         self.visitors.iter().for_each(|visitor| gather::send_home(&cx, members, visitor));
-        self.piles.settle(&cx, members, island, &self.solver.manifolds);
+        self.piles.settle(&cx, members, island, &self.solver.manifolds, &self.solver.joints);
         if let Some(carrier) = carrier {
             self.note_recoil(&cx, search.roster, island, carrier);
         }
         for manifold in &self.solver.manifolds {
             self.results.note(&cx, search.roster, manifold);
         }
+        self.results.strains.extend(self.solver.joints.strains(cx.dt));
+        search.roster.claim_by_joints(&cx, &self.solver.joints, &mut self.results.claims);
     }
 
     /// Brings the members into one space, and settles their forces. Returns the body that carries them all.

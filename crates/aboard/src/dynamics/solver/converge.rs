@@ -54,6 +54,9 @@ impl Solver {
     pub(super) fn converge(&mut self, members: &mut [Member], pass: &Pass) {
         self.stamp += 1;
         self.active.iter().for_each(|active| self.links[active.constraint].stamp = self.stamp);
+        for place in 0..self.joints.joined.len() {
+            self.activate_contacts_of(self.joints.joined[place]);
+        }
         let (mut spent, mut last_effort) = (0, 0.0);
         let mut worst = self.active.iter().fold(0.0, |worst, active| active.change.max(worst));
         while worst > pass.tolerance {
@@ -65,6 +68,7 @@ impl Solver {
                 self.favour_scenery(members, pass);
                 break;
             }
+            self.joints.solve(members, pass.relaxing);
             let effort;
             (worst, effort) = self.pass_over_active(members, pass);
             if worst > pass.tolerance {
@@ -88,17 +92,24 @@ impl Solver {
             let both: f64 = sides.iter().map(|(_, index)| members[index].motion.inverse_mass).sum();
             for (_, index) in sides.iter() {
                 let is_stirred = change * members[index].motion.inverse_mass > both * pass.tolerance / 4.0;
-                if !is_stirred || std::mem::replace(&mut self.nodes[index].stamp, self.stamp) == self.stamp {
-                    continue;
+                if is_stirred {
+                    self.activate_contacts_of(index);
                 }
-                let mut next = self.nodes[index].first;
-                while let Some(neighbour) = next {
-                    next = self.next_of(neighbour, index);
-                    let link = &mut self.links[neighbour];
-                    if link.live && std::mem::replace(&mut link.stamp, self.stamp) != self.stamp {
-                        self.active.push(Active::new(neighbour, 0.0));
-                    }
-                }
+            }
+        }
+    }
+
+    #[inline]
+    fn activate_contacts_of(&mut self, member: usize) {
+        if std::mem::replace(&mut self.nodes[member].stamp, self.stamp) == self.stamp {
+            return;
+        }
+        let mut next = self.nodes[member].first;
+        while let Some(neighbour) = next {
+            next = self.next_of(neighbour, member);
+            let link = &mut self.links[neighbour];
+            if link.live && std::mem::replace(&mut link.stamp, self.stamp) != self.stamp {
+                self.active.push(Active::new(neighbour, 0.0));
             }
         }
     }

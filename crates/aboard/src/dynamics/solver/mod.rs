@@ -8,14 +8,20 @@
 mod constraint;
 mod converge;
 mod course;
+mod direct;
 mod friction;
+mod joint;
+mod joints;
 mod lanes;
+mod rows;
 mod strength;
 
 use glam::{DVec3, DVec4};
 
 use self::constraint::{Constraint, Pass};
 use self::converge::Active;
+pub(super) use self::joint::JointConstraint;
+pub(super) use self::joints::Joints;
 pub(super) use self::strength::Crush;
 use self::strength::Rank;
 use super::contact::{CachedContact, Found, Manifold, Search};
@@ -75,6 +81,7 @@ pub(super) struct Solver {
     /// Side by side.
     pub manifolds: Vec<Manifold>,
     constraints: Vec<Constraint>,
+    pub joints: Joints,
     links: Vec<Link>,
     /// By the place among the members.
     nodes: Vec<Node>,
@@ -105,6 +112,9 @@ impl Solver {
     pub fn run(&mut self, search: &mut Search, island: &[usize]) {
         let count = substeps(search.cx.dt);
         let seconds = search.cx.dt / f64::from(count);
+        if !self.joints.is_empty() {
+            self.joints.begin(&search.cx, &mut search.roster.members, seconds);
+        }
         self.begin(search, island);
         for substep in 0..count {
             search.now = f64::from(substep) * seconds;
@@ -180,6 +190,8 @@ impl Solver {
         }
         self.order.iter().for_each(|&index| self.constraints[index].warm_start(members));
 
+        self.joints.warm_start(members);
+        self.joints.solve(members, false);
         let end = search.now + seconds;
         let (rate, tolerance) = (1.0 / seconds, self.tolerance);
         let mut pass = Pass {
@@ -215,9 +227,16 @@ impl Solver {
             self.order.iter().for_each(|&index| self.constraints[index].measure_gaps(&search.roster.members, pass.now));
         }
         let members = &mut search.roster.members;
+        if !self.joints.is_empty() {
+            self.joints.measure(&search.cx, members, end, seconds);
+            self.joints.solve(members, true);
+        }
         let relaxing = Pass { now: end, closing_rate: rate, relaxing: true, ..pass };
         self.solve(members, island, &relaxing);
         self.bounce(members, island, &relaxing);
+        if !self.joints.is_empty() {
+            self.joints.conclude_substep(&search.cx, members, end, seconds);
+        }
         self.order.iter().for_each(|&index| self.constraints[index].conclude_substep(members));
     }
 
@@ -225,6 +244,7 @@ impl Solver {
     fn solve(&mut self, members: &mut [Member], island: &[usize], pass: &Pass) {
         if !pass.relaxing {
             island.iter().for_each(|&index| members[index].motion.loaded = false);
+            self.joints.mark_loaded(members);
         }
         for &index in &self.order {
             let constraint = &mut self.constraints[index];

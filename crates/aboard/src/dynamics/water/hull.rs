@@ -1,7 +1,7 @@
 //! What of a body keeps water out: its solids, and its interiors as far as they lie within the convex hull of those.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use aboard_math::Pose;
 use glam::DVec3;
@@ -9,6 +9,7 @@ use glam::DVec3;
 use super::mesh;
 use super::shapes::{self, Triangle};
 use super::tetrahedra::{Moments, Tetrahedron, clip_polygon};
+use super::waves::Lumps;
 use crate::dynamics::build::{Build, Cluster};
 use crate::dynamics::roster::Context;
 use crate::space::collision::{Aabb, HalfSpace, Primitive};
@@ -87,13 +88,19 @@ pub(super) struct Hull {
     interiors: Vec<Interior>,
     parts: Vec<Arc<Part>>,
     rooms: Vec<Displacer>,
+    /// Worked out when it first meets waves.
+    lumps: OnceLock<Lumps>,
     /// The convex hull of its solids, if it has an interior.
     pub outer: Arc<[HalfSpace]>,
 }
 
 impl Hull {
-    pub fn displacers(&self) -> impl Iterator<Item = &Displacer> {
+    pub fn displacers(&self) -> impl Iterator<Item = &Displacer> + Clone {
         self.parts.iter().map(|part| &part.displacer).chain(&self.rooms)
+    }
+
+    pub fn lumps(&self) -> &Lumps {
+        self.lumps.get_or_init(|| Lumps::new(self.displacers()))
     }
 
     /// It shares with `old` the parts that have not changed.
@@ -123,7 +130,7 @@ impl Hull {
             Displacer::new(&shapes::fan(&shapes::hull_of(&shared).0), &spaces[..room])
         });
         let rooms = rooms.collect();
-        Self { build: build.clone(), rooms, outer: outer_spaces.into(), interiors, parts }
+        Self { build: build.clone(), rooms, lumps: OnceLock::new(), outer: outer_spaces.into(), interiors, parts }
     }
 }
 

@@ -1,14 +1,17 @@
 //! Floating. A body is lifted by the water that it displaces, at the centre of that, and slowed in proportion to it.
 
+mod fins;
 mod hull;
 mod mesh;
 mod shapes;
 mod shelter;
 mod tetrahedra;
+mod waves;
 
 use aboard_math::Pose;
 use glam::{DMat3, DVec3};
 
+pub use self::fins::{Fin, Thruster};
 pub(super) use self::hull::Hulls;
 use self::hull::{Displacer, Hull};
 use self::shelter::Shelter;
@@ -19,11 +22,12 @@ use super::contact::Track;
 use super::forces::Load;
 use super::member::Member;
 use super::roster::Context;
-use crate::space::collision::{Aabb, Bounds, HalfSpace, Primitive, swept_bounds};
-use crate::space::frame::Twist;
+use crate::space::collision::{Aabb, Body as Probe, Bounds, HalfSpace, Primitive, swept_bounds};
+use crate::space::frame::{Moment, Twist};
 use crate::space::scene::{Stage, Zone};
-use crate::space::zone::Role;
-use crate::{Body, FrameId};
+use crate::space::tolerances::EPSILON;
+use crate::space::zone::{Role, Sea};
+use crate::{Body, FrameId, VolumeId};
 
 /// Kilograms a cubic metre.
 const DENSITY: f64 = 1000.0;
@@ -54,6 +58,8 @@ struct Water {
     slip: Twist,
     /// In the world, and a little too small, so that pieces that only touch do not overlap.
     core: Aabb,
+    /// If it has waves: its volume, and the pose of its frame in the body.
+    waves: Option<(VolumeId, Pose)>,
 }
 
 /// The waters and the shelters near a body.
@@ -73,6 +79,16 @@ impl Surroundings {
         hull.displacers().for_each(|displacer| wet.add(submerged(displacer, water, earlier(), dry(), &mut spaces)));
         wet
     }
+
+    /// Whether a point is within one of the waters, and in none before it, and in no shelter from it.
+    fn is_open(&self, cx: &Context, place: usize, point: DVec3) -> bool {
+        let (water, holds) =
+            (&self.waters[place], |water: &Water| Probe::ball(0.0).is_within(EPSILON, point, &water.shape));
+        let shelters = |it: &Shelter| {
+            !cx.frames.is_within(water.frame, it.frame) && it.planes.iter().all(|plane| plane.height(point) <= 0.0)
+        };
+        holds(water) && !self.waters[..place].iter().any(holds) && !self.shelters.iter().any(shelters)
+    }
 }
 
 pub(super) fn is_water(stage: &Stage, zone: Zone) -> bool {
@@ -81,6 +97,11 @@ pub(super) fn is_water(stage: &Stage, zone: Zone) -> bool {
         Zone::Liquid(_) => true,
         Zone::Field(_) => false,
     }
+}
+
+/// Whether a zone of water may stir what lies still in its frame.
+pub(super) fn has_waves(stage: &Stage, zone: Zone) -> bool {
+    matches!(zone, Zone::Volume(id) if stage.volumes[id].has_waves())
 }
 
 impl Member {
@@ -142,18 +163,30 @@ impl Member {
         let drag = settings.water_drag.map_or_else(usual, DMat3::from_diagonal);
         let mut wetting = Wetting::default();
         for (place, water) in near.waters.iter().enumerate() {
-            let wet = near.wet(cx, hull, place);
-            if wet.volume <= 0.0 {
+            let (load, volume, flow) = if let Some((id, frame)) = water.waves {
+                let sea = Sea::new(cx.scene.stage, &cx.scene.stage.volumes[id], Moment::Tick(0.5), hull.lumps().size);
+                let is_open = |point| near.is_open(cx, place, point);
+                let swell = hull.lumps().press(
+                    (&sea, frame * sea.pose),
+                    is_open,
+                    (water.slip, gravity, drag),
+                    self.mass.centre,
+                );
+                (swell.load, swell.volume, swell.flow)
+            } else {
+                let wet = near.wet(cx, hull, place);
+                (press(&wet, water.slip, gravity, drag, self.mass.centre), wet.volume, DVec3::ZERO)
+            };
+            if volume <= 0.0 {
                 continue;
             }
-            let load = press(&wet, water.slip, gravity, drag, self.mass.centre);
             let is_aboard = self.carrier.is_some_and(|carrier| cx.frames.is_within(water.frame, carrier));
             let sum = if is_aboard { &mut wetting.inner } else { &mut wetting.outer };
             sum.force += load.force;
             sum.torque += load.torque;
-            wetting.displaced += DENSITY * wet.volume;
+            wetting.displaced += DENSITY * volume;
             wetting.frame = Some(water.frame);
-            wetting.slip = water.slip;
+            wetting.slip = Twist { linear: water.slip.linear - flow, ..water.slip };
         }
         (wetting.displaced > 0.0).then_some(wetting)
     }
@@ -179,13 +212,24 @@ impl Member {
             let track = Track::of_frame(cx, frame, self.home, centre, (cx.dt / 2.0, cx.dt));
             let in_body = track.pose.relative_to(pose);
             let slip = (self.motion.velocity - track.velocity).rotated(pose.inverse()).shifted(-self.mass.centre);
-            let mut add = |shape: &Primitive| {
+            let mut add = |shape: &Primitive, current: DVec3, waves: Option<VolumeId>| {
                 let core = shape.bounds().placed(&frames[frame].span.to).padded(-1e-6);
-                waters.push(Water { frame, shape: shape.placed(&in_body), slip, core });
+                let slip = Twist { linear: slip.linear - in_body.vector(current), ..slip };
+                waters.push(Water {
+                    frame,
+                    shape: shape.placed(&in_body),
+                    slip,
+                    core,
+                    waves: waves.map(|id| (id, in_body)),
+                });
             };
             match zone {
                 Zone::Volume(id) if stage.volumes[id].volume.mask.meets(spot.layers) => {
-                    stage.volumes[id].region.shape.iter().for_each(add);
+                    let node = &stage.volumes[id];
+                    // Waves sample the current themselves.
+                    let current =
+                        if node.has_waves() { DVec3::ZERO } else { node.region.pose.vector(node.volume.current) };
+                    node.region.shape.iter().for_each(|shape| add(shape, current, node.has_waves().then_some(id)));
                 }
                 Zone::Liquid(id) => {
                     let (node, mut slabs) = (&stage.solids.nodes[id], Vec::new());
@@ -193,7 +237,10 @@ impl Member {
                     let Some(((low, high), grid)) = cells else { continue };
                     grid.for_each_liquid_box(low, high, |low, high| slabs.push((low, high)));
                     [1, 0, 2].into_iter().for_each(|axis| join_slabs(&mut slabs, axis));
-                    slabs.into_iter().filter_map(|slab| node.slab(slab)).for_each(|shape| add(&shape));
+                    slabs
+                        .into_iter()
+                        .filter_map(|slab| node.slab(slab))
+                        .for_each(|shape| add(&shape, DVec3::ZERO, None));
                 }
                 _ => {}
             }

@@ -61,7 +61,9 @@ impl Props<'_> {
     /// False for a crate that a peer or the game moves.
     pub(super) fn steps_crate(&self, id: CrateId) -> bool {
         let node = &self.crates[id];
-        node.holder.map_or(!node.remote, |holder| self.characters[holder].own.is_stepped())
+        node.holder.map_or(!node.remote && self.scene.stage.frames[node.frame].carry.is_none(), |holder| {
+            self.characters[holder].own.is_stepped()
+        })
     }
 
     pub fn step_crate(&mut self, id: CrateId) {

@@ -4,6 +4,7 @@ mod attachments;
 mod collider;
 mod definition;
 mod keyframes;
+mod loads;
 mod motion;
 mod node;
 mod script;
@@ -13,6 +14,7 @@ mod tree;
 
 pub use self::definition::{Absolute, Frame};
 pub use self::keyframes::Ends;
+pub(crate) use self::loads::Carry;
 pub use self::motion::{Motion, MotionParts, Sway};
 pub(crate) use self::node::{Drive, DynamicState, FrameNode, Moment, Span, Trajectory, Twist};
 pub(crate) use self::script::{MAX_PLAY_SPEED, Script};

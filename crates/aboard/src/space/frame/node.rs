@@ -170,6 +170,8 @@ pub(crate) struct FrameNode {
     pub teleports: u32,
     #[serde(default)]
     pub dynamic: DynamicState,
+    #[serde(default)]
+    pub carry: Option<Box<super::Carry>>,
     #[serde(skip)]
     pub(super) suspended: bool,
 }
@@ -219,6 +221,7 @@ impl FrameNode {
             user_id: 0,
             teleports: 0,
             dynamic: DynamicState::default(),
+            carry: None,
             suspended: false,
         }
     }
@@ -393,6 +396,7 @@ impl FrameNode {
         check::range("mass", self.dynamic.mass, 0.0, f64::MAX)?;
         let (now, earlier) = (self.twist, self.earlier.0);
         check::stored("frame", &[now.linear, now.angular, earlier.linear, earlier.angular, bends])?;
+        self.carry.iter().try_for_each(|carry| carry.check())?;
         check::scale(self.scale).and(check::scale(self.local.scale))?;
         if let Drive::Script(script) = &self.drive { script.check() } else { Ok(()) }
     }

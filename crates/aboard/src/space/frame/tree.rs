@@ -20,13 +20,15 @@ pub(crate) struct Frames {
     pub(super) suspended_count: usize,
     #[serde(skip)]
     pub(super) characters: Vec<(CharacterId, FrameId)>,
+    #[serde(skip)]
+    pub(super) loads: Vec<(CharacterId, FrameId)>,
 }
 
 impl Default for Frames {
     fn default() -> Self {
         let mut nodes = Arena::default();
         nodes.insert(FrameNode::new(FrameId::WORLD, Transform::rigid(Pose::IDENTITY), Drive::Fixed));
-        Self { nodes, stack: Vec::new(), suspended_count: 0, characters: Vec::new() }
+        Self { nodes, stack: Vec::new(), suspended_count: 0, characters: Vec::new(), loads: Vec::new() }
     }
 }
 

@@ -11,9 +11,10 @@ use crate::space::arena::Arena;
 use crate::space::check;
 use crate::space::collision::Solids;
 use crate::space::frame::{Frames, Moment};
+use crate::space::joint::JointNode;
 use crate::space::placement::Placement;
 use crate::space::zone::{FieldNode, VolumeNode};
-use crate::{Error, FieldId, FrameId, SolidId, VolumeId};
+use crate::{Error, FieldId, FrameId, JointId, SolidId, VolumeId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Stage {
@@ -30,6 +31,14 @@ pub(crate) struct Stage {
     /// Else, the changes since then.
     #[serde(default)]
     pub changes: Vec<Change>,
+    #[serde(default)]
+    pub joints: Arena<JointId, JointNode>,
+    /// A copy of the world's, for the waves.
+    #[serde(skip)]
+    pub tick: u64,
+    /// Seconds on the waves' clock at tick 0, so that a change of the tick rate does not move them.
+    #[serde(default)]
+    pub epoch: f64,
     #[serde(skip)]
     pub readers: Readers,
 }
@@ -45,6 +54,9 @@ impl Default for Stage {
             volumes: Arena::default(),
             all_changed: false,
             changes: Vec::new(),
+            joints: Arena::default(),
+            tick: 0,
+            epoch: 0.0,
             readers: Readers::default(),
         }
     }
@@ -58,6 +70,12 @@ impl Stage {
     /// Becomes a copy of `source`, and keeps its own readers.
     pub fn return_to(&mut self, source: &Self) {
         *self = Self { readers: std::mem::take(&mut self.readers), ..source.clone() };
+    }
+
+    /// On the waves' clock.
+    pub fn seconds_at(&self, moment: Moment) -> f64 {
+        let left = if let Moment::Tick(share) = moment { 1.0 - share } else { 0.0 };
+        self.epoch + (self.tick as f64 - left) / self.tick_rate
     }
 
     /// A rider's placement checked, and in the rigid coordinates of its frame.
@@ -95,6 +113,9 @@ impl Stage {
         check_tick_rate(self.tick_rate).and(check::vector("gravity", self.gravity, check::MAX_SPEED))?;
         self.frames.check()?;
         self.frames.list_characters_frames();
+        self.frames.list_loads();
+        check::range("epoch", self.epoch, -1e20, 1e20)?;
+        self.joints.iter().try_for_each(|(_, node)| node.check(&self.frames))?;
         self.changes.iter().try_for_each(Change::check)?;
         let frames = &self.frames.nodes;
         let solids = Arc::make_mut(&mut self.solids);

@@ -140,6 +140,7 @@ impl Scene<'_> {
                     summary.fields.add(bounds.placed(&pose).padded(BOUNDS_MARGIN));
                 }
                 Zone::Volume(id) if stage.volumes[id].volume.role != Role::Water => {}
+                Zone::Volume(id) if stage.volumes[id].has_waves() => summary.unsettled.add(passing(owner, &bounds)),
                 _ if stage.frames.move_together(owner, frame) => {}
                 _ => summary.unsettled.add(passing(owner, &bounds)),
             }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Role, VolumeNode};
+use super::{Role, Sea, VolumeNode};
 use crate::space::collision::{Aabb, Body, Bounds};
 use crate::space::frame::Moment;
 use crate::space::scene::{Scene, Zone};
@@ -65,20 +65,36 @@ impl Scene<'_> {
 
     /// The frame of the water that the location is in, for someone who may stand on `ground`. An interior keeps out all
     /// water but its own; on a body, only within the hull.
+    #[inline]
     pub fn water_at(&self, location: &Location, ground: Option<FrameId>) -> Option<FrameId> {
+        self.flow_at(location, ground).map(|(frame, _)| frame)
+    }
+
+    /// The same, with the metres a second at which that water moves there, in its frame.
+    pub fn flow_at(&self, location: &Location, ground: Option<FrameId>) -> Option<(FrameId, DVec3)> {
         if !self.index.has(Role::Water) {
             return None;
         }
         let wet = self.zones_near(location, 0.0).filter_map(|zone| match zone {
             Zone::Volume(id) => {
-                let VolumeNode { volume, region, .. } = &self.stage.volumes[id];
+                let node @ VolumeNode { volume, region, .. } = &self.stage.volumes[id];
                 let applies = volume.role == Role::Water && volume.mask.meets(location.layers);
                 let frame = volume.placement.frame;
-                (applies && region.holds(self.point_in(location, frame), 0.0)).then_some(frame)
+                let point =
+                    applies.then(|| self.point_in(location, frame)).filter(|&point| region.holds(point, 0.0))?;
+                if !node.has_waves() {
+                    return Some((frame, region.pose.vector(volume.current), zone));
+                }
+                let sea = Sea::new(self.stage, node, location.moment, 0.0);
+                let sample = sea.sample(sea.pose.inverse_point(point));
+                (sample.depth >= 0.0).then(|| (frame, sea.pose.vector(sample.velocity), zone))
             }
             Zone::Liquid(id) => {
                 let node = &self.stage.solids.nodes[id];
-                node.solid.grid()?.is_liquid(node.cell_at(self.point_in(location, node.frame()))?).then(|| node.frame())
+                node.solid
+                    .grid()?
+                    .is_liquid(node.cell_at(self.point_in(location, node.frame()))?)
+                    .then(|| (node.frame(), DVec3::ZERO, zone))
             }
             Zone::Field(_) => None,
         });
@@ -91,9 +107,10 @@ impl Scene<'_> {
                 && node.region.holds(point, 0.0)
                 && node.hull.iter().all(|hull| hull.iter().all(|plane| plane.height(point) <= 0.0))
         };
-        let wet =
-            wet.filter(|&water| !self.volumes_near(location, 0.0, Role::Interior).any(|(_, it)| keeps_out(it, water)));
-        wet.min_by_key(|&frame| (frame != location.frame, frame))
+        let wet = wet.filter(|&(water, ..)| {
+            !self.volumes_near(location, 0.0, Role::Interior).any(|(_, it)| keeps_out(it, water))
+        });
+        wet.min_by_key(|&(frame, _, zone)| (frame != location.frame, frame, zone)).map(|(frame, flow, _)| (frame, flow))
     }
 
     /// The volumes of a role that a body at the location overlaps.

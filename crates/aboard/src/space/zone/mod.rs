@@ -4,6 +4,7 @@ mod field;
 mod gravity;
 mod lookup;
 mod region;
+mod sea;
 mod trigger;
 mod volume;
 
@@ -11,6 +12,8 @@ pub(crate) use self::field::FieldNode;
 pub use self::field::{Field, Law};
 pub(crate) use self::gravity::Gravity;
 pub(crate) use self::lookup::Location;
+pub(crate) use self::sea::Sea;
+pub use self::sea::{WaterSurface, Wave};
 pub(crate) use self::trigger::Detour;
 pub(crate) use self::volume::VolumeNode;
 pub use self::volume::{Role, Volume};

@@ -7,12 +7,16 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::region::Region;
+use super::sea::{MAX_WAVES, Wave};
 use crate::space::check;
-use crate::space::collision::HalfSpace;
+use crate::space::collision::{HalfSpace, Primitive};
 use crate::space::frame::Frames;
 use crate::space::mirrored::mirrored_enum;
 use crate::space::placement::{Placement, placement_methods};
-use crate::{Error, Layers, Shape};
+use crate::{Error, Layers, Outline, Shape};
+
+/// Metres a second.
+const MAX_CURRENT: f64 = 1e3;
 
 /// A trigger, an interior, water or a ladder, carried by a frame. A mesh stands for its hull.
 ///
@@ -33,6 +37,10 @@ pub struct Volume {
     pub(crate) felt: f64,
     #[serde(default = "super::region::unscaled")]
     pub(crate) scale: DVec3,
+    #[serde(default)]
+    pub(crate) waves: Vec<Wave>,
+    #[serde(default)]
+    pub(crate) current: DVec3,
 }
 
 mirrored_enum! {
@@ -74,7 +82,16 @@ impl Volume {
     }
 
     fn of(role: Role, shape: Shape) -> Self {
-        Self { role, shape, placement: Placement::default(), mask: Layers::ALL, felt: 0.0, scale: DVec3::ONE }
+        Self {
+            role,
+            shape,
+            placement: Placement::default(),
+            mask: Layers::ALL,
+            felt: 0.0,
+            scale: DVec3::ONE,
+            waves: Vec::new(),
+            current: DVec3::ZERO,
+        }
     }
 
     placement_methods!();
@@ -100,19 +117,49 @@ impl Volume {
         self
     }
 
+    /// For water in a box, up to 16 waves about the box's top. They travel in the water's frame, whatever its current.
+    #[must_use]
+    pub fn waves(mut self, waves: impl IntoIterator<Item = Wave>) -> Self {
+        self.waves = waves.into_iter().collect();
+        self
+    }
+
+    /// For water, the metres a second at which it flows, in its own axes.
+    #[must_use]
+    pub fn current(mut self, velocity: impl IntoVector) -> Self {
+        self.current = velocity.into_vector();
+        self
+    }
+
+    fn check_water(&self) -> Result<(), Error> {
+        check::vector("current", self.current, MAX_CURRENT)?;
+        check::count("waves", self.waves.len(), 0, MAX_WAVES)?;
+        self.waves.iter().try_for_each(Wave::check)?;
+        if self.role != Role::Water && self.current != DVec3::ZERO {
+            return Err(Error::invalid("current", self.current, "left out for a volume that is no water"));
+        }
+        let is_a_sea = self.role == Role::Water && matches!(self.shape.outline(), Outline::Cuboid { .. });
+        if self.waves.is_empty() || is_a_sea {
+            Ok(())
+        } else {
+            Err(Error::invalid("waves", "given", "only on water that is a box"))
+        }
+    }
+
     /// All but a trigger take characters into their frames.
     pub(crate) fn check_frame(&self, frames: &Frames) -> Result<(), Error> {
         if self.role == Role::Trigger { Ok(()) } else { frames.check_rideable(self.placement.frame) }
     }
 
-    pub(crate) fn is_same(&self, Self { role, shape, placement, mask, felt, scale }: &Self) -> bool {
+    pub(crate) fn is_same(&self, Self { role, shape, placement, mask, felt, scale, waves, current }: &Self) -> bool {
         self.shape.is_same(shape)
+            && (&self.waves, self.current) == (waves, *current)
             && (self.role, self.placement, self.mask, self.felt, self.scale)
                 == (*role, *placement, *mask, *felt, *scale)
     }
 
     pub(crate) fn checked(mut self) -> Result<Self, Error> {
-        check::scale(self.scale)?;
+        check::scale(self.scale).and(self.check_water())?;
         check::range("felt_acceleration", self.felt, 0.0, 1.0)?;
         if self.felt != 0.0 && self.role != Role::Interior {
             return Err(Error::invalid("felt_acceleration", self.felt, "left at 0 for a volume that is no interior"));
@@ -134,10 +181,20 @@ pub(crate) struct VolumeNode {
 
 impl VolumeNode {
     pub fn new(volume: Volume, frame_scale: DVec3) -> Self {
-        Self {
-            region: Region::bake(Some(&volume.shape), &volume.placement, frame_scale, volume.scale),
-            hull: None,
-            volume,
+        let mut region = Region::bake(Some(&volume.shape), &volume.placement, frame_scale, volume.scale);
+        if let Some(Primitive::Cuboid { centre, axes, half }) =
+            region.shape.as_mut().filter(|_| !volume.waves.is_empty())
+        {
+            // The region takes in the highest crest. Its own bounds stay those of the calm water.
+            let crest: f64 = volume.waves.iter().map(|wave| wave.height / 2.0).sum();
+            *centre += axes.y_axis * (crest / 2.0);
+            half.y += crest / 2.0;
         }
+        Self { region, hull: None, volume }
+    }
+
+    #[inline]
+    pub fn has_waves(&self) -> bool {
+        !self.volume.waves.is_empty()
     }
 }

@@ -101,6 +101,7 @@ impl World {
         let first_event = self.events.len();
         self.props().update_seat(id);
         self.props().update_grip(id);
+        self.act_on_carry_buttons_of(id);
         self.gather_crowd_where(|_| true);
         if let Some(held) = self.state.characters[id].own.grip().map(|grip| grip.held) {
             self.props().step_crate(held);
@@ -109,6 +110,9 @@ impl World {
         self.character_system().part(Some(id));
         self.character_system().place_own_frame(id);
         self.props().check_grip(id);
+        if let Some((load, _)) = self.state.stage.frames.load_of(id) {
+            self.carry_load(load);
+        }
         self.take_reports();
         self.dynamics().press_on_bodies(Some(id), first_event);
         Ok(())

@@ -12,9 +12,10 @@ use crate::character::CharacterNode;
 use crate::dynamics::Bodies;
 use crate::props::CrateNode;
 use crate::space::frame::{Drive, FrameNode};
+use crate::space::joint::JointNode;
 use crate::{
-    CharacterId, CrateId, Error, Field, FieldId, FrameId, GameData, Moves, Object, Pose, Seat, SeatId, Solid, SolidId,
-    Volume, VolumeId,
+    CharacterId, CrateId, Error, Field, FieldId, FrameId, GameData, JointId, Moves, Object, Pose, Seat, SeatId, Solid,
+    SolidId, Volume, VolumeId,
 };
 
 /// Some of a world's things as they were at one tick, with their blocks, playheads, velocities, parameters and data: for taking a
@@ -42,6 +43,7 @@ pub struct Parcel {
     seats: Vec<(SeatId, Seat)>,
     characters: Vec<(CharacterId, CharacterNode)>,
     crates: Vec<(CrateId, CrateNode)>,
+    joints: Vec<(JointId, JointNode)>,
     overlaps: Vec<(VolumeId, Object)>,
     data: Vec<(Object, Arc<str>, Arc<ByteBuf>)>,
     /// Where the frames were that its characters, crates and bodies were in.
@@ -84,6 +86,7 @@ impl World {
                 Object::Field(id) => parcel.fields.push((id, stage.fields[id].field.clone())),
                 Object::Volume(id) => parcel.volumes.push((id, stage.volumes[id].volume.clone())),
                 Object::Seat(id) => parcel.seats.push((id, state.seats[id].clone())),
+                Object::Joint(id) => parcel.joints.push((id, stage.joints[id].clone())),
                 Object::Spawner(_) => {}
             }
             parcel.data.extend(state.data.of(thing).map(|(name, bytes)| (thing, name.clone(), bytes.clone())));
@@ -118,6 +121,7 @@ impl World {
     fn frame_to_pack(&self, id: FrameId) -> FrameNode {
         let mut node = self.state.stage.frames[id].clone();
         node.children.clear();
+        node.carry = None;
         if let Drive::Script(script) = &mut node.drive {
             script.mark_at(self.tick(), self.tick_rate());
         }

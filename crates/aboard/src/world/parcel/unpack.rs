@@ -28,6 +28,7 @@ impl World {
         job.add_frames();
         job.add_fixed_things();
         job.connect_riders();
+        job.add_joints();
         job.add_overlaps_and_data();
         job.handles
     }
@@ -130,6 +131,21 @@ impl Unpacking<'_> {
             if let Some(Ok(new)) = frame.map(|frame| self.world.add_seat(Seat::clone(seat).on(frame))) {
                 self.note(*old, new);
             }
+        }
+    }
+
+    fn add_joints(&mut self) {
+        for (old, node) in &self.parcel.joints {
+            let Some((a, b)) = self.frame_for(node.joint.a).zip(self.frame_for(node.joint.b)).filter(|(a, b)| a != b)
+            else {
+                continue;
+            };
+            let mut node = node.clone();
+            node.joint.a = a;
+            node.joint.b = b;
+            self.world.state.bodies.wake_ends(&self.world.state.stage.frames, &node.joint);
+            let new = self.world.state.stage.joints.insert(node);
+            self.note(*old, new);
         }
     }
 

@@ -2,15 +2,18 @@
 #![cfg(feature = "bodies")]
 
 mod cargo;
+mod carrying;
 mod characters;
 mod contacts;
 mod crates;
 mod flight;
 mod floating;
 mod islands;
+mod joints;
 mod mass;
 mod piloting;
 mod replay;
+mod sea;
 mod ships;
 mod speed;
 mod waking;
