@@ -22,8 +22,10 @@ fn join(scene: &mut Scene, dice: &mut Dice, bodies: usize) {
             4 | 5 => "type = \"rope\"".into(),
             _ => continue,
         };
+        // A deck that is a body must still hold them.
+        let collide = to == "deck" || dice.chance(0.3);
         let strength = if dice.chance(0.2) { "break_force = 3000" } else { "" };
-        scene.add("joint", format!("a = \"{to}\"\nb = \"body{body}\"\n{keys}\n{strength}"));
+        scene.add("joint", format!("a = \"{to}\"\nb = \"body{body}\"\n{keys}\n{strength}\ncollide = {collide}"));
     }
 }
 

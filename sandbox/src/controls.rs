@@ -65,6 +65,8 @@ fn steer(
     controls.sprint = held(ShiftLeft) || held(ShiftRight);
     controls.grab = buttons.pressed(MouseButton::Right);
     controls.interact = held(KeyF);
+    controls.carry = held(KeyX);
+    controls.throw = held(KeyT);
     (controls.direction, controls.steer, controls.space) = if is_flying {
         let steer = vec3(axis(ArrowDown, ArrowUp), left, axis(ArrowLeft, ArrowRight)).to_aboard();
         let stick = Stick { ahead: ahead.into(), rise: axis(Space, KeyC).into(), steer, boost: controls.sprint };

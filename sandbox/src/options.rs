@@ -15,7 +15,7 @@ const MAX_PIXELS: u32 = 8192;
 pub struct Options {
     /// A level to play in place of the built-in one
     pub level: Option<PathBuf>,
-    /// Start at a place: plaza, tower, puzzle, planets, room, island, dock or ship in the built-in level
+    /// Start at a place: plaza, tower, puzzle, planets, room, island, dock, ship or harbour in the built-in level
     #[arg(long, value_name = "PLACE")]
     pub at: Option<String>,
     /// Save a PNG picture and exit

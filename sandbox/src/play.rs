@@ -56,6 +56,14 @@ impl Scene<'_, '_> {
     pub fn me(&self) -> Result<CharacterRef<'_>> {
         Ok(self.world.character(self.me.0)?)
     }
+
+    /// Whether it is at the helm of a ship that can leave the ground.
+    pub fn flies(&self) -> Result<bool> {
+        let me = self.me()?.id();
+        let mut ships =
+            self.world.bodies().filter(|body| body.pilot() == Some(me)).filter_map(|body| body.settings().ship);
+        Ok(ships.any(|ship| ship.thrust.y > 0.0))
+    }
 }
 
 /// At the start, and again if a load has given the character another entity.

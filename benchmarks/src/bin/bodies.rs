@@ -3,13 +3,13 @@
 //! `bodies [PART [HEAP]]` runs only the parts whose names start so, and of `awake` only that heap.
 
 use aboard::voxel::{Block, Grid};
-use aboard::{Body, Character, Crate, Field, Frame, FrameId, Motion, Shape, Solid, SolidId, Volume, World};
+use aboard::{Body, Character, Crate, Field, Frame, FrameId, Motion, Shape, Solid, SolidId, Volume, Wave, World};
 use benchmarks::Outcome;
 use benchmarks::heaps::{Heap, Ours, Theirs};
 use benchmarks::ours::Ours as Walkers;
 use benchmarks::scene::{Manners, Scene};
 use benchmarks::timing::{cpu_seconds, on_threads, take_turns};
-use benchmarks::wander::Side;
+use benchmarks::wander::{Side, Wanderers};
 use glam::DVec3;
 
 const ROUNDS: usize = 31;
@@ -19,13 +19,14 @@ type Part = fn() -> Outcome;
 
 fn main() -> Outcome {
     let wanted = std::env::args().nth(1).unwrap_or_default();
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("awake", awake),
         ("swaying", swaying),
         ("far", far_edits),
         ("zones", zones),
         ("ship", ship_edits),
         ("spot", one_spot),
+        ("sea", ship_at_sea),
     ];
     println!("{:<66} {:>9} {:>9} {:>7}", "µs a tick", "this", "against", "ratio");
     for (_, part) in parts.into_iter().filter(|(name, _)| name.starts_with(&wanted)) {
@@ -214,5 +215,28 @@ fn one_spot() -> Outcome {
         }
         report(&format!("{count} {name} on one spot against spread out"), times);
     }
+    Ok(())
+}
+
+/// A hull of 24 m that is built of 200 boxes, in a swell with ripples across it. The walkers are on the mesh hills.
+fn ship_at_sea() -> Outcome {
+    let mut world = World::new();
+    let waves = [Wave::new(2.0, 50.0, [1.0, 0.0, 0.6]), Wave::new(0.3, 11.0, [-0.2, 0.0, 1.0])];
+    world.add_volume(Volume::water(Shape::cuboid([1e4, 100.0, 1e4])).at([0.0, -50.0, 0.0]).waves(waves))?;
+    let ship = world.add_frame(Frame::new())?;
+    for index in 0..200 {
+        let [x, y, z] = [index % 5, index / 5 % 2, index / 10].map(f64::from);
+        world.add_solid(Solid::cuboid([1.4, 1.5, 1.2]).on(ship).at([
+            1.4 * (x - 2.0),
+            1.5 * (y - 0.5),
+            1.2 * (z - 9.5),
+        ]))?;
+    }
+    world.add_body(ship, Body::new().mass(200e3))?;
+    (0..300).for_each(|_| world.step());
+    let mut walkers = Wanderers::<Walkers>::new(&Scene::terrain(256), 50, Manners::Blocking)?;
+    let mut walk = || Ok(50.0 * walkers.play(10 * TICKS)?);
+    let times = take_turns(ROUNDS, [&mut || Ok(tick_cost(&mut world, |_| ())), &mut walk])?;
+    report("a ship of 200 solids in a swell against 50 walkers", times);
     Ok(())
 }

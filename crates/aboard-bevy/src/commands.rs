@@ -1,6 +1,5 @@
-//! Velocities, impulses and teleports as commands.
+//! Velocities, impulses, teleports and carrying as commands.
 
-use aboard::FrameId;
 use bevy::prelude::*;
 
 use crate::error::refuse;
@@ -29,12 +28,24 @@ pub trait AboardCommands {
 
     /// The same to a place on a frame.
     fn teleport_onto(&mut self, frame: Entity, to: Transform) -> &mut Self;
+
+    /// Hands a character a crate or a body, from anywhere and of any mass. See [`aboard::CharacterMut::carry`].
+    fn carry(&mut self, load: Entity) -> &mut Self;
+
+    /// Says where a character holds its load, from its feet and with -Z ahead; with none, before its chest.
+    fn set_hold(&mut self, hold: Option<Transform>) -> &mut Self;
+
+    /// Has a character let go of its load.
+    fn drop_load(&mut self) -> &mut Self;
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
     Velocity(Vec3),
     Impulse(Vec3),
+    Carry(Entity),
+    Hold(Option<Transform>),
+    Drop,
 }
 
 impl AboardCommands for EntityCommands<'_> {
@@ -53,6 +64,18 @@ impl AboardCommands for EntityCommands<'_> {
     fn teleport_onto(&mut self, frame: Entity, to: Transform) -> &mut Self {
         self.insert(ChildOf(frame)).teleport(to)
     }
+
+    fn carry(&mut self, load: Entity) -> &mut Self {
+        self.queue(move |mut entity: EntityWorldMut| _ = entity.carry(load))
+    }
+
+    fn set_hold(&mut self, hold: Option<Transform>) -> &mut Self {
+        self.queue(move |mut entity: EntityWorldMut| _ = entity.set_hold(hold))
+    }
+
+    fn drop_load(&mut self) -> &mut Self {
+        self.queue(move |mut entity: EntityWorldMut| _ = entity.drop_load())
+    }
 }
 
 impl AboardCommands for EntityWorldMut<'_> {
@@ -68,7 +91,9 @@ impl AboardCommands for EntityWorldMut<'_> {
         tell_world(self.insert(to), |world, entity| {
             // A body keeps its velocity through a teleport, and a character does not.
             if world.id::<aboard::CharacterId>(entity).is_ok() {
-                world.orders.retain(|order| order.0 != entity);
+                world
+                    .orders
+                    .retain(|order| order.0 != entity || !matches!(order.1, Order::Velocity(_) | Order::Impulse(_)));
             }
             world.links.teleported.insert(entity);
             world.links.pending.insert(entity);
@@ -77,6 +102,18 @@ impl AboardCommands for EntityWorldMut<'_> {
 
     fn teleport_onto(&mut self, frame: Entity, to: Transform) -> &mut Self {
         self.insert(ChildOf(frame)).teleport(to)
+    }
+
+    fn carry(&mut self, load: Entity) -> &mut Self {
+        tell_world(self, |world, entity| world.orders.push((entity, Order::Carry(load))))
+    }
+
+    fn set_hold(&mut self, hold: Option<Transform>) -> &mut Self {
+        tell_world(self, |world, entity| world.orders.push((entity, Order::Hold(hold))))
+    }
+
+    fn drop_load(&mut self) -> &mut Self {
+        tell_world(self, |world, entity| world.orders.push((entity, Order::Drop)))
     }
 }
 
@@ -97,9 +134,17 @@ pub(crate) fn carry_out_orders(ecs: &mut World) {
     let mut refusals = Vec::new();
     ecs.resource_scope(|ecs, mut world: Mut<AboardWorld>| {
         for (entity, order) in std::mem::take(&mut world.orders) {
-            let Ok(it) = ecs.get_entity(entity) else { continue };
+            if ecs.get_entity(entity).is_err() {
+                continue;
+            }
+            if world.orders.iter().any(|waiting| waiting.0 == entity) {
+                world.orders.push((entity, order));
+                continue;
+            }
             match world.unrecorded(|world| order.carry_out(world, entity)) {
-                Err(AboardError::Missing { .. }) if is_on_its_way(it) => world.orders.push((entity, order)),
+                Err(AboardError::Missing { entity: missing, .. }) if is_on_its_way(ecs, &world, missing) => {
+                    world.orders.push((entity, order))
+                }
                 outcome => refusals.extend(outcome.err().map(|error| (entity, error))),
             }
         }
@@ -108,41 +153,43 @@ pub(crate) fn carry_out_orders(ecs: &mut World) {
     ecs.flush();
 }
 
-fn is_on_its_way(entity: EntityRef) -> bool {
+fn is_on_its_way(ecs: &World, world: &AboardWorld, entity: Entity) -> bool {
     #[cfg(feature = "bodies")]
-    if entity.contains::<crate::Body>() {
-        return true;
+    if ecs.get::<crate::Body>(entity).is_some() {
+        return !world.links.main_object(entity).is_some_and(|it| world.is_rider(it));
     }
-    entity.contains::<crate::Character>()
+    ecs.get::<crate::Character>(entity).is_some() && world.id::<aboard::CharacterId>(entity).is_err()
 }
 
 impl Order {
     fn carry_out(self, world: &mut AboardWorld, entity: Entity) -> Result<(), AboardError> {
-        if let Ok(id) = world.id(entity) {
-            let mut character = world.core.character_mut(id)?;
-            return Ok(match self {
-                Self::Velocity(velocity) => character.set_velocity(velocity.to_aboard()),
-                Self::Impulse(impulse) => character.add_impulse(impulse.to_aboard()),
-            }?);
+        #[cfg(feature = "bodies")]
+        if let Some(id) = world.id::<aboard::FrameId>(entity).ok().filter(|&id| world.body(id).is_ok()) {
+            match self {
+                Self::Velocity(velocity) => return set_body_velocity(world, id, velocity),
+                Self::Impulse(impulse) => return Ok(world.core.body_mut(id)?.add_impulse(impulse.to_aboard())?),
+                _ => {}
+            }
         }
-        let body = world.id::<FrameId>(entity).ok().filter(|&id| world.is_rider(id.into()));
-        self.carry_out_on_body(world, body.ok_or(AboardError::Missing { entity, kind: "character or body" })?)
-    }
-
-    #[cfg(feature = "bodies")]
-    fn carry_out_on_body(self, world: &mut AboardWorld, id: FrameId) -> Result<(), AboardError> {
-        let carrier = world.boarding.get(&id).copied().or(world.carrier_of(id.into()));
-        let carrier = world.frame(carrier.unwrap_or_default())?;
-        let carried = carrier.velocity_at(world.body(id)?.centre_of_mass());
-        let mut body = world.core.body_mut(id)?;
+        let kind = if let Self::Velocity(_) | Self::Impulse(_) = self { "character or body" } else { "character" };
+        let id = world.id(entity).map_err(|_| AboardError::Missing { entity, kind })?;
         Ok(match self {
-            Self::Velocity(velocity) => body.set_world_velocity(carried + velocity.to_aboard()),
-            Self::Impulse(impulse) => body.add_impulse(impulse.to_aboard()),
+            Self::Velocity(velocity) => world.core.character_mut(id)?.set_velocity(velocity.to_aboard()),
+            Self::Impulse(impulse) => world.core.character_mut(id)?.add_impulse(impulse.to_aboard()),
+            Self::Carry(entity) => {
+                let load = world.links.main_object(entity).filter(|&load| world.is_rider(load));
+                let load = load.ok_or(AboardError::Missing { entity, kind: "crate or body" })?;
+                world.core.character_mut(id)?.carry(load)
+            }
+            Self::Hold(hold) => world.core.character_mut(id)?.set_hold(hold.map(ToAboard::to_aboard)),
+            Self::Drop => world.core.character_mut(id).map(|mut character| character.drop_load()),
         }?)
     }
+}
 
-    #[cfg(not(feature = "bodies"))]
-    fn carry_out_on_body(self, _: &mut AboardWorld, _: FrameId) -> Result<(), AboardError> {
-        Ok(())
-    }
+#[cfg(feature = "bodies")]
+fn set_body_velocity(world: &mut AboardWorld, id: aboard::FrameId, velocity: Vec3) -> Result<(), AboardError> {
+    let carrier = world.boarding.get(&id).copied().or(world.carrier_of(id.into()));
+    let carried = world.frame(carrier.unwrap_or_default())?.velocity_at(world.body(id)?.centre_of_mass());
+    Ok(world.core.body_mut(id)?.set_world_velocity(carried + velocity.to_aboard())?)
 }

@@ -40,11 +40,22 @@ pub struct AboardGizmos {
     pub fields: bool,
     /// Triggers in yellow, interiors in orange, water in blue and ladders in brown.
     pub volumes: bool,
+    /// A cyan line between each joint's anchors, and a ball at each.
+    pub joints: bool,
 }
 
 impl Default for AboardGizmos {
     fn default() -> Self {
-        Self { frames: true, solids: true, characters: true, ground: true, contacts: true, fields: true, volumes: true }
+        Self {
+            frames: true,
+            solids: true,
+            characters: true,
+            ground: true,
+            contacts: true,
+            fields: true,
+            volumes: true,
+            joints: true,
+        }
     }
 }
 
@@ -83,6 +94,11 @@ fn draw(world: Res<AboardWorld>, gizmos: Gizmos<AboardGizmos>) {
         let place =
             place(world, volume.frame(), volume.local_pose()) * Transform::from_scale(volume.local_scale().to_bevy());
         pen.outline(volume.shape().outline(), place, colour);
+    }
+    for joint in world.joints().filter(|_| shown.joints) {
+        let [from, to] = world.joint_ends(joint);
+        pen.gizmos.line(from, to, css::AQUA);
+        [from, to].into_iter().for_each(|end| _ = pen.gizmos.sphere(end, 0.06, css::AQUA));
     }
     world.fields().filter(|_| shown.fields).for_each(|field| pen.field(field));
     world.characters().for_each(|character| pen.character(character, &shown));

@@ -17,7 +17,7 @@
 //!
 //! | for | see |
 //! |---|---|
-//! | what moves | [`Frame`], [`Motion`], [`Body`], [`Seat`] |
+//! | what moves | [`Frame`], [`Motion`], [`Body`], [`Seat`], [`Joint`] |
 //! | what blocks | [`Solid`], [`SceneSolids`], [`Crate`] |
 //! | who walks | [`Character`], [`Controls`], [`CharacterStatus`], [`Spawner`] |
 //! | places | [`Field`], [`Volume`], [`LevelRoot`] |
@@ -55,6 +55,8 @@ mod query;
 mod saves;
 #[cfg(feature = "meshes")]
 mod scene;
+#[cfg(feature = "render")]
+mod sea;
 #[cfg(feature = "net")]
 mod session;
 mod step;
@@ -82,10 +84,10 @@ pub mod prelude {
     pub use crate::camera::{FirstPersonCamera, ThirdPersonCamera};
     pub use crate::commands::AboardCommands;
     #[cfg(feature = "bodies")]
-    pub use crate::components::{Body, Ship};
+    pub use crate::components::{Body, Fin, Ship, Thruster};
     pub use crate::components::{
-        Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Law, Motion, OnCrush,
-        Role, Seat, Shape, Solid, Space, Spawner, Volume,
+        Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Joint, JointKind, Law,
+        Motion, Motor, OnCrush, Role, Seat, Shape, Solid, Space, Spawner, Volume, Wave,
     };
     pub use crate::convert::{ToAboard, ToBevy};
     pub use crate::data::AddGameData;
@@ -97,8 +99,8 @@ pub mod prelude {
     pub use crate::level::{LevelAsset, LevelRoot, LevelSpawned};
     pub use crate::link::BelongsTo;
     pub use crate::messages::{
-        Attacked, Blocked, ChangedFrame, Crushed, Entered, Exited, Grabbed, Jumped, Landed, ParameterWritten, Released,
-        Seated, Spawned, Struck, Unseated,
+        Attacked, Blocked, ChangedFrame, Crushed, Dropped, Entered, Exited, Grabbed, JointBroke, Jumped, Landed,
+        ParameterWritten, PickedUp, Released, Seated, Spawned, Struck, Unseated,
     };
     pub use crate::moves::AddMove;
     pub use crate::origin::{FloatingOrigin, OriginShifted};
@@ -106,6 +108,8 @@ pub mod prelude {
     pub use crate::query::{BlockHit, Filter, Hit};
     #[cfg(feature = "meshes")]
     pub use crate::scene::SceneSolids;
+    #[cfg(feature = "render")]
+    pub use crate::sea::SeaSurface;
     #[cfg(feature = "net")]
     pub use crate::session::{
         Client, Disconnected, Host, Joined, LocalPlayer, Player, PlayerEdited, PlayerJoining, PlayerLeft, Received,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aboard::glam::DVec3;
-use aboard::{Event, Object, Parameter, Release};
+use aboard::{DropReason, Event, Object, Parameter, Release};
 use bevy::ecs::event::SetEntityEventTarget;
 use bevy::prelude::*;
 
@@ -50,6 +50,12 @@ impl Translate<Vec3> for Point {
 
 impl Translate<Release> for Release {
     fn translate(self, _: &AboardWorld) -> Option<Release> {
+        Some(self)
+    }
+}
+
+impl Translate<DropReason> for DropReason {
+    fn translate(self, _: &AboardWorld) -> Option<DropReason> {
         Some(self)
     }
 }
@@ -225,6 +231,33 @@ messages! {
         normal: Vec3,
         /// Newton seconds that `body` took along that normal.
         impulse: f32,
+    }
+    /// A joint broke.
+    [joint a b] JointBroke {
+        /// Its entity, which has been despawned.
+        joint: Entity,
+        /// Its first frame; none for the world.
+        a: Option<Entity>,
+        /// Its second.
+        b: Option<Entity>,
+        /// Newtons.
+        force: f32,
+    }
+    /// A character began to carry something.
+    [character load] PickedUp {
+        /// Who carries.
+        character: Entity,
+        /// A crate or a body.
+        load: Entity,
+    }
+    /// It ceased to.
+    [character load] Dropped {
+        /// Who carried, which may have been despawned.
+        character: Entity,
+        /// A crate or a body.
+        load: Entity,
+        /// Why.
+        reason: DropReason,
     }
     /// A spawner made a chaser.
     [character spawner] Spawned {

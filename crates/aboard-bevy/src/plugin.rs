@@ -103,6 +103,7 @@ fn add_sync(app: &mut App) {
     add_part::<Volume>(app);
     add_part::<Seat>(app);
     add_part::<Spawner>(app);
+    add_part::<Joint>(app);
     add_to_frames::<Motion>(app);
     #[cfg(feature = "bodies")]
     add_to_frames::<Body>(app);
@@ -212,6 +213,8 @@ fn add_meshes(app: &mut App) {
     app.add_systems(PostUpdate, scene::build_scene_solids.before(synchronize).in_set(AboardSystems::Sync));
     if app.world().contains_resource::<Assets<Mesh>>() {
         app.add_systems(PostUpdate, components::watch_meshes.before(synchronize).in_set(AboardSystems::Sync));
+        #[cfg(feature = "render")]
+        app.add_plugins(sea::plugin);
         #[cfg(feature = "render")]
         if app.world().contains_resource::<Assets<Image>>() {
             app.add_plugins(voxel::plugin);

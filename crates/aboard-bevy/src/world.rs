@@ -109,6 +109,12 @@ impl AboardWorld {
         (point - self.origin).to_bevy()
     }
 
+    /// Where a joint's two anchors are drawn, in the scene: the ends of a rope.
+    pub fn joint_ends(&self, joint: aboard::JointRef) -> [Vec3; 2] {
+        let (ends, aboard::Joint { a, b, .. }) = (joint.ends_at(self.alpha()), joint.settings());
+        [(a, ends[0]), (b, ends[1])].map(|(frame, end)| self.to_scene(self.shown(frame, Pose::at(end)).position))
+    }
+
     /// How long the last step took, without the work of keeping entities in step.
     pub fn tick_cost(&self) -> Duration {
         self.tick_cost

@@ -14,8 +14,12 @@ use crate::play::{Game, Scene};
 #[derive(Component)]
 struct Star(usize);
 
+/// The drawing of this rope.
+#[derive(Component)]
+struct Rope(Entity);
+
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (solids, crates, seats, volumes, stars, turn_stars));
+    app.add_systems(Update, (solids, crates, seats, volumes, stars, turn_stars, ropes, stretch_ropes));
 }
 
 fn solids(mut painter: Painter, solids: Query<(Entity, &Solid), Added<Solid>>) {
@@ -55,13 +59,35 @@ fn volumes(
     for (entity, volume) in volumes {
         match (volume.role, &volume.shape) {
             (Role::Ladder, Shape::Cuboid { size }) => _ = painter.draw(entity, default(), props::ladder(*size)),
-            (Role::Water, shape) => {
+            // The plugin draws waves.
+            (Role::Water, shape) if volume.waves.is_empty() => {
                 let Some(mesh) = shape.mesh().map(|mesh| Mesh3d(painter.meshes.add(mesh))) else { continue };
                 let water = MeshMaterial3d(materials.add(palette::WATER.with_alpha(0.6)));
                 painter.commands.spawn((ChildOf(entity), mesh, water, NotShadowCaster));
             }
             _ => {}
         }
+    }
+}
+
+fn ropes(
+    mut painter: Painter,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    joints: Query<(Entity, &Joint), Added<Joint>>,
+) {
+    for (joint, _) in joints.iter().filter(|(_, joint)| joint.kind == JointKind::Rope) {
+        let looks =
+            (Mesh3d(painter.meshes.add(Cylinder::new(0.03, 1.0))), MeshMaterial3d(materials.add(palette::BARK)));
+        painter.commands.spawn((Rope(joint), BelongsTo(joint), looks, Transform::from_scale(Vec3::ZERO)));
+    }
+}
+
+fn stretch_ropes(world: Res<AboardWorld>, ropes: Query<(&Rope, &mut Transform)>) {
+    for (Rope(joint), mut transform) in ropes {
+        let Some(joint) = world.id(*joint).ok().and_then(|id| world.joint(id).ok()) else { continue };
+        let [from, to] = world.joint_ends(joint);
+        let rotation = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
+        *transform = Transform { translation: from.midpoint(to), rotation, scale: vec3(1.0, from.distance(to), 1.0) };
     }
 }
 

@@ -55,7 +55,7 @@ fn follow(
     mut caption: Single<&mut Text, With<Caption>>,
 ) -> Result {
     let ((camera, view), (mut node, mut visibility)) = (*camera, marker.into_inner());
-    let goal = game.goal.as_ref().filter(|_| scene.me().is_ok_and(|me| me.seat().is_some()));
+    let goal = game.goal.as_ref().filter(|_| scene.flies().unwrap_or(false));
     visibility.set_if_neq(shown_if(goal.is_some()));
     let Some(goal) = goal else { return Ok(()) };
     let position = scene.world.frame(goal.frame)?.pose().position;

@@ -7,6 +7,7 @@ mod animation;
 mod building;
 mod doors;
 mod flight;
+mod gear;
 mod monsters;
 mod player;
 mod strays;
@@ -18,6 +19,7 @@ pub use self::animation::{ARRIVE, Action, Animation, HURT, STRIKE};
 pub use self::building::{Target, faces_crate};
 use self::doors::Door;
 pub use self::flight::Stick;
+use self::gear::Gear;
 pub use self::monsters::is_monster;
 pub use self::player::{FULL_HEALTH, Progress};
 use self::strays::Home;
@@ -48,6 +50,7 @@ pub struct Rules {
     start: (FrameId, Pose),
     settings: CharacterSettings,
     doors: Vec<Door>,
+    gear: Gear,
     homes: Vec<Home>,
     spawners: Vec<SpawnerId>,
 }
@@ -77,15 +80,22 @@ impl Rules {
             start: (character.frame(), character.local_pose()),
             settings: *character.settings(),
             doors: landmarks("door-").iter().filter_map(|door| Door::new(door, &names, world)).collect(),
+            gear: Gear::new(&names),
             homes: strays::homes(world),
             spawners: objects.into_iter().filter_map(spawner).collect(),
         })
+    }
+
+    /// Whether whoever is in a seat works a crane.
+    pub fn is_crane(&self, seat: aboard::SeatId) -> bool {
+        self.gear.is_crane(seat)
     }
 
     /// After each tick, for the host or someone alone: all that is no one player's business.
     pub fn referee(&self, world: &mut World) -> Result<(), Error> {
         self.doors.iter().try_for_each(|door| door.follow_plate(world))?;
         self.homes.iter().try_for_each(|home| home.recall_if_lost(world))?;
+        self.gear.work(world)?;
         monsters::direct(world, &self.spawners)?;
         let extras = world.characters().filter(|character| Progress::of(*character).is_none());
         let extras: Vec<_> = extras.map(|character| character.id()).collect();

@@ -61,6 +61,7 @@ impl Rules {
     /// After each tick, on every peer, for the character that it plays.
     pub fn mind(&self, world: &mut World, me: CharacterId) -> Result<(), Error> {
         self.collect(world, me)?;
+        self.gear.pull_levers(world, me)?;
         let survives = take_blows(world, me)?;
         let character = world.character(me)?;
         if !survives || character.is_crushed() || strays::has_fallen(world, character) {

@@ -4,6 +4,7 @@
 
 mod bot;
 mod coop;
+mod harbour;
 mod island;
 mod journeys;
 mod levels;

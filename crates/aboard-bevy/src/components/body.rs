@@ -1,10 +1,10 @@
-//! Rigid bodies and ships.
+//! Rigid bodies.
 
 use aboard::Layers;
 use bevy::prelude::*;
 
 use crate::convert::setters;
-use crate::{Frame, ToAboard, ToBevy};
+use crate::{Frame, Ship, ToAboard, ToBevy};
 
 /// Has physics move a [`Frame`]. Its shape, mass and inertia come from the solids on it, and follow their edits.
 ///
@@ -54,43 +54,6 @@ pub struct Body {
     pub start_spin: Vec3,
 }
 
-/// The engines of a [`Body`], which the sitter of a [`Seat`](crate::Seat) on it flies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[reflect(Default, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ship {
-    /// Newtons, at most, along each of its own axes.
-    pub thrust: Vec3,
-    /// Newton metres, at most, about each of its own axes.
-    pub torque: Vec3,
-    /// Its flight assist, if that is on.
-    pub assist: Option<Assist>,
-}
-
-/// Flight assist: input asks for a speed and a turn, and with none the ship hovers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[reflect(Default, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Assist {
-    /// Metres a second that full input asks for.
-    pub speed: f32,
-    /// Degrees a second that full steering asks for.
-    pub turn: f32,
-}
-
-impl Ship {
-    /// Engines with no flight assist: input is the share of their thrust and torque that they give.
-    pub fn new(thrust: impl Into<Vec3>, torque: impl Into<Vec3>) -> Self {
-        Self { thrust: thrust.into(), torque: torque.into(), assist: None }
-    }
-
-    /// Turns on [`Assist`].
-    #[must_use]
-    pub fn assisted(self, speed: f32, turn: f32) -> Self {
-        Self { assist: Some(Assist { speed, turn }), ..self }
-    }
-}
-
 impl Default for Body {
     fn default() -> Self {
         Self::read(aboard::Body::new(), None)
@@ -119,10 +82,7 @@ impl Body {
             .spin(self.start_spin.to_aboard());
         body.centre_of_mass = self.centre_of_mass.map(ToAboard::to_aboard);
         body.water_drag = self.water_drag.map(ToAboard::to_aboard);
-        body.ship = self.ship.map(|Ship { thrust, torque, assist }| {
-            let ship = aboard::Ship::new(thrust.to_aboard(), torque.to_aboard());
-            assist.map_or(ship, |assist| ship.assisted(assist.speed.into(), assist.turn.into()))
-        });
+        body.ship = self.ship.map(Ship::to_core);
         self.mass.map_or(body, |mass| body.mass(mass.into()))
     }
 
@@ -138,11 +98,7 @@ impl Body {
             angular_damping: body.angular_damping as f32,
             gravity_scale: body.gravity_scale as f32,
             mask: body.mask.0,
-            ship: body.ship.map(|ship| Ship {
-                thrust: ship.thrust.to_bevy(),
-                torque: ship.torque.to_bevy(),
-                assist: ship.assist.map(|assist| Assist { speed: assist.speed as f32, turn: assist.turn as f32 }),
-            }),
+            ship: body.ship.map(Ship::read),
             centre_of_mass: body.centre_of_mass.map(ToBevy::to_bevy),
             water_drag: body.water_drag.map(ToBevy::to_bevy),
             start_velocity: known.map_or(Vec3::ZERO, |known| known.start_velocity),

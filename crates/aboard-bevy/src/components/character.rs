@@ -164,7 +164,7 @@ impl Part for Character {
         Ok(placed.and(tuned)?)
     }
 
-    fn read(world: &aboard::World, id: CharacterId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: CharacterId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
         Some((Self::of(world, id)?, Whereabouts::in_world(world.character(id).ok()?.pose())))
     }
 

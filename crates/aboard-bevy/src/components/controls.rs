@@ -73,6 +73,10 @@ pub struct Controls {
     pub grab: bool,
     /// A press sits down in the nearest free seat in reach, or gets up.
     pub interact: bool,
+    /// While it is held, carries the nearest crate or body that is in reach and light enough.
+    pub carry: bool,
+    /// A press throws what it carries, along its look.
+    pub throw: bool,
     /// The game's own buttons that are held, one a bit, for its [moves](crate::AddMove) to read.
     pub buttons: u32,
     /// The game's own axes, likewise.
@@ -89,6 +93,7 @@ impl Controls {
 
     setters!(direction: impl Into<Vec3>, space: Space, turn: f32, steer: impl Into<Vec3>);
     setters!(jump: bool, sprint: bool, crouch: bool, grab: bool, interact: bool, buttons: u32, axes: [f32; 8]);
+    setters!(carry: bool, throw: bool);
 
     /// Sets whether some of the game's own buttons are held.
     pub fn hold(&mut self, buttons: aboard::Buttons, held: bool) {
@@ -116,6 +121,8 @@ impl Controls {
             .crouching(self.crouch)
             .grabbing(self.grab)
             .interacting(self.interact)
+            .carrying(self.carry)
+            .throwing(self.throw)
             .holding(aboard::Buttons(self.buttons), true)
             .with_axes(self.axes)
     }

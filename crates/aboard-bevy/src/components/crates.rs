@@ -79,7 +79,7 @@ impl Part for Crate {
         Ok(outcomes.into_iter().collect::<Result<(), _>>()?)
     }
 
-    fn read(world: &aboard::World, id: CrateId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: CrateId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let it = world.crate_ref(id).ok()?;
         let scale = known.placement.map_or(Vec3::ONE, |placement| placement.own.scale.abs());
         let known_size = known.part.map(|known| known.size).filter(|&size| size * scale == it.size().to_bevy());

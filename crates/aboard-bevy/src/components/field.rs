@@ -142,7 +142,7 @@ impl Part for Field {
         reshaped.and(outcomes.into_iter().try_for_each(|outcome| Ok(outcome?)))
     }
 
-    fn read(world: &aboard::World, id: FieldId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: FieldId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let field = world.field(id).ok()?;
         let plain = match field.law() {
             aboard::Law::Direction(acceleration) => Self::direction(acceleration.to_bevy()),

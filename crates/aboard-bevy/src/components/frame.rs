@@ -47,7 +47,7 @@ impl Part for Frame {
         Ok(if is_body(edit.world, id) { relocate_body(id, edit) } else { drive(id, moved, edit) }?)
     }
 
-    fn read(world: &aboard::World, id: FrameId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: FrameId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
         let frame = world.frame(id).ok()?;
         let parent = world.frame(if is_body(world, id) { FrameId::WORLD } else { frame.parent()? }).ok()?;
         let pose = frame.pose().relative_to(parent.pose());

@@ -51,7 +51,7 @@ impl Part for Seat {
         Ok(placed.and(reach).and(seat.set_flies(self.flies))?)
     }
 
-    fn read(world: &aboard::World, id: SeatId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: SeatId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
         let seat = world.seat(id).ok()?;
         let part = Self { reach: seat.reach() as f32, flies: seat.flies() };
         Some((part, Whereabouts { frame: seat.frame(), pose: seat.local_pose(), scale: None }))

@@ -154,7 +154,7 @@ impl Part for Solid {
         reshaped.and(outcomes.into_iter().try_for_each(|outcome| Ok(outcome?)))
     }
 
-    fn read(world: &aboard::World, id: SolidId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: SolidId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let (solid, known_shape) = (world.solid(id).ok()?, known.part.map(|known| &known.shape));
         let shape = match (solid.shape(), known_shape) {
             (Some(shape), _) => Shape::read(shape, known_shape, known.is_sheared()),

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use crate::Character;
 use crate::convert::setters;
-use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, set_what_is_accepted};
+use crate::link::{Change, Edit, Known, NamesEntities, Part, Trouble, Whereabouts, set_what_is_accepted};
 
 /// Makes chasers near the edge of a voxel [`Solid`](crate::Solid), which find their way to a target and attack it.
 ///
@@ -74,8 +74,16 @@ impl Spawner {
     }
 }
 
+impl NamesEntities for Spawner {
+    fn named(&self) -> impl Iterator<Item = Entity> {
+        [self.voxels, self.target].into_iter()
+    }
+}
+
 impl Part for Spawner {
     type Id = SpawnerId;
+
+    const HAS_A_PLACE: bool = false;
 
     fn add(&self, edit: &mut Edit) -> Result<SpawnerId, Trouble> {
         let spawner = self.to_core(edit)?;
@@ -90,7 +98,7 @@ impl Part for Spawner {
         })
     }
 
-    fn read(_: &aboard::World, _: SpawnerId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(_: &crate::AboardWorld, _: SpawnerId, _: Known<Self>) -> Option<(Self, Whereabouts)> {
         None
     }
 }

@@ -25,6 +25,8 @@ pub struct CharacterStatus {
     pub ground: Option<Entity>,
     /// The crate that it holds.
     pub held: Option<Entity>,
+    /// The crate or body that it carries.
+    pub load: Option<Entity>,
     /// The seat that it is in.
     pub seat: Option<Entity>,
     /// Metres a second relative to what carries it, in the world's axes: the speed to animate by.
@@ -48,6 +50,7 @@ pub(crate) fn publish_status(world: Res<AboardWorld>, mut characters: Query<&mut
             frame: world.entity(character.frame()),
             ground: character.ground().and_then(|ground| world.entity(ground.solid)),
             held: character.held_crate().and_then(|held| world.entity(held)),
+            load: character.load().and_then(|load| world.entity(load)),
             seat: character.seat().and_then(|seat| world.entity(seat)),
             velocity: character.velocity().to_bevy(),
             world_velocity: character.world_velocity().to_bevy(),

@@ -3,9 +3,9 @@
 use aboard::{Layers, VolumeId};
 use bevy::prelude::*;
 
-use crate::Shape;
 use crate::convert::{mirrored_enum, setters};
 use crate::link::{Change, Edit, Known, Part, Trouble, Whereabouts, placed};
+use crate::{Shape, ToAboard, ToBevy};
 
 aboard::with_roles!(mirrored_enum! {
     /// What a [`Volume`] does.
@@ -27,6 +27,38 @@ pub struct Volume {
     pub mask: u32,
     /// For an interior, the share of its frame's acceleration that is felt inside: from 0, the default, to 1.
     pub felt_acceleration: f32,
+    /// For water in a box, up to 16 waves about the box's top. The plugin draws them as a [`SeaSurface`](crate::SeaSurface).
+    pub waves: Vec<Wave>,
+    /// For water, the metres a second at which it flows, in its own axes.
+    pub current: Vec3,
+}
+
+/// A train of waves. It travels as waves on deep water do: the longer, the faster.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wave {
+    /// Metres from trough to crest.
+    pub height: f32,
+    /// Metres from crest to crest.
+    pub length: f32,
+    /// Where it travels, in the water's own axes. Only X and Z count.
+    pub direction: Vec3,
+}
+
+impl Wave {
+    /// A wave of this height and length, in metres.
+    pub fn new(height: f32, length: f32, direction: Vec3) -> Self {
+        Self { height, length, direction }
+    }
+
+    fn to_core(self) -> aboard::Wave {
+        aboard::Wave::new(self.height.into(), self.length.into(), self.direction.to_aboard())
+    }
+
+    fn read(wave: &aboard::Wave) -> Self {
+        Self::new(wave.height as f32, wave.length as f32, wave.direction.to_bevy())
+    }
 }
 
 impl Default for Volume {
@@ -38,7 +70,14 @@ impl Default for Volume {
 impl Volume {
     /// A [`Role::Trigger`].
     pub fn trigger(shape: impl Into<Shape>) -> Self {
-        Self { role: Role::Trigger, shape: shape.into(), mask: Layers::ALL.0, felt_acceleration: 0.0 }
+        Self {
+            role: Role::Trigger,
+            shape: shape.into(),
+            mask: Layers::ALL.0,
+            felt_acceleration: 0.0,
+            waves: Vec::new(),
+            current: Vec3::ZERO,
+        }
     }
 
     /// A [`Role::Interior`].
@@ -56,7 +95,7 @@ impl Volume {
         Self { role: Role::Ladder, ..Self::trigger(shape) }
     }
 
-    setters!(mask: u32, felt_acceleration: f32);
+    setters!(mask: u32, felt_acceleration: f32, waves: impl Into<Vec<Wave>>, current: impl Into<Vec3>);
 }
 
 impl Part for Volume {
@@ -70,6 +109,7 @@ impl Part for Volume {
             Role::Ladder => aboard::Volume::ladder,
         };
         let volume = placed!(new(self.shape.build(edit)?), edit).scaled(edit.site.scale).mask(Layers(self.mask));
+        let volume = volume.waves(self.waves.iter().copied().map(Wave::to_core)).current(self.current.to_aboard());
         Ok(edit.world.add_volume(volume.felt_acceleration(self.felt_acceleration.into()))?)
     }
 
@@ -94,17 +134,21 @@ impl Part for Volume {
             placed,
             change.set(self, |it| &it.mask, |&mask| volume.set_mask(Layers(mask))),
             change.set(self, |it| &it.felt_acceleration, |&share| volume.set_felt_acceleration(share.into())),
+            change.set(self, |it| &it.waves, |waves| volume.set_waves(waves.iter().copied().map(Wave::to_core))),
+            change.set(self, |it| &it.current, |current| volume.set_current(current.to_aboard())),
         ];
         reshaped.and(outcomes.into_iter().try_for_each(|outcome| Ok(outcome?)))
     }
 
-    fn read(world: &aboard::World, id: VolumeId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
+    fn read(world: &crate::AboardWorld, id: VolumeId, known: Known<Self>) -> Option<(Self, Whereabouts)> {
         let volume = world.volume(id).ok()?;
         let part = Self {
             role: volume.role().into(),
             shape: Shape::read(volume.shape(), known.part.map(|known| &known.shape), known.is_sheared()),
             mask: volume.mask().0,
             felt_acceleration: volume.felt_acceleration() as f32,
+            waves: volume.waves().iter().map(Wave::read).collect(),
+            current: volume.current().to_bevy(),
         };
         Some((part, Whereabouts::scaled(world, volume.frame(), volume.local_pose(), volume.local_scale())?))
     }

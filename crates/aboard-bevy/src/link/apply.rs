@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::collections::BTreeSet;
 
-use aboard::{FrameId, SpawnerId};
+use aboard::FrameId;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::world::CommandQueue;
 use bevy::prelude::*;
@@ -11,10 +11,11 @@ use bevy::prelude::*;
 use super::id::Kind;
 use super::implied::{self, ImpliedFrame};
 use super::{
-    BelongsTo, Change, Edit, Link, Mobility, Move, Part, Placement, Trouble, Watched, ancestors, motions, shelf,
+    BelongsTo, Change, Edit, Link, Mobility, Move, NamesEntities, Part, Placement, Trouble, Watched, ancestors,
+    motions, shelf,
 };
 use crate::components::BuiltShapes;
-use crate::{AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, ToBevy, Volume};
+use crate::{AboardWorld, Character, Crate, Field, Frame, Joint, Seat, Solid, Spawner, ToBevy, Volume};
 
 pub(crate) fn apply_components(ecs: &mut World) {
     let links = &mut ecs.resource_mut::<AboardWorld>().into_inner().links;
@@ -89,7 +90,8 @@ impl Pass<'_> {
         }
         #[cfg(feature = "bodies")]
         self.apply_bodies(&done);
-        self.apply_spawners(&done);
+        self.apply_last::<Spawner>(&done);
+        self.apply_last::<Joint>(&done);
         self.world.links.teleported.clear();
         let is_passing =
             |&it: &Entity| self.ecs.get::<Disabled>(it).is_some() && self.world.links.main_object(it).is_some();
@@ -123,22 +125,22 @@ impl Pass<'_> {
         }
     }
 
-    /// Last, since they name other entities' things.
-    fn apply_spawners(&mut self, entities: &[Entity]) {
-        let mut spawners: BTreeSet<Rank> = BTreeSet::new();
-        spawners.extend(entities.iter().filter(|&&it| self.ecs.get::<Spawner>(it).is_some()).map(|&it| self.rank(it)));
+    fn apply_last<T: NamesEntities>(&mut self, entities: &[Entity]) {
+        let mut due: BTreeSet<Rank> = BTreeSet::new();
+        due.extend(entities.iter().filter(|&&it| self.ecs.get::<T>(it).is_some()).map(|&it| self.rank(it)));
         if !self.world.links.renewed.is_empty()
-            && let Some(mut all) = self.ecs.try_query::<(Entity, &Spawner)>()
+            && let Some(mut all) = self.ecs.try_query::<(Entity, &T)>()
         {
-            for (entity, spawner) in all.iter(self.ecs) {
-                if [spawner.voxels, spawner.target].iter().any(|named| self.world.links.renewed.contains(named)) {
-                    self.world.links.invalidate::<SpawnerId>(entity);
-                    spawners.insert(self.rank(entity));
+            for (entity, part) in all.iter(self.ecs) {
+                if part.named().any(|named| self.world.links.renewed.contains(&named)) {
+                    self.world.links.invalidate::<T::Id>(entity);
+                    due.insert(self.rank(entity));
                 }
             }
         }
-        for (.., entity) in spawners {
-            self.apply::<Spawner>(entity);
+        due.retain(|(.., entity)| !self.world.links.shelved.contains_key(entity));
+        for (.., entity) in due {
+            self.apply::<T>(entity);
         }
     }
 
@@ -148,8 +150,7 @@ impl Pass<'_> {
         let linked = world.links.get::<T::Id>(entity).and_then(|link| link.object);
         let id = linked.filter(|&object| world.user_id(object).is_ok()).and_then(T::Id::of);
         let mobility = T::mobility(world, id);
-        // A spawner has no place, and so may be anywhere.
-        if TypeId::of::<T>() != TypeId::of::<Spawner>() {
+        if T::HAS_A_PLACE {
             let own = (mobility == Mobility::Fixed).then_some(entity);
             give_character_a_frame(world, own.into_iter().chain(ancestors(ecs, entity)));
         }
@@ -276,7 +277,7 @@ impl Pass<'_> {
 }
 
 /// If the nearest of these entities that can carry anything is a character, makes sure that it has a frame.
-fn give_character_a_frame(world: &mut AboardWorld, lineage: impl Iterator<Item = Entity>) {
+pub(crate) fn give_character_a_frame(world: &mut AboardWorld, lineage: impl Iterator<Item = Entity>) {
     let AboardWorld { core, links, .. } = world;
     let mut frameless = lineage.take_while(|&entity| links.id::<FrameId>(entity).is_err());
     let character = frameless.find_map(|entity| Some((entity, links.id(entity).ok()?)));

@@ -13,7 +13,7 @@ use super::id::Kind;
 use super::implied::{self, ImpliedFrame};
 use super::{Known, Link, Mobility, Part, Placement, Watched, Whereabouts, motions, user_id_for};
 use crate::origin::Exact;
-use crate::{AboardWorld, Character, Crate, Field, Frame, Seat, Solid, Spawner, ToAboard, Volume};
+use crate::{AboardWorld, Character, Crate, Field, Frame, Joint, Seat, Solid, Spawner, ToAboard, Volume};
 
 /// Calls a method with the component and the handle that an object's kind has.
 macro_rules! dispatch {
@@ -27,6 +27,7 @@ macro_rules! dispatch {
             Object::Volume(id) => $pass.$method::<Volume>(id, $($argument),*),
             Object::Seat(id) => $pass.$method::<Seat>(id, $($argument),*),
             Object::Spawner(id) => $pass.$method::<Spawner>(id, $($argument),*),
+            Object::Joint(id) => $pass.$method::<Joint>(id, $($argument),*),
             _ => Default::default(),
         }
     };
@@ -265,6 +266,9 @@ impl Pass<'_> {
 
     /// Puts an entity where its thing is. One that was there already stays in its place in the hierarchy.
     fn place<T: Part>(&mut self, id: T::Id, entity: Entity, place: Whereabouts, existed: bool) {
+        if !T::HAS_A_PLACE {
+            return;
+        }
         let (world, is_free) = (&*self.world, T::mobility(self.world, Some(id)) == Mobility::Free);
         let parent = world.entity(place.frame);
         let mut placement = Placement::on(world, place.frame, default());

@@ -1,6 +1,6 @@
 //! The core's handles, as one family.
 
-use aboard::{CharacterId, CrateId, FieldId, FrameId, Object, SeatId, SolidId, SpawnerId, VolumeId};
+use aboard::{CharacterId, CrateId, FieldId, FrameId, JointId, Object, SeatId, SolidId, SpawnerId, VolumeId};
 
 /// Any of the core's handles. See [`AboardWorld::id`](crate::AboardWorld::id).
 pub trait Id: sealed::Kind {}
@@ -55,4 +55,5 @@ ids! {
     VolumeId Volume "volume" remove_volume,
     SeatId Seat "seat" remove_seat,
     SpawnerId Spawner "spawner" remove_spawner,
+    JointId Joint "joint" remove_joint,
 }

@@ -24,7 +24,7 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-pub(crate) use self::apply::{apply_components, on_remove};
+pub(crate) use self::apply::{apply_components, give_character_a_frame, on_remove};
 pub(crate) use self::changed::{AllWatched, Edited, look_again, note_edits, note_moves, note_orphan, redraw_enabled};
 #[cfg(feature = "levels")]
 pub(crate) use self::follow::Adopted;
@@ -32,7 +32,7 @@ pub(crate) use self::follow::follow_world;
 pub use self::id::Id;
 use self::id::Kind;
 pub(crate) use self::part::{
-    Change, Edit, Known, Mobility, Move, Part, Trouble, Whereabouts, placed, set_what_is_accepted,
+    Change, Edit, Known, Mobility, Move, NamesEntities, Part, Trouble, Whereabouts, placed, set_what_is_accepted,
 };
 pub use self::placement::{Belongings, BelongsTo};
 pub(crate) use self::placement::{Placement, Site, Watched, ancestors};

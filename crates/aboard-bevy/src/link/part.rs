@@ -16,13 +16,16 @@ use crate::{AboardError, AboardWorld};
 pub(crate) trait Part: Component<Mutability = Mutable> + Clone + PartialEq {
     type Id: Id;
 
+    /// False for what only names other entities, and so may be anywhere in the hierarchy.
+    const HAS_A_PLACE: bool = true;
+
     fn add(&self, edit: &mut Edit) -> Result<Self::Id, Trouble>;
 
     /// Applies a change of the component, of its place, or of both. What is refused does not hold up the rest.
     fn update(&self, change: Change<Self>, id: &mut Self::Id, edit: &mut Edit) -> Result<(), Trouble>;
 
     /// The component for a thing of the world, and where that is.
-    fn read(world: &aboard::World, id: Self::Id, known: Known<Self>) -> Option<(Self, Whereabouts)>;
+    fn read(world: &AboardWorld, id: Self::Id, known: Known<Self>) -> Option<(Self, Whereabouts)>;
 
     fn mobility(_world: &aboard::World, _id: Option<Self::Id>) -> Mobility {
         Mobility::Fixed
@@ -32,6 +35,11 @@ pub(crate) trait Part: Component<Mutability = Mutable> + Clone + PartialEq {
     fn carrier(_world: &aboard::World, _id: Self::Id) -> Option<FrameId> {
         None
     }
+}
+
+/// A part that is applied after the entities that it names, and again when one of those gets a new handle.
+pub(crate) trait NamesEntities: Part {
+    fn named(&self) -> impl Iterator<Item = Entity>;
 }
 
 /// What has happened to a component since it was last applied.

@@ -1,16 +1,16 @@
 //! Things that are out of the world for a while, with their state: those of disabled entities, those whose frame has gone, and the
 //! game's own while a level starts.
 
-#[cfg(feature = "levels")]
 use std::collections::BTreeMap;
 
 #[cfg(feature = "levels")]
 use aboard::Object;
-use aboard::{Error, FrameId, GameData, Parcel};
+use aboard::{Error, FrameId, GameData, JointId, Parcel};
+use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use super::{Link, Links, Placement};
+use super::{Kind, Link, Links, Placement};
 use crate::AboardWorld;
 
 /// One entity's things.
@@ -23,6 +23,10 @@ pub(super) struct Shelved {
     is_rider: bool,
     /// How many frames were above it. Its carrier must come back first.
     depth: usize,
+    /// For a joint, the frames that it joined and their entities. It returns once they have.
+    ends: Vec<(FrameId, Entity)>,
+    /// It is here only because one of those is.
+    is_taken_along: bool,
 }
 
 impl Links {
@@ -52,7 +56,8 @@ pub(super) fn update(ecs: &World, world: &mut AboardWorld) {
     shelve(world, going);
 
     let links = &world.links;
-    let returning = links.pending.iter().filter(|&&entity| !is_disabled(entity));
+    let joints = links.shelved.iter().filter(|(_, shelved)| !shelved.ends.is_empty()).map(|(entity, _)| entity);
+    let returning = links.pending.iter().chain(joints).filter(|&&entity| !is_disabled(entity));
     let mut returning: Vec<_> =
         returning.filter_map(|&it| Some((links.shelved.get(&it)?.depth, it.index_u32(), it))).collect();
     returning.sort_unstable();
@@ -72,9 +77,18 @@ pub(super) fn shelve_all_on(world: &mut AboardWorld, frame: FrameId, entities: i
 
 /// All are packed before any is removed, since removing a frame would take along what is on it.
 fn shelve(world: &mut AboardWorld, mut entities: Vec<Entity>) {
+    if entities.is_empty() {
+        return;
+    }
+    let asked: EntityHashSet = entities.iter().copied().collect();
+    let is_going = |frame| world.entity(frame).is_some_and(|entity| asked.contains(&entity));
+    let joints = world.joints().filter(|joint| is_going(joint.settings().a) || is_going(joint.settings().b));
+    entities.extend(joints.filter_map(|joint| world.entity(joint.id()).filter(|&it| world.links.of(it).count() == 1)));
     entities.sort_unstable_by_key(|entity| entity.index_u32());
     entities.dedup();
-    let packed: Vec<_> = entities.into_iter().filter_map(|entity| Some((entity, pack(world, entity)?))).collect();
+    let with_parcel =
+        |entity| Some((entity, Shelved { is_taken_along: !asked.contains(&entity), ..pack(world, entity)? }));
+    let packed: Vec<_> = entities.into_iter().filter_map(with_parcel).collect();
     for (entity, mut shelved) in packed {
         let kinds: Vec<_> = world.links.of(entity).map(|link| link.kind).collect();
         shelved.links.extend(kinds.into_iter().filter_map(|kind| world.links.take(entity, kind)));
@@ -89,14 +103,23 @@ fn pack(world: &AboardWorld, entity: Entity) -> Option<Shelved> {
     let frame = world.carrier_of(main);
     let depth = std::iter::successors(frame, |&id| world.frame(id).ok()?.parent()).count();
     let (carrier, is_rider) = (frame.and_then(|frame| world.entity(frame)), world.is_rider(main));
-    Some(Shelved { links: Vec::new(), parcel: world.pack(world.links.objects(entity)), carrier, is_rider, depth })
+    let joint = JointId::of(main).and_then(|id| world.joint(id).ok()).map(|joint| joint.settings());
+    let ends =
+        joint.iter().flat_map(|joint| [joint.a, joint.b]).filter_map(|end| Some((end, world.entity(end)?))).collect();
+    let (parcel, depth) = (world.pack(world.links.objects(entity)), if joint.is_some() { usize::MAX } else { depth });
+    Some(Shelved { links: Vec::new(), parcel, carrier, is_rider, depth, ends, is_taken_along: false })
 }
 
 fn put_back(ecs: &World, world: &mut AboardWorld, entity: Entity) {
+    let ends = world.links.shelved.get(&entity).into_iter().flat_map(|shelved| &shelved.ends);
+    let Some(ends) = ends.map(|&(old, end)| Some((old, world.id(end).ok()?))).collect::<Option<BTreeMap<_, FrameId>>>()
+    else {
+        return;
+    };
     let Some(Shelved { links, parcel, carrier, is_rider, .. }) = world.links.shelved.remove(&entity) else { return };
     let old_frame = carrier.and_then(|carrier| world.id(carrier).ok());
     let frame = if is_rider { old_frame } else { Some(Placement::of(ecs, world, entity).frame) };
-    let mut handles = world.core.unpack(&parcel, |_| frame);
+    let mut handles = world.core.unpack(&parcel, |old| if ends.is_empty() { frame } else { ends.get(&old).copied() });
     for mut link in links {
         if let Some(frame) = old_frame.filter(|_| link.placement.frame != FrameId::WORLD) {
             handles.entry(link.placement.frame.into()).or_insert(frame.into());
@@ -115,13 +138,14 @@ impl AboardWorld {
         let mut shelved: Vec<_> = self.links.shelved.iter().collect();
         shelved.sort_unstable_by_key(|(entity, shelved)| (shelved.depth, entity.index_u32()));
         let (mut frames, mut things) = (BTreeMap::new(), Vec::new());
-        for (&entity, Shelved { links, parcel, carrier, .. }) in shelved {
-            let frame = carrier.and_then(|carrier| frames.get(&carrier).copied().or(self.id(carrier).ok()));
-            let handles = copy.unpack(parcel, |_| frame);
+        for (&entity, Shelved { links, parcel, carrier, ends, is_taken_along, .. }) in shelved {
+            let entity_of = |old| ends.iter().find(|end| end.0 == old).map(|end| end.1).or(*carrier);
+            let handles =
+                copy.unpack(parcel, |old| entity_of(old).and_then(|it| frames.get(&it).copied().or(self.id(it).ok())));
             let new = |old: Option<Object>| handles.get(&old?).copied();
             let own_frames = links.iter().filter_map(|link| new(link.carrier.map(Into::into)));
-            frames.extend(own_frames.filter_map(super::id::Kind::of).map(|frame: FrameId| (entity, frame)));
-            things.extend(links.iter().filter_map(|link| new(link.object)));
+            frames.extend(own_frames.filter_map(Kind::of).map(|frame: FrameId| (entity, frame)));
+            things.extend(links.iter().filter(|_| !is_taken_along).filter_map(|link| new(link.object)));
         }
         things
     }

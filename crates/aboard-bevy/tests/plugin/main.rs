@@ -14,6 +14,7 @@ mod drawing;
 mod driven;
 mod edits;
 mod game;
+mod gear;
 mod input;
 mod levels;
 mod manual;

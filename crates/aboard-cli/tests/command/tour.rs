@@ -129,3 +129,18 @@ fn the_ship_lands_on_the_other_planet_with_its_passenger_and_cargo_in_place() {
     assert!(laps[0].distance(laps[144]) > 3.0);
     assert!(laps.iter().zip(&laps[288..]).all(|(one, next)| one.distance(*next) < 5e-3));
 }
+
+#[test]
+fn the_barge_is_towed_while_its_porter_carries_and_throws_the_keg() {
+    let stop = Stop::new("gear");
+    let barge = stop.rows("barge");
+    assert!(barge[1200].pose.position.z < -10.0, "{}", barge[1200].pose.position);
+    assert!(
+        barge[300..].iter().any(|row| row.pose.position.y > 1.0)
+            && barge[300..].iter().any(|row| row.pose.position.y < 0.3)
+    );
+    assert_eq!([stop.times("porter", "picked_up").len(), stop.times("porter", "dropped").len()], [1, 1]);
+    let keg = stop.path("keg", "barge");
+    assert!(keg[480].y > 1.0 && keg[1200].z < -5.0 && (keg[1200].y - 0.25).abs() < 0.01, "{} {}", keg[480], keg[1200]);
+    assert!(stop.path("lamp", "barge").iter().all(|place| place.distance(DVec3::new(2.0, 3.5, 0.0)) < 1.505));
+}

@@ -7,7 +7,7 @@ use super::sweep::{Piece, Source};
 use super::{Scratch, Sweep};
 use crate::FrameId;
 use crate::space::collision::{Bounds, Separation, Touch};
-use crate::space::tolerances::{NEGLIGIBLE, ONE_WAY_DEPTH, SLOP};
+use crate::space::tolerances::{NEGLIGIBLE, ONE_WAY_DEPTH, SHEER, SLOP};
 
 /// The upward part of a normal, either way, within which what is met going up or down is only the roughness of a wall.
 const BUMP: f64 = 0.35;
@@ -98,13 +98,18 @@ impl Sweep<'_> {
             position += way * (left * impact.fraction);
             left *= 1.0 - impact.fraction;
             walls.add(impact.normal, 0.0);
-            let is_a_bump = impact.normal.dot(self.up).abs() < BUMP && !self.is_walkable(impact.surface);
+            let is_a_bump = impact.normal.dot(self.up).abs() < BUMP && !self.is_on_top(&impact);
             match walls.solve(travel).filter(|along| is_a_bump && along.dot(travel) > travel.length_squared() / 2.0) {
                 Some(along) => way = along,
                 None => return (position, Some(impact)),
             }
         }
         (position, None)
+    }
+
+    /// Whether it has come down on ground, or on the edge of some. An edge that its side has grazed is none.
+    pub(super) fn is_on_top(&self, impact: &Impact) -> bool {
+        self.is_walkable(impact.normal) || (self.is_walkable(impact.surface) && impact.normal.dot(self.up) > SHEER)
     }
 
     pub(super) fn reach_along_walls(&mut self, start: DVec3, travel: DVec3) -> DVec3 {

@@ -44,7 +44,7 @@ impl Sweep<'_> {
             (self.slide_toward(position, position + aside), -self.up * (self.footing.step_height + TOUCH));
         let (lowered, Some(below)) = self.cast_along_walls(beside, down) else { return None };
         let foot = Foot { ground: below.point.dot(self.up), position: lowered.dot(self.up) };
-        (self.is_walkable(below.normal) || self.is_walkable(below.surface)).then_some(foot)
+        self.is_on_top(&below).then_some(foot)
     }
 
     /// In rubble there may be no flat ground: the foot is then where sliding down would end.
