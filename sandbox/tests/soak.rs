@@ -59,6 +59,7 @@ impl Player {
             let walk = Input::walk(direction).in_space(aboard::Space::Look);
             self.input =
                 walk.sprinting(self.random.bool()).crouching(self.random.u8(..8) == 0).grabbing(self.random.bool());
+            self.input = self.input.carrying(self.random.u8(..4) > 0).throwing(self.random.u8(..4) == 0);
             let steer = DVec3::new(self.signed(), self.signed(), self.signed()).round();
             self.stick =
                 Stick { ahead: self.signed() + 0.5, rise: self.signed() + 0.3, steer, boost: self.random.bool() };

@@ -81,6 +81,7 @@ pub use self::world::{
 #[doc = include_str!("../../../docs/crates.md")]
 #[doc = include_str!("../../../docs/frames.md")]
 #[doc = include_str!("../../../docs/game.md")]
+#[doc = include_str!("../../../docs/gear.md")]
 #[doc = include_str!("../../../docs/gravity.md")]
 #[doc = include_str!("../../../docs/movement.md")]
 #[doc = include_str!("../../../docs/moves.md")]

@@ -63,9 +63,13 @@ fn the_room_can_be_walked_all_round() {
 }
 
 #[test]
-fn every_place_can_be_walked_to_from_the_plaza() {
+fn every_place_but_the_harbour_can_be_walked_to_from_the_plaza() {
     let mut bot = Bot::at("plaza");
     for (number, place) in bot.rules.places.clone().iter().enumerate().skip(1) {
+        // It is across the sky.
+        if place.name == "harbour" {
+            continue;
+        }
         bot.travel("plaza");
         let frame = format!("place-{}", place.name);
         if place.name == "puzzle" {

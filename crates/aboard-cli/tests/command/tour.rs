@@ -7,7 +7,7 @@ use aboard::glam::DVec3;
 use crate::support::{Folder, Row};
 
 /// The CRC-32 of the tour's traces and events. When movement is changed on purpose, copy in the one that the test prints.
-const GOLDEN_HASH: u32 = 0x9041_e704;
+const GOLDEN_HASH: u32 = 0x5b1a_c5e6;
 
 fn tour(threads: u8) -> Folder {
     let folder = Folder::with_level("");

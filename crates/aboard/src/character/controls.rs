@@ -24,6 +24,9 @@ pub(crate) struct Controls {
     pub has_carried: bool,
     #[serde(default)]
     pub throw_pressed: bool,
+    /// Its input has ever turned its eyes by themselves, so they say where a throw is aimed.
+    #[serde(default)]
+    pub uses_its_eyes: bool,
     /// Metres a second squared from the game's forces, in the world's axes, for the next tick.
     pub push: DVec3,
     /// The game has set the velocity of a remote character, whose owner has yet to be told.
@@ -53,6 +56,7 @@ impl Controls {
         self.pressed.0 |= new.buttons.0 & !old.buttons.0;
         self.grab_wanted |= new.grab && !old.grab;
         self.throw_pressed |= new.throw && !old.throw;
+        self.uses_its_eyes |= new.look_yaw != 0.0 || new.space == crate::Space::Look;
         Ok(())
     }
 

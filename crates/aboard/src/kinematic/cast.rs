@@ -111,8 +111,4 @@ impl Sweep<'_> {
     pub(super) fn is_on_top(&self, impact: &Impact) -> bool {
         self.is_walkable(impact.normal) || (self.is_walkable(impact.surface) && impact.normal.dot(self.up) > SHEER)
     }
-
-    pub(super) fn reach_along_walls(&mut self, start: DVec3, travel: DVec3) -> DVec3 {
-        self.cast_along_walls(start, travel).0
-    }
 }

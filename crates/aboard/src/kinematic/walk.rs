@@ -134,16 +134,17 @@ impl Sweep<'_> {
         let mut reached = None;
         for _ in 0..MAX_STEPS_A_TICK {
             let stride = forward * distance.min((radius / 2.0).max(0.05));
-            let lifted = self.reach_along_walls(slide.position, up * (step + TOUCH));
+            let lifted = self.cast_along_walls(slide.position, up * (step + TOUCH)).0;
             let mut over = Slide::new(lifted, stride, kept, walls.mode(stride));
             self.slide_while_still(&mut over);
             if (over.position - lifted).dot(stride) < 0.01 * stride.length_squared() {
                 break;
             }
             let depth = (over.position - slide.position).dot(up) + step;
-            let landing = self.snap_to_ground(over.position, depth).or_else(|| {
-                let lowered = self.reach_along_walls(over.position, -up * depth);
-                self.snap_to_ground(lowered, 0.0)
+            let landing = self.snap_to_tread(over.position, depth).or_else(|| {
+                let (lowered, below) = self.cast_along_walls(over.position, -up * depth);
+                // A wedge between walls would hold it too, and be a ladder.
+                below.filter(|below| self.is_on_top(below)).and_then(|_| self.snap_to_tread(lowered, 0.0))
             });
             let low_enough =
                 |(_, tread): &(DVec3, Support)| (tread.point - slide.position).dot(up) - foot <= step + TOUCH;

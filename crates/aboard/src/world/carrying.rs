@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::World;
-use crate::character::CharacterNode;
+use crate::character::{Aim, CharacterNode};
 use crate::kinematic::Pull;
 use crate::props::Handling;
 use crate::space::check;
@@ -55,6 +55,22 @@ impl World {
         controls.throw_pressed = false;
         controls.has_carried = controls.input.carry && (controls.has_carried || had_a_load || event.is_some());
         self.events.extend(event);
+    }
+
+    /// In a game that never turns a character's eyes, those say nothing. It is turned the way of its camera, or else of its body.
+    #[cold]
+    pub(super) fn aim_throw(&mut self, id: CharacterId) {
+        let (node, frames) = (&self.state.characters[id], &self.state.stage.frames);
+        let (controls, place) = (&node.own.controls, &node.rider.now);
+        if controls.uses_its_eyes || frames.load_of(id).is_none() {
+            return;
+        }
+        let direction = match controls.input.space {
+            Space::Camera(camera) => frames[node.rider.frame].pose.inverse_vector(camera * DVec3::NEG_Z),
+            _ => place.heading,
+        };
+        let aim = Aim { direction, pitch: node.own.pitch[1] };
+        CharacterMut { world: self, id }.aim(aim);
     }
 
     fn decides_for(&self, character: CharacterId) -> bool {

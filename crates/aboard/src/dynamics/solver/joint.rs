@@ -9,6 +9,7 @@ use crate::dynamics::contact::Track;
 use crate::dynamics::member::Member;
 use crate::dynamics::roster::Context;
 use crate::dynamics::space::pose_within;
+use crate::space::check::MAX_SPEED;
 use crate::space::frame::{Moment, Twist};
 use crate::space::joint::{JointImpulses, JointNode};
 use crate::{FrameId, JointId, JointKind};
@@ -108,7 +109,10 @@ impl JointConstraint {
         self.is_driven |= drift_a != drift_b;
 
         // Both sides are pushed at the same point, which keeps their angular momentum.
-        let drift = drift_b - drift_a.shifted(gap);
+        // Scenery that spins would whirl a body that is still far from its anchor ever farther out, so only a slider's is followed there.
+        let is_followed = ends[0].is_some() || joint.kind == JointKind::Slider;
+        let mut drift = drift_b - if is_followed { drift_a.shifted(gap) } else { drift_a };
+        drift.linear = drift.linear.clamp_length_max(MAX_SPEED);
         let arms = ends.map(|end| end.map_or(DVec3::ZERO, |index| on_b - members[index].centre_now()));
         self.arms = [(arms[0] - gap).length(), arms[1].length()];
         let blank = Row { ends, ..Row::default() };

@@ -5,6 +5,9 @@ use glam::{DMat3, DVec3};
 
 use crate::space::collision::{Aabb, HalfSpace};
 
+/// Each plane may cut a tetrahedron into three, so the sides of round water would make thousands of one.
+const FEW_PLANES: usize = 6;
+
 impl HalfSpace {
     pub(super) fn through(point: DVec3, normal: DVec3) -> Self {
         Self { normal, offset: normal.dot(point) }
@@ -108,8 +111,30 @@ impl Tetrahedron {
 
     /// Visits its part in all of the half-spaces.
     pub fn inside(&self, region: &[HalfSpace], visit: &mut dyn FnMut(Self)) {
+        if region.len() > FEW_PLANES {
+            return self.inside_many(region, visit);
+        }
         let Some((first, rest)) = region.split_first() else { return visit(*self) };
         self.clip(first, &mut |part| part.inside(rest, visit));
+    }
+
+    /// Cuts it as one polyhedron, and divides only what is left.
+    fn inside_many(&self, region: &[HalfSpace], visit: &mut dyn FnMut(Self)) {
+        let [a, b, c, d] = self.corners;
+        let mut faces = vec![vec![a, b, c], vec![a, b, d], vec![a, c, d], vec![b, c, d]];
+        for space in region {
+            if faces.iter().flatten().all(|&corner| space.height(corner) <= 1e-9) {
+                continue;
+            }
+            faces.iter_mut().for_each(|face| clip_polygon(face, space));
+            faces.retain(|face| face.iter().any(|&corner| space.height(corner) < -1e-9));
+            let rim = faces.iter().flatten().copied().filter(|&corner| space.height(corner) >= -1e-9).collect();
+            faces.push(convex_polygon(rim, space.normal));
+        }
+        let Some(&apex) = faces.iter().flatten().next() else { return };
+        for face in faces.iter().filter(|face| face.len() > 2) {
+            face[1..].windows(2).for_each(|edge| visit(Self { corners: [face[0], edge[0], edge[1], apex], ..*self }));
+        }
     }
 
     /// Visits its part that is in none of the regions.
@@ -128,6 +153,16 @@ impl Tetrahedron {
     }
 }
 
+/// Puts the corners of a convex polygon in order, each once.
+fn convex_polygon(mut corners: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
+    let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
+    let (across, along) = normal.any_orthonormal_pair();
+    let angle = |corner: &DVec3| libm::atan2(along.dot(corner - middle), across.dot(corner - middle));
+    corners.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+    corners.dedup_by(|a, b| a.distance_squared(*b) < 1e-18);
+    corners
+}
+
 /// Cuts a convex polygon down to its part in a half-space.
 pub(super) fn clip_polygon(polygon: &mut Vec<DVec3>, space: &HalfSpace) {
     if polygon.iter().all(|&corner| space.height(corner) <= 1e-9) {
@@ -138,5 +173,25 @@ pub(super) fn clip_polygon(polygon: &mut Vec<DVec3>, space: &HalfSpace) {
         let (start, end) = (space.height(from), space.height(to));
         polygon.extend((start <= 0.0).then_some(from));
         polygon.extend((start * end < 0.0).then(|| from.lerp(to, start / (start - end))));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_planes_leave_the_same_volume_in_few_parts() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut point = || DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5;
+        for _ in 0..100 {
+            let whole = Tetrahedron { corners: [(); 4].map(|()| point() * 8.0), weight: 1.0 };
+            let ball = [(); 14].map(|()| HalfSpace { normal: point().normalize(), offset: 0.5 });
+            let (mut at_once, mut in_turn, mut parts) = (0.0, 0.0, 0);
+            whole.inside(&ball, &mut |part| (at_once, parts) = (at_once + part.moments().volume, parts + 1));
+            let add = &mut |part: Tetrahedron| in_turn += part.moments().volume;
+            whole.inside(&ball[..4], &mut |part| part.inside(&ball[4..9], &mut |part| part.inside(&ball[9..], add)));
+            assert!((at_once - in_turn).abs() < 1e-7 && parts < 80, "{at_once} {in_turn} {parts}");
+        }
     }
 }

@@ -43,6 +43,12 @@ impl World {
     /// # Errors
     /// [`Error::Stale`], or [`Error::Invalid`] naming the value.
     pub fn set_input(&mut self, id: CharacterId, input: Input) -> Result<(), Error> {
-        self.state.characters.get_mut_unnoted(id).ok_or_else(|| Error::stale(id))?.own.controls.set(input)
+        let controls = &mut self.state.characters.get_mut_unnoted(id).ok_or_else(|| Error::stale(id))?.own.controls;
+        let throws = input.throw && !controls.input.throw;
+        controls.set(input)?;
+        if throws {
+            self.aim_throw(id);
+        }
+        Ok(())
     }
 }

@@ -127,6 +127,24 @@ fn a_throw_goes_along_the_look_slower_if_heavy_and_is_not_caught_again() {
 }
 
 #[test]
+fn with_eyes_that_are_never_turned_a_throw_goes_the_way_of_the_camera_or_the_body() {
+    let camera = Input::new().seen_from(Rotator::from_yaw(90.0));
+    for (throw, wanted) in
+        [(Input::new(), DVec3::Z), (camera, DVec3::NEG_X), (Input::new().looking(1e-6, 0.0), DVec3::X)]
+    {
+        for mut it in Porter::all(5.0).map(Porter::lift) {
+            it.press(Input::walk(DVec3::Z).carrying(true), 1.0);
+            it.press(hold(), 0.5);
+            it.world.set_input(it.who, throw.throwing(true)).unwrap();
+            play(&mut it.world, 0.1);
+            let before = it.place();
+            play(&mut it.world, 0.1);
+            assert_at((it.place() - before).with_y(0.0), wanted * 0.8, 0.01);
+        }
+    }
+}
+
+#[test]
 fn a_load_never_passes_a_wall_and_is_torn_away_by_a_gap_too_narrow() {
     for mut it in Porter::all(10.0).map(Porter::lift) {
         block(&mut it.world, it.deck, [0.02, 4.0, 20.0], [4.0, 2.0, 0.0]);

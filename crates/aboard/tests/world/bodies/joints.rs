@@ -260,3 +260,18 @@ fn a_bad_joint_is_refused_by_the_name_of_its_fault() {
     let chest = world.crate_ref(chest).unwrap().own_frame();
     assert!(matches!(refusal(&mut world, |world| world.add_joint(Joint::ball(ground, chest))), Error::Simulated(_)));
 }
+
+#[test]
+fn a_body_far_from_its_anchor_on_a_fast_rotor_is_drawn_in_and_one_on_a_slider_stays_finite() {
+    for kind in [JointKind::Ball, JointKind::Hinge, JointKind::Fixed, JointKind::Slider] {
+        let mut world = World::new();
+        let rotor = world.add_frame(Frame::new().moving(Motion::new().spin([0.0, 9000.0, 0.0]))).unwrap();
+        let bob = bob(&mut world, FrameId::WORLD, [4.0, 0.0, 0.0], 20.0);
+        let mut joint = Joint::new(kind, rotor, bob).anchors([0.0; 3], [0.0; 3]);
+        joint.axis = if kind == JointKind::Slider { DVec3::X } else { DVec3::Y };
+        world.add_joint(joint).unwrap();
+        play(&mut world, 4.0);
+        let distance = position(&world, bob).length();
+        assert!(distance < if kind == JointKind::Slider { 1e7 } else { 0.01 }, "{kind:?}: {distance}");
+    }
+}
