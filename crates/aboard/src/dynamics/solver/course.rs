@@ -94,6 +94,7 @@ impl Solver {
             member.set_course(now);
             member.weigh();
             member.accelerate(search.cx.dt);
+            self.joints.reweigh(&mut search.roster.members, index);
         }
         if let Scope::Island { stray, .. } = &mut search.scope {
             let strays = island.iter().map(|&index| {

@@ -65,6 +65,10 @@ impl DirectSolver {
         self.groups.push((start..self.rows.len(), false));
     }
 
+    pub fn forget_factors(&mut self) {
+        self.groups.iter_mut().for_each(|group| group.1 = false);
+    }
+
     pub fn solve(&mut self, members: &mut [Member], stabilisation: Stabilisation) {
         let count = self.groups.len();
         for _ in 0..MAX_SWEEPS {

@@ -20,6 +20,8 @@ pub(in crate::dynamics) struct Joints {
     joints: Vec<JointConstraint>,
     /// The members that have any, in order.
     pub(super) joined: Vec<usize>,
+    /// The members that have been given more inertia for this tick, and how much.
+    steadied: BTreeMap<usize, f64>,
     direct: DirectSolver,
     /// For each of its rows: the joint, and the place among that one's impulses.
     slots: Vec<(usize, usize)>,
@@ -29,6 +31,7 @@ impl Joints {
     /// Takes those of an island whose members are in one space. `islands` has the island of each member.
     pub fn collect(&mut self, cx: &Context, roster: &Roster, island: &[usize], islands: &[usize]) {
         self.joints.clear();
+        self.steadied.clear();
         for &index in island.iter().filter(|_| !roster.ties.all().is_empty()) {
             let Some(own) = roster.members[index].body() else { continue };
             let fellow = |body: Option<FrameId>| {
@@ -78,15 +81,16 @@ impl Joints {
     /// For a tick of substeps of so many `seconds`, before its contacts are made.
     pub(super) fn begin(&mut self, cx: &Context, members: &mut [Member], seconds: f64) {
         self.measure(cx, members, 0.0, seconds);
-        if self.steady_links(members, seconds) {
+        self.steady_links(members, seconds);
+        if !self.steadied.is_empty() {
             self.measure(cx, members, 0.0, seconds);
         }
     }
 
     /// A light link under great tension would twang faster than substeps can follow, and so gain energy. It is given the inertia that
-    /// slows that enough, as by Andrews, Teichmann and Kry (2017). True if any needed it.
-    fn steady_links(&self, members: &mut [Member], seconds: f64) -> bool {
-        let (mut moments, mut found) = (BTreeMap::<usize, f64>::new(), false);
+    /// slows that enough, as by Andrews, Teichmann and Kry (2017).
+    fn steady_links(&mut self, members: &mut [Member], seconds: f64) {
+        let mut moments = BTreeMap::<usize, f64>::new();
         for (&(place, _), row) in self.slots.iter().zip(&self.direct.rows) {
             for (member, arm) in row.ends.into_iter().zip(self.joints[place].arms) {
                 let moment = arm * row.linear.length() * row.impulse.abs();
@@ -94,20 +98,24 @@ impl Joints {
             }
         }
         for (index, moment) in moments {
-            let motion = &mut members[index].motion;
-            let inverse = motion.inverse_inertia;
+            let inverse = members[index].motion.inverse_inertia;
             let least = 1.0 / (inverse.x_axis.x + inverse.y_axis.y + inverse.z_axis.z);
             let lacking = LOAD_MARGIN * moment * seconds - least;
             if lacking > 0.0 {
                 // It keeps its angular momentum.
-                let slowing = (DMat3::IDENTITY + inverse * lacking).inverse();
-                motion.inverse_inertia = slowing * inverse;
-                motion.velocity.angular = slowing * motion.velocity.angular;
-                motion.acceleration.angular = slowing * motion.acceleration.angular;
-                found = true;
+                let slowing = add_inertia(&mut members[index], lacking);
+                members[index].motion.velocity.angular = slowing * members[index].motion.velocity.angular;
+                self.steadied.insert(index, lacking);
             }
         }
-        found
+    }
+
+    /// For after a member's inertia has been worked out afresh. A factor of the old one would overshoot, and diverge.
+    pub(super) fn reweigh(&mut self, members: &mut [Member], index: usize) {
+        if let Some(&inertia) = self.steadied.get(&index) {
+            add_inertia(&mut members[index], inertia);
+        }
+        self.direct.forget_factors();
     }
 
     /// For where the members are `now`, in seconds into the tick.
@@ -171,4 +179,13 @@ impl Joints {
             self.measure(cx, members, now, seconds);
         }
     }
+}
+
+/// Adds so much about every axis. Returns what that multiplies the spin of a given angular momentum by.
+fn add_inertia(member: &mut Member, inertia: f64) -> DMat3 {
+    let motion = &mut member.motion;
+    let slowing = (DMat3::IDENTITY + motion.inverse_inertia * inertia).inverse();
+    motion.inverse_inertia = slowing * motion.inverse_inertia;
+    motion.acceleration.angular = slowing * motion.acceleration.angular;
+    slowing
 }
