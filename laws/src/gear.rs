@@ -97,11 +97,12 @@ pub fn any_frame(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     any_frame::compare(&scenes, 1e-9, tally)
 }
 
+/// With no crates: what a blow does to those is `2-energy`'s to find.
 pub fn energy(dice: &mut Dice, tally: &mut Tally) -> Verdict {
     let (deck, mix) = (Deck::steady(dice), Mix::any(dice, 3.0));
     let mut scene = Scene::new(dice.tick_rate(), 3.0, deck);
     scene.any_room(dice);
-    Mix { lively: false, ..mix }.scatter(&mut scene, dice);
+    Mix { lively: false, crates: 0, ..mix }.scatter(&mut scene, dice);
     join(&mut scene, dice, mix.bodies);
     conservation::keeps_energy(&scene, deck, tally)
 }

@@ -19,6 +19,8 @@ pub(super) const CARRY_TIME: f64 = 0.5;
 /// A body that is not a ship carries those that it outweighs by this. Heavier ones share its space, and so can tip
 /// it, or be thrown by it.
 const CARRY_RATIO: f64 = 50.0;
+/// Metres a second against a crate below which a body that lies on it passes into its frame.
+const BOARDING_SPEED: f64 = 1.0;
 
 /// The pose of `frame` in `base` at a moment of the tick. It is found by way of the nearest frame that carries both, so
 /// it has the same bits wherever that is.
@@ -182,7 +184,12 @@ impl Roster {
         let frames = cx.frames;
         let is_fit = |id: FrameId| match frames[id].drive {
             _ if frames[id].carry.is_some() => false,
-            Drive::Crate(owner) => cx.state.crates[owner].rider.ground.is_some(),
+            // One that is still being struck would pass on its every start and stop, and with them energy.
+            Drive::Crate(owner) => {
+                let rider = &cx.state.crates[owner].rider;
+                let has_settled = || rider.velocity.distance(member.motion.velocity.linear) < BOARDING_SPEED;
+                rider.ground.is_some() && (frames.is_within(member.home, id) || has_settled())
+            }
             Drive::Character(_) => false,
             // One that carries it already, by its interior perhaps, goes on doing so.
             Drive::Body if self.is_simulated(id) && !frames.is_within(member.home, id) => {

@@ -275,3 +275,20 @@ fn a_body_far_from_its_anchor_on_a_fast_rotor_is_drawn_in_and_one_on_a_slider_st
         assert!(distance < if kind == JointKind::Slider { 1e7 } else { 0.01 }, "{kind:?}: {distance}");
     }
 }
+
+#[test]
+fn a_light_foot_that_is_fixed_far_from_a_heavy_body_lands_without_gaining_speed() {
+    for (tick_rate, tilt) in [30.0, 60.0, 144.0].into_iter().flat_map(|rate| (0..12).map(move |tilt| (rate, tilt))) {
+        let mut world = World::new();
+        world.set_tick_rate(tick_rate).unwrap();
+        floor(&mut world, FrameId::WORLD, 40.0);
+        let turned = Frame::new().at([0.0, 1.0, 0.0]).rotated(Rotator::new(-46.0, 15.0 * f64::from(tilt), -76.0));
+        let foot = body(&mut world, turned, Solid::cuboid([0.76; 3]), Body::new().mass(2.0));
+        let falling = Body::new().mass(120.0).velocity([-1.0, -2.7, 2.8]);
+        let top = body(&mut world, Frame::new().at([0.1, 3.1, -1.7]), Solid::cuboid([0.1, 0.4, 0.5]), falling);
+        world.add_joint(Joint::fixed(foot, top)).unwrap();
+        // What its speed and its fall could give it.
+        let speeds = record(&mut world, 2.0, |world| velocity(world, top).length());
+        assert!(speeds.iter().all(|&speed| speed < 9.0), "{tick_rate} {tilt}");
+    }
+}
