@@ -44,22 +44,26 @@ impl Ours {
         }
         Ok(Self { world, frames, boulders, people: Vec::new() })
     }
+
+    /// With characters that take its frames in turn.
+    pub fn peopled(mut self, starts: &[DVec3], manners: Manners) -> Outcome<Self> {
+        let person = Character::new().tuned(|it| {
+            it.crowd = manners == Manners::Blocking;
+            // The peers take a new velocity at once.
+            it.start_time = 1e-3;
+        });
+        for (&feet, &frame) in starts.iter().zip(self.frames.iter().cycle()) {
+            self.people.push(self.world.add_character(person.clone().on(frame).at(feet))?);
+        }
+        Ok(self)
+    }
 }
 
 impl Side for Ours {
     const NAME: &str = "aboard";
 
     fn new(scene: &Scene, starts: &[DVec3], manners: Manners) -> Outcome<Self> {
-        let mut ours = Self::deserted(scene)?;
-        let person = Character::new().tuned(|it| {
-            it.crowd = manners == Manners::Blocking;
-            // The peers take a new velocity at once.
-            it.start_time = 1e-3;
-        });
-        for (&feet, &frame) in starts.iter().zip(ours.frames.iter().cycle()) {
-            ours.people.push(ours.world.add_character(person.clone().on(frame).at(feet))?);
-        }
-        Ok(ours)
+        Self::deserted(scene)?.peopled(starts, manners)
     }
 
     fn steer(&mut self, index: usize, heading: DVec3) -> Outcome {

@@ -99,7 +99,8 @@ impl Scene {
         Self::rectangle(-corner, corner, ground)
     }
 
-    fn rectangle(low: DVec3, high: DVec3, ground: impl Fn(f64, f64) -> f64) -> Self {
+    /// The same between two corners.
+    pub fn rectangle(low: DVec3, high: DVec3, ground: impl Fn(f64, f64) -> f64) -> Self {
         let mut random = fastrand::Rng::with_seed(2);
         let size = high - low;
         let start = |_| {

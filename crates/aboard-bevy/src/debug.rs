@@ -1,7 +1,7 @@
 //! Gizmos that show the world as the simulation has it.
 
 use aboard::glam::DVec3;
-use aboard::{CharacterRef, FieldRef, FrameId, Law, Outline, Pose, Role};
+use aboard::{CharacterRef, FieldRef, FrameId, Journey, Law, Outline, Passage, Pose, Role};
 use bevy::color::palettes::css;
 use bevy::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::{AboardSystems, AboardWorld, ToBevy};
 /// A mesh with more is shown by a sample of them.
 const MAX_TRIANGLES: usize = 4000;
 
-/// Draws frames, solids, characters with their ground and contacts, fields and volumes. See [`AboardGizmos`].
+/// Draws frames, solids, characters with their ground and contacts, fields, volumes and routes. See [`AboardGizmos`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AboardDebugPlugin;
 
@@ -42,6 +42,10 @@ pub struct AboardGizmos {
     pub volumes: bool,
     /// A cyan line between each joint's anchors, and a ball at each.
     pub joints: bool,
+    /// The navigation meshes, as far as they have been built, in teal.
+    pub navigation: bool,
+    /// The way just ahead of each steered character: in pink, and in yellow where it leaves the floor.
+    pub routes: bool,
 }
 
 impl Default for AboardGizmos {
@@ -55,6 +59,8 @@ impl Default for AboardGizmos {
             fields: true,
             volumes: true,
             joints: true,
+            navigation: true,
+            routes: true,
         }
     }
 }
@@ -100,6 +106,11 @@ fn draw(world: Res<AboardWorld>, gizmos: Gizmos<AboardGizmos>) {
         pen.gizmos.line(from, to, css::AQUA);
         [from, to].into_iter().for_each(|end| _ = pen.gizmos.sphere(end, 0.06, css::AQUA));
     }
+    for tile in shown.navigation.then(|| world.navigation_tiles()).into_iter().flatten() {
+        for [a, b, c, d] in tile.polygons() {
+            pen.gizmos.linestrip([a, b, c, d, a].map(|corner| on_frame(world, tile.frame(), corner)), css::TEAL);
+        }
+    }
     world.fields().filter(|_| shown.fields).for_each(|field| pen.field(field));
     world.characters().for_each(|character| pen.character(character, &shown));
 }
@@ -108,6 +119,11 @@ fn draw(world: Res<AboardWorld>, gizmos: Gizmos<AboardGizmos>) {
 fn place(world: &AboardWorld, frame: FrameId, local: Pose) -> Transform {
     let scale = world.frame(frame).map_or(Vec3::ONE, |frame| frame.scale().to_bevy());
     world.scene_transform(world.shown_frame(frame).unwrap_or_default() * local).with_scale(scale)
+}
+
+/// Where a point of a mesh or a route is seen. It is lifted, or the ground would hide it.
+fn on_frame(world: &AboardWorld, frame: FrameId, point: DVec3) -> Vec3 {
+    world.to_scene(world.shown_frame(frame).unwrap_or_default().point(point)) + Vec3::Y * 0.03
 }
 
 struct Pen<'a, 'w, 's> {
@@ -186,6 +202,12 @@ impl Pen<'_, '_, '_> {
                     css::WHITE,
                 );
             }
+        }
+        let mut from = world.to_scene(feet.position);
+        for waypoint in world.journey(character.id()).filter(|_| shown.routes).into_iter().flat_map(Journey::ahead) {
+            let to = on_frame(world, waypoint.frame, waypoint.point);
+            let colour = if waypoint.passage == Passage::Walk { css::HOT_PINK } else { css::YELLOW };
+            self.gizmos.line(std::mem::replace(&mut from, to), to, colour);
         }
         // Touches are known for the end of the tick, and are drawn where the character is.
         let moved = feet * character.pose().inverse();

@@ -19,7 +19,7 @@
 //! |---|---|
 //! | what moves | [`Frame`], [`Motion`], [`Body`], [`Seat`], [`Joint`] |
 //! | what blocks | [`Solid`], [`SceneSolids`], [`Crate`] |
-//! | who walks | [`Character`], [`Controls`], [`CharacterStatus`], [`Spawner`] |
+//! | who walks | [`Character`], [`Controls`], [`CharacterStatus`], [`Steering`], [`Spawner`] |
 //! | places | [`Field`], [`Volume`], [`LevelRoot`] |
 //! | seeing | [`ThirdPersonCamera`], [`FirstPersonCamera`], [`FloatingOrigin`], [`AboardDebugPlugin`] |
 //! | acting | [`AboardCommands`] |
@@ -87,7 +87,8 @@ pub mod prelude {
     pub use crate::components::{Body, Fin, Ship, Thruster};
     pub use crate::components::{
         Character, CharacterState, CharacterStatus, Controls, Crate, Ends, Facing, Field, Frame, Joint, JointKind, Law,
-        Motion, Motor, OnCrush, Role, Seat, Shape, Solid, Space, Spawner, Volume, Wave,
+        Motion, Motor, OnCrush, Role, Seat, Shape, Solid, Space, Spawner, Steering, SteeringGoal, SteeringProgress,
+        Volume, Wave,
     };
     pub use crate::convert::{ToAboard, ToBevy};
     pub use crate::data::AddGameData;
@@ -99,8 +100,8 @@ pub mod prelude {
     pub use crate::level::{LevelAsset, LevelRoot, LevelSpawned};
     pub use crate::link::BelongsTo;
     pub use crate::messages::{
-        Attacked, Blocked, ChangedFrame, Crushed, Dropped, Entered, Exited, Grabbed, JointBroke, Jumped, Landed,
-        ParameterWritten, PickedUp, Released, Seated, Spawned, Struck, Unseated,
+        Arrived, Attacked, Blocked, ChangedFrame, Crushed, Dropped, Entered, Exited, Grabbed, JointBroke, Jumped,
+        Landed, NoWay, ParameterWritten, PickedUp, Released, Seated, Spawned, Struck, Unseated,
     };
     pub use crate::moves::AddMove;
     pub use crate::origin::{FloatingOrigin, OriginShifted};

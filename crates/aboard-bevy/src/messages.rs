@@ -266,6 +266,16 @@ messages! {
         /// The spawner, if it was made by a [`Spawner`](crate::Spawner) component.
         spawner: Option<Entity>,
     }
+    /// A steered character has come within reach of its goal.
+    [character] Arrived {
+        /// Who arrived.
+        character: Entity,
+    }
+    /// A steered character has found that there is no way to its goal.
+    [character] NoWay {
+        /// Who has none.
+        character: Entity,
+    }
     /// A chaser struck. Damage is the game's business.
     [character target] Attacked {
         /// The chaser.

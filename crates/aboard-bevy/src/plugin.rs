@@ -94,7 +94,8 @@ fn add_sync(app: &mut App) {
         .add_observer(look_again::<Remove, Disabled>)
         .add_observer(link::redraw_enabled)
         .add_observer(link::note_orphan)
-        .add_observer(components::release_controls);
+        .add_observer(components::release_controls)
+        .add_observer(components::release_steering);
     add_part::<Frame>(app);
     add_part::<Solid>(app);
     add_part::<Character>(app);
@@ -118,7 +119,13 @@ fn add_tick(app: &mut App) {
         drive::play_tracks,
         waiting::hold_newcomers,
     );
-    let publish = (follow, components::publish_status, moves::report_move_errors, messages::publish_messages);
+    let publish = (
+        follow,
+        components::add_steering,
+        components::publish_status,
+        moves::report_move_errors,
+        messages::publish_messages,
+    );
     app.init_resource::<step::StepHasRun>()
         .init_resource::<waiting::Held>()
         .configure_sets(FixedPostUpdate, ((Sync, Step, Publish).chain(), Stepping.in_set(Step)))
@@ -127,7 +134,7 @@ fn add_tick(app: &mut App) {
         .add_systems(
             FixedPostUpdate,
             (
-                (synchronize, components::send_controls).chain().in_set(Sync),
+                (synchronize, components::send_controls, components::send_steering).chain().in_set(Sync),
                 before_step.chain().in_set(Step).before(Stepping),
                 step::step_alone.run_if(not(is_attending)).run_if(not(is_hosting)).in_set(Stepping),
                 waiting::release_held.in_set(Step).after(Stepping),

@@ -25,7 +25,7 @@ pub struct TourArgs {
 
 pub fn tour(args: &TourArgs) -> Result<()> {
     let mut out = io::stdout();
-    for (name, text) in levels!("rides", "turntable", "planets", "chasers", "ship", "gear") {
+    for (name, text) in levels!("rides", "turntable", "planets", "chasers", "ship", "gear", "boarders") {
         // Each level opens with a comment that says what to look for.
         for line in text.lines().map_while(|line| line.strip_prefix("# ")) {
             writeln!(out, "{line}")?;

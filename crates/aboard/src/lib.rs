@@ -33,6 +33,8 @@ mod props;
 #[cfg_attr(not(feature = "bodies"), path = "dynamics/absent.rs")]
 mod dynamics;
 
+mod navigation;
+
 mod agents;
 
 mod world;
@@ -44,7 +46,7 @@ pub use aboard_math::{Engine, IntoRotation, IntoVector, Pose, Rotator, rotation}
 pub use aboard_voxel as voxel;
 pub use glam;
 
-pub use self::agents::{Chaser, Spawner, SpawnerRef};
+pub use self::agents::{Birthplace, Chaser, Goal, Journey, Progress, Spawner, SpawnerRef, Steering};
 pub use self::character::{
     Anchor, Buttons, Character, CharacterSettings, CustomState, Effect, Facing, Flow, Input, Move, Moves, Parameter,
     ParameterWrite, PlacedVolume, Space, State, Step, StepHit,
@@ -52,6 +54,7 @@ pub use self::character::{
 #[cfg(feature = "bodies")]
 pub use self::dynamics::{Assist, Body, Fin, Ship, Thruster};
 pub use self::kinematic::{Contact, Ground, Mover};
+pub use self::navigation::{NavigationTile, Passage, Route, Waypoint};
 pub use self::props::{Crate, Seat};
 pub use self::space::collision::Solid;
 pub use self::space::error::{Error, MoveError};

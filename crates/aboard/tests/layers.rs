@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 8] = ["space", "kinematic", "character", "props", "dynamics", "agents", "world", "replica"];
+const LAYERS: [&str; 9] =
+    ["space", "kinematic", "character", "props", "dynamics", "navigation", "agents", "world", "replica"];
 
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")

@@ -1,7 +1,7 @@
 //! Chasers as monsters: whom they hunt, and what blows do to them.
 
 use aboard::glam::DVec3;
-use aboard::{CharacterId, CharacterRef, Error, Event, Parameter, SpawnerId, World};
+use aboard::{Birthplace, CharacterId, CharacterRef, Error, Event, Parameter, SpawnerId, Steering, World};
 
 use crate::animation::{HURT, STRIKE, whole, write_if_changed};
 use crate::player::{Progress, centre};
@@ -14,6 +14,8 @@ const FATAL_WOUNDS: i64 = 2;
 const BLOW_REACH: f64 = 2.2;
 /// Metres a second, away from the blow and upward.
 const KNOCK: [f64; 2] = [5.0, 4.0];
+/// Metres from their birthplace within which monsters hunt.
+const TERRITORY: f64 = 25.0;
 
 /// Whether a character that nobody plays is a monster, once the host has said.
 pub fn is_monster(character: CharacterRef) -> Option<bool> {
@@ -43,7 +45,7 @@ pub fn direct(world: &mut World, spawners: &[SpawnerId]) -> Result<(), Error> {
         world.remove_character(monster)?;
     }
     if each(world, 1.0) {
-        spawners.iter().try_for_each(|spawner| hunt_nearest(world, *spawner))?;
+        spawners.iter().try_for_each(|spawner| guard(world, *spawner))?;
     }
     Ok(())
 }
@@ -84,11 +86,26 @@ fn strike(world: &mut World, striker: CharacterId) -> Result<(), Error> {
     Ok(())
 }
 
-fn hunt_nearest(world: &mut World, spawner: SpawnerId) -> Result<(), Error> {
-    let mut pack = monsters(world).filter(|it| world.chaser(it.id()).is_some_and(|it| it.spawner() == spawner));
-    let Some(leader) = pack.next().map(centre) else { return Ok(()) };
-    drop(pack);
-    let players = world.characters().filter(|character| Progress::of(*character).is_some());
-    let nearest = players.min_by(|a, b| centre(*a).distance(leader).total_cmp(&centre(*b).distance(leader)));
-    nearest.map(CharacterRef::id).map_or(Ok(()), |prey| world.set_spawner_target(spawner, prey))
+/// Sets a spawner's monsters on the players who have come near its birthplace. With none there they stand, or they would roam the level.
+fn guard(world: &mut World, id: SpawnerId) -> Result<(), Error> {
+    let spawner = world.spawner(id)?;
+    let home = match spawner.birthplace() {
+        Birthplace::Voxels(id) => world.solid(id).map(|it| (it.frame(), it.local_pose())),
+        Birthplace::Volume(id) => world.volume(id).map(|it| (it.frame(), it.local_pose())),
+        _ => return Ok(()),
+    };
+    let Ok((frame, pose)) = home else { return Ok(()) };
+    let home = world.frame(frame)?.pose().point(pose.position);
+    let is_prey = |it: &CharacterRef| Progress::of(*it).is_some() && centre(*it).distance(home) < TERRITORY;
+    let prey = Vec::from_iter(world.characters().filter(is_prey).map(CharacterRef::id));
+    let pack = Vec::from_iter(spawner.chasers().filter(|&id| world.character(id).is_ok()));
+    match prey[..] {
+        [] => pack.into_iter().try_for_each(|monster| world.set_steering(monster, Steering::stop())),
+        [first, ..] => {
+            world.set_spawner_target(id, first)?;
+            let settings = world.spawner(id)?.settings().clone().other_targets(prey[1..].iter().copied());
+            world.set_spawner(id, settings)?;
+            pack.into_iter().try_for_each(|monster| world.clear_steering(monster))
+        }
+    }
 }

@@ -76,3 +76,26 @@ fn the_crane_puts_the_anvil_on_the_boat() {
     bot.hold(2.0, Input::new());
     assert!(is_aboard(&bot, "anvil") && bot.world.joints().count() == joints, "{}", in_boat(&bot, "anvil"));
 }
+
+#[test]
+fn pirates_board_the_boat_when_it_comes_alongside() {
+    let mut bot = Bot::at("harbour");
+    bot.hold(25.0, Input::new());
+    let pirates = Vec::from_iter(bot.world.spawner(bot.names.spawner("pirate").unwrap()).unwrap().chasers());
+    let on = |bot: &Bot, ship: &str| {
+        pirates.iter().filter(|&&id| bot.world.character(id).is_ok_and(|it| it.frame() == bot.frame(ship))).count()
+    };
+    assert_eq!(on(&bot, "raider"), 3);
+    board(&mut bot, false);
+    take_the_tiller(&mut bot);
+    for (frame, buoy) in [("harbour", [5.0, 0.0, -14.0]), ("raider", [6.0, 0.0, -12.0]), ("raider", [4.0, 0.0, 9.0])] {
+        bot.play(|bot| {
+            let way = bot.pose_of("boat").inverse_point(bot.pose_of(frame).point(buoy));
+            let stick =
+                Stick { ahead: 1.0, steer: DVec3::Y * (-way.x).atan2(-way.z).clamp(-1.0, 1.0), ..Stick::default() };
+            (way.length() > 5.0 && on(bot, "boat") < 2).then(|| stick.input(&bot.world, bot.id))
+        });
+    }
+    bot.hold_until(Input::new(), |bot| bot.progress().health < sandbox::FULL_HEALTH);
+    assert!(on(&bot, "boat") >= 2);
+}

@@ -18,6 +18,7 @@ mod ship;
 mod solid;
 mod spawner;
 mod status;
+mod steering;
 mod volume;
 
 #[cfg(feature = "bodies")]
@@ -41,4 +42,6 @@ pub use self::solid::Solid;
 pub use self::spawner::Spawner;
 pub(crate) use self::status::publish_status;
 pub use self::status::{CharacterState, CharacterStatus};
+pub use self::steering::{Steering, SteeringGoal, SteeringProgress};
+pub(crate) use self::steering::{add_steering, release_steering, send_steering};
 pub use self::volume::{Role, Volume, Wave};

@@ -1,13 +1,13 @@
 //! Spawners of chasers.
 
-use aboard::SpawnerId;
+use aboard::{Birthplace, Layers, SpawnerId};
 use bevy::prelude::*;
 
 use crate::Character;
 use crate::convert::setters;
 use crate::link::{Change, Edit, Known, NamesEntities, Part, Trouble, Whereabouts, set_what_is_accepted};
 
-/// Makes chasers near the edge of a voxel [`Solid`](crate::Solid), which find their way to a target and attack it.
+/// Makes chasers near the edge of a voxel [`Solid`](crate::Solid) or in a [`Volume`](crate::Volume), which find their way to a target and attack it.
 ///
 /// Each is an entity with a [`Character`], announced by [`Spawned`](crate::Spawned); despawn it to kill it. A change
 /// holds for the living too, but for that of `character`.
@@ -15,12 +15,15 @@ use crate::link::{Change, Edit, Known, NamesEntities, Part, Trouble, Whereabouts
 #[reflect(Component, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spawner {
-    /// The solid that they are born and walk on.
+    /// The solid or the volume that they are born in.
     #[entities]
-    pub voxels: Entity,
+    pub birthplace: Entity,
     /// The character that they chase.
     #[entities]
     pub target: Entity,
+    /// More of those. Each chaser goes for the one that it has the shortest way to.
+    #[entities]
+    pub other_targets: Vec<Entity>,
     /// Seconds between births, and before the first; 5 by default.
     pub every: f32,
     /// The most that are alive at once; 8 by default.
@@ -35,17 +38,24 @@ pub struct Spawner {
     pub cooldown: f32,
     /// Metres of the deepest drop that they take; 4 by default.
     pub max_drop: f32,
+    /// Whether their way may lead through a volume of deep water.
+    pub swims: bool,
+    /// The layers of the solids that their way may lead through.
+    pub through: u32,
     /// Their settings; with none, the defaults and a jump that clears a block.
     pub character: Option<Character>,
 }
 
 impl Spawner {
     /// A spawner with the default settings.
-    pub fn new(voxels: Entity, target: Entity) -> Self {
+    pub fn new(birthplace: Entity, target: Entity) -> Self {
         let (band, character) = ([1, 5], None);
         Self {
-            voxels,
+            birthplace,
             target,
+            other_targets: Vec::new(),
+            swims: false,
+            through: 0,
             every: 5.0,
             limit: 8,
             seed: 0,
@@ -58,10 +68,16 @@ impl Spawner {
     }
 
     setters!(every: f32, limit: u32, seed: u64, band: [u32; 2], reach: f32, cooldown: f32, max_drop: f32);
-    setters!(character: Character);
+    setters!(other_targets: impl Into<Vec<Entity>>, swims: bool, through: u32, character: Character);
 
     fn to_core(&self, edit: &Edit) -> Result<aboard::Spawner, Trouble> {
-        let spawner = aboard::Spawner::new(edit.world.id(self.voxels)?, edit.world.id(self.target)?)
+        let world = &*edit.world;
+        let volume = world.id(self.birthplace).map(Birthplace::Volume);
+        let birthplace = volume.or_else(|_| world.id(self.birthplace).map(Birthplace::Voxels))?;
+        let spawner = aboard::Spawner::new(birthplace, world.id(self.target)?)
+            .other_targets(self.other_targets.iter().filter_map(|&target| world.id(target).ok()))
+            .swims(self.swims)
+            .through(Layers(self.through))
             .every(self.every.into())
             .limit(self.limit)
             .seed(self.seed)
@@ -76,7 +92,7 @@ impl Spawner {
 
 impl NamesEntities for Spawner {
     fn named(&self) -> impl Iterator<Item = Entity> {
-        [self.voxels, self.target].into_iter()
+        [self.birthplace, self.target].into_iter().chain(self.other_targets.iter().copied())
     }
 }
 

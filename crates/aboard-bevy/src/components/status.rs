@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::convert::mirrored_enum;
-use crate::{AboardWorld, ToBevy};
+use crate::{AboardWorld, SteeringProgress, ToBevy};
 
 aboard::with_states!(mirrored_enum! {
     /// What a character is doing.
@@ -29,6 +29,8 @@ pub struct CharacterStatus {
     pub load: Option<Entity>,
     /// The seat that it is in.
     pub seat: Option<Entity>,
+    /// How it is getting on, if it is [steered](crate::Steering) or is a spawner's chaser.
+    pub progress: Option<SteeringProgress>,
     /// Metres a second relative to what carries it, in the world's axes: the speed to animate by.
     pub velocity: Vec3,
     /// Metres a second in the world.
@@ -52,6 +54,7 @@ pub(crate) fn publish_status(world: Res<AboardWorld>, mut characters: Query<&mut
             held: character.held_crate().and_then(|held| world.entity(held)),
             load: character.load().and_then(|load| world.entity(load)),
             seat: character.seat().and_then(|seat| world.entity(seat)),
+            progress: world.journey(character.id()).map(|journey| journey.progress().into()),
             velocity: character.velocity().to_bevy(),
             world_velocity: character.world_velocity().to_bevy(),
             up: character.up().to_bevy(),

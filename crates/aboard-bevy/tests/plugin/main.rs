@@ -30,4 +30,5 @@ mod riders;
 mod saves;
 mod scales;
 mod sessions;
+mod steering;
 mod voxels;

@@ -34,7 +34,7 @@ impl From<Mode> for Authority {
 }
 
 fn playable(world: &World) -> Vec<CharacterId> {
-    world.characters().map(|it| it.id()).filter(|&id| world.chaser(id).is_none()).collect()
+    world.characters().map(|it| it.id()).filter(|&id| world.journey(id).is_none()).collect()
 }
 
 /// A parser of flags that are numbers from `least` to `most`.

@@ -30,6 +30,8 @@ impl<'a> Happening<'a> {
             Event::Unseated { character, seat, .. } => (character.into(), "unseated", Some(seat.into())),
             Event::Spawned { character, spawner, .. } => (character.into(), "spawned", Some(spawner.into())),
             Event::Attacked { character, target, .. } => (character.into(), "attacked", Some(target.into())),
+            Event::Arrived { character, .. } => (character.into(), "arrived", None),
+            Event::NoWay { character, .. } => (character.into(), "no_way", None),
             Event::Struck { body, other, .. } => (body.into(), "struck", Some(named(world, names, other))),
             Event::JointBroke { joint, b, .. } => (joint.into(), "broke", Some(b.into())),
             Event::PickedUp { character, load, .. } => (character.into(), "picked_up", Some(load)),

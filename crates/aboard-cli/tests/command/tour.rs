@@ -7,7 +7,7 @@ use aboard::glam::DVec3;
 use crate::support::{Folder, Row};
 
 /// The CRC-32 of the tour's traces and events. When movement is changed on purpose, copy in the one that the test prints.
-const GOLDEN_HASH: u32 = 0x5b1a_c5e6;
+const GOLDEN_HASH: u32 = 0x6dcc_c02a;
 
 fn tour(threads: u8) -> Folder {
     let folder = Folder::with_level("");
@@ -143,4 +143,13 @@ fn the_barge_is_towed_while_its_porter_carries_and_throws_the_keg() {
     let keg = stop.path("keg", "barge");
     assert!(keg[480].y > 1.0 && keg[1200].z < -5.0 && (keg[1200].y - 0.25).abs() < 0.01, "{} {}", keg[480], keg[1200]);
     assert!(stop.path("lamp", "barge").iter().all(|place| place.distance(DVec3::new(2.0, 3.5, 0.0)) < 1.505));
+}
+
+#[test]
+fn the_boarder_takes_the_gangplank_and_the_ladder_and_the_porter_jumps() {
+    let stop = Stop::new("boarders");
+    assert_eq!([stop.times("boarder", "jumped").len(), stop.times("porter", "jumped").len()], [0, 1]);
+    assert!(!stop.times("boarder", "attacked").is_empty() && stop.path("boarder", "prize").last().unwrap().y > 3.9);
+    assert_eq!(stop.times("porter", "arrived").len(), 1);
+    assert!(stop.path("porter", "raider").last().unwrap().distance(DVec3::new(-2.0, 0.0, 9.0)) < 0.3);
 }

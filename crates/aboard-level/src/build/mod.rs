@@ -108,6 +108,7 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
         entries.extend(top.tables(key)?.into_iter().map(|table| Entry { kind, table, name: None }));
     }
     let (blocks, timed) = (top.tables("block")?, cues::Timed::of(&top)?);
+    let chasers = top.tables("chaser")?;
     top.finish()?;
 
     let mut builder = Builder {
@@ -142,6 +143,7 @@ pub(crate) fn level<'f>(mut world: World, source: Source, files: &'f mut Resolve
     }
     sitters.into_iter().try_for_each(|(table, character, seat)| builder.sit(&table, character, seat))?;
     bodies.into_iter().try_for_each(|(table, frame)| builder.body(&table, frame))?;
+    chasers.iter().try_for_each(|table| builder.chaser(table))?;
     builder.refuse_names_of_chasers()?;
     let script = Script::new(builder.cues(timed)?);
     let fingerprint = builder.assets.fingerprint(source.text);

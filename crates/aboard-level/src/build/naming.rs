@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use aboard::{CharacterId, FrameId, Object, SeatId, SolidId};
+use aboard::{CharacterId, FrameId, Object, SeatId, SolidId, VolumeId};
 
 use super::{Builder, Entry, Kind};
 use crate::error::excerpt;
@@ -58,6 +58,10 @@ impl<'a> Builder<'a, '_> {
 
     pub(super) fn find_character(&self, reference: Value) -> Result<CharacterId> {
         self.find(reference, "character", |object| if let Object::Character(id) = object { Some(id) } else { None })
+    }
+
+    pub(super) fn find_volume(&self, reference: Value) -> Result<VolumeId> {
+        self.find(reference, "volume", |object| if let Object::Volume(id) = object { Some(id) } else { None })
     }
 
     pub(super) fn find_seat(&self, reference: Value) -> Result<SeatId> {

@@ -69,6 +69,15 @@ fn things_that_do_not_fit_together_are_named() {
     let hunt = "voxels = [{ name = 'v' }]\nspawner = [{ name = 'g', voxels = 'v', target = 'g-1' }]\n";
     assert_mistakes(&[
         ("[[crate]]\nname = 'a'\n[[frame]]\nname = 'a'", 4, "`a` is used twice, first on line 2"),
+        ("character = [{ name = 'p' }]\n[[chaser]]\nwho = 'p'\ntarget = 'p'", 4, "another character"),
+        ("character = [{ name = 'p' }]\n[[chaser]]\nwho = 'p'\ntarget = []", 4, "a list of some"),
+        ("character = [{ name = 'p' }]\n[[chaser]]\nwho = 'p'", 2, "`target`"),
+        (
+            "character = [{ name = 'p' }]\nchaser = [{ who = 'p', to = [1, 0, 0] },\n{ who = 'p', to = [2, 0, 0] }]",
+            3,
+            "already",
+        ),
+        ("character = [{ name = 'p' }]\n[[spawner]]\nvolume = 'p'\ntarget = 'p'", 3, "must name a volume"),
         ("[[frame]]\nname = 'world'", 2, "root frame"),
         (
             "frame = [{ name = 'x', frame = 'a' },\n{ name = 'a', frame = 'b' }, { name = 'b', frame = 'a' }]",

@@ -67,6 +67,15 @@ fn schema() -> BTreeSet<String> {
     let mut halted = level.world_mut().frame_mut(id).unwrap();
     halted.play_to(2.0).and(halted.set_motion(lift(0.0))).unwrap();
     note_schema(&mut lines, &level);
+    for text in
+        [include_str!("../../../aboard-cli/tour/gear.toml"), include_str!("../../../aboard-cli/tour/boarders.toml")]
+    {
+        let mut level = parse(text);
+        for half in 0..=20 {
+            level = played(level, f64::from(half) / 2.0);
+            note_schema(&mut lines, &level);
+        }
+    }
     lines
 }
 

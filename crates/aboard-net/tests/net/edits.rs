@@ -4,8 +4,8 @@ use aboard::glam::DVec3;
 use aboard::voxel::{Block, Grid};
 use aboard::{
     Absolute, Body, Character, CharacterSettings, Crate, CustomState, Effect, Field, Frame, FrameId, Joint, JointKind,
-    Keep, Law, Layers, Motion, Object, OnCrush, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Spawner, Volume, Wave,
-    World,
+    Keep, Law, Layers, Motion, Object, OnCrush, Pose, Rotator, Seat, Shape, Ship, Solid, Space, Spawner, Steering,
+    Volume, Wave, World,
 };
 use aboard_net::Authority;
 
@@ -100,12 +100,13 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
     let field = dice.choice(world.fields().map(|it| it.id()).collect::<Vec<_>>());
     let held = dice.choice(world.crates().map(|it| it.id()).collect::<Vec<_>>());
     let who = dice.choice(world.characters().map(|it| it.id()).collect::<Vec<_>>());
+    let first = world.characters().next().map(|it| it.id());
     let corner = [dice.i32(0..9), dice.i32(0..9), dice.i32(0..9)];
     let seat = dice.choice(world.seats().map(|it| it.id()).collect::<Vec<_>>());
     let other = dice.choice(world.frames().map(|it| it.id()).collect::<Vec<_>>())?;
     let joint = dice.choice(world.joints().map(|it| it.id()).collect::<Vec<_>>());
     let (layers, flag, pose) = (Layers(dice.u32(..) | 1), dice.bool(), Pose::new(at, Rotator::from_yaw(90.0 * number)));
-    let outcome = match dice.u32(..116) {
+    let outcome = match dice.u32(..120) {
         0 => world.add_frame(Frame::new().on(frame).at(at)).map(drop),
         1 => world.add_solid(Solid::sphere(number).on(frame).at(at)).map(drop),
         2 => world.add_solid(Solid::voxels(Grid::default(), 0.5).on(frame).at(at)).map(drop),
@@ -196,7 +197,8 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
         81 => world.frame_mut(frame).ok()?.set_on_crush(if flag { OnCrush::Stop } else { OnCrush::Continue }),
         82 => world.body_mut(frame).ok()?.set_angular_velocity([0.0, 30.0 * number, 0.0]),
         83 => world.body_mut(frame).map(|mut it| it.release_helm()),
-        84 => world.add_spawner(Spawner::new(solid?, who?).every(0.2).limit(1)).map(drop),
+        84 if dice.bool() => world.add_spawner(Spawner::new(solid?, who?).every(0.2).limit(1)).map(drop),
+        84 => world.add_spawner(Spawner::new(volume?, who?).every(0.2).limit(1)).map(drop),
         85 => world.remove_spawner(dice.choice(world.spawners().map(|it| it.id()).collect::<Vec<_>>())?),
         86 => world.character_mut(who?).ok()?.add_impulse([40.0 * number, 0.0, 0.0]),
         87 => world.volume_mut(volume?).ok()?.set_shape(Shape::sphere(number)),
@@ -239,6 +241,10 @@ fn edit(world: &mut World, dice: &mut fastrand::Rng) -> Option<()> {
         109 => world.volume_mut(volume?).ok()?.set_waves([Wave::new(number, 9.0, at)]),
         110 => world.volume_mut(volume?).ok()?.set_current([number, 0.0, 0.0]),
         111 => add_box(world, at, 20.0 * number).map(drop),
+        112 => world.set_steering(who?, Steering::go_to(frame, at)),
+        113 => world.set_steering(who?, Steering::chase(first?).attacking(number)),
+        114 => world.clear_steering(who?),
+        115 => world.route(who?, &Steering::go_to(frame, at)).map(drop),
         _ => world.fill_blocks(solid?, corner, [4; 3], dice.choice([Block::AIR, Block::DIRT])?),
     };
     outcome.ok()

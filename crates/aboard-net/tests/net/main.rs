@@ -5,6 +5,7 @@
 mod authority;
 mod bad_input;
 mod blocks;
+mod boarders;
 mod crowds;
 mod data;
 mod edits;

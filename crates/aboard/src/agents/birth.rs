@@ -1,125 +1,108 @@
-//! Where a chaser is born.
+//! Making a chaser, in a place with a way to its target if there is one.
 
 use aboard_math::Pose;
-use aboard_voxel::{CHUNK_EDGE, Grid};
-use glam::{DQuat, DVec3, IVec3};
+use fastrand::Rng;
+use glam::DVec3;
 
-use super::Agents;
-use super::lattice::{CLIMB, SIDES};
-use super::pursuit::Pursuit;
+use super::nursery::{Cradle, Nursery};
+use super::places::{Spot, SpotKind};
+use super::{Agents, Spawner};
 use crate::character::CharacterNode;
 use crate::kinematic::Rider;
-use crate::space::frame::Moment;
+use crate::navigation::{Chart, Gauge, JUMP_CLEARANCE, Navigator, Reach, Search, Site, Until};
 use crate::space::placement::Placement;
-use crate::space::zone::Location;
-use crate::{Character, CharacterId, Event, Layers, Shape, SpawnerId};
+use crate::{Character, CharacterId, Event, Shape, SpawnerId};
 
 /// Columns that one birth tries.
 const TRIES: usize = 64;
-/// Cells below the top of a column that are searched for a floor.
-const DEPTH: i32 = 256;
-/// Metres by which a jump clears a block.
-const CLEARANCE: f64 = 0.25;
+/// Metres that a chaser with the default settings jumps up, at least.
+const CLIMB: f64 = 1.0;
 
-impl Pursuit<'_> {
-    pub(super) fn spawn_chaser(&mut self, agents: &mut Agents, spawner: SpawnerId) -> Option<CharacterId> {
-        // Nothing rides a grid that hangs from a character.
-        agents.scene.stage.frames.check_rideable(self.lattice.frame).ok()?;
-        let feet = self.free_place(agents)?;
-        let mut character = self.spawner.character.clone().unwrap_or_else(|| {
-            let spot = Location {
-                frame: self.lattice.frame,
-                point: feet.point(DVec3::Y),
-                moment: Moment::END,
-                layers: Layers::FIRST,
-            };
-            let gravity = agents.scene.gravity_at(&spot, DVec3::ZERO, None).acceleration.length();
-            let needed = (2.0 * gravity * (self.lattice.cell.y.max(CLIMB) + CLEARANCE)).sqrt();
+impl Agents<'_> {
+    pub(super) fn give_birth(
+        &mut self,
+        navigator: &mut Navigator,
+        (id, spawner): (SpawnerId, &Spawner),
+        random: &mut Rng,
+    ) -> Option<CharacterId> {
+        let nursery = Nursery::of(self.scene.stage, spawner).ok()?;
+        let mut columns =
+            (0..TRIES).map(|_| self.free_places(&nursery, spawner, random)).filter(|places| !places.is_empty());
+        let first = columns.next()?;
+        let gravity =
+            Chart::at(&self.scene, first[0].frame, first[0].feet.point(DVec3::Y)).map_or(0.0, |(_, gravity)| gravity);
+        let mut character = spawner.character.clone().unwrap_or_else(|| {
+            let needed = (2.0 * gravity * (nursery.block_height().max(CLIMB) + JUMP_CLEARANCE)).sqrt();
             Character::new().tuned(|settings| settings.jump_speed = needed.clamp(settings.jump_speed, 1e3))
         });
+        let Cradle { frame, feet } = self.choose(navigator, spawner, (&character, gravity), &first, columns)?;
         // A placement is measured before the frame's scale, and these feet after it.
         character.placement = Placement { user_id: character.placement.user_id, ..Placement::default() };
-        let id = agents.characters.add(agents.scene.stage, agents.moves, character).ok()?;
-        let node = &mut agents.characters[id];
-        node.rider = Rider::new(self.lattice.frame, CharacterNode::place_for(feet, node.own.settings.radius));
-        agents.events.push(Event::Spawned { character: id, spawner });
-        Some(id)
+        let character = self.characters.add(self.scene.stage, self.moves, character).ok()?;
+        let node = &mut self.characters[character];
+        node.rider = Rider::new(frame, CharacterNode::place_for(feet, node.own.settings.radius));
+        self.events.push(Event::Spawned { character, spawner: id });
+        Some(character)
     }
 
-    /// The pose of its feet in the grid's frame. A place with a way to the target comes before a roof or a sealed cave.
-    fn free_place(&mut self, agents: &Agents) -> Option<Pose> {
-        let (chunks, mut cut_off) = (self.lattice.grid.chunks(), None);
-        for _ in 0..TRIES {
-            let Some(column) = self.column_in_band(&chunks) else { continue };
-            for spot in self.floors(column) {
-                let has_way = self.search.next(&self.lattice, spot).is_some();
-                let place = (has_way || cut_off.is_none()).then(|| self.pose_if_free(agents, spot)).flatten();
-                if has_way && place.is_some() {
-                    return place;
-                }
-                cut_off = cut_off.or(place);
-            }
+    /// A place with a way to the target comes before a roof or a sealed cave. Until that is known, one that is about level with it does.
+    fn choose(
+        &self,
+        navigator: &mut Navigator,
+        spawner: &Spawner,
+        (character, gravity): (&Character, f64),
+        first: &[Cradle],
+        mut others: impl Iterator<Item = Vec<Cradle>>,
+    ) -> Option<Cradle> {
+        let (surveyor, frames, steering) = (self.surveyor(), &self.scene.stage.frames, spawner.steering());
+        let targets = surveyor.goals(&steering.goal);
+        let target = targets.first().map(|(_, spot)| frames[spot.frame].pose.point(spot.point))?;
+        let rise = |it: &&Cradle| (frames[it.frame].pose * it.feet).inverse_point(target).y.abs();
+        let guess = |others: &mut dyn Iterator<Item = Vec<Cradle>>| {
+            let most_level = |places: &[Cradle]| places.iter().min_by(|a, b| rise(a).total_cmp(&rise(b))).copied();
+            let mut each = most_level(first).into_iter().chain(others.filter_map(|places| most_level(&places)));
+            each.find(|it| rise(&it) <= spawner.max_drop).or(most_level(first))
+        };
+        if !navigator.may_search() {
+            return guess(&mut others);
         }
-        cut_off
+        let (settings, gravity) = (&character.settings, gravity * character.settings.gravity_scale);
+        let (gauge, reach) = (
+            Gauge::new(settings, gravity, steering.through, steering.swims),
+            Reach::new(settings, gravity, steering.max_drop),
+        );
+        let goals = Vec::from_iter(targets.iter().map(|&(_, spot)| surveyor.find(navigator, spot, gauge, &[]).site()));
+        let site_of = |navigator: &mut Navigator, it: &Cradle| -> Option<Site> {
+            surveyor
+                .find(
+                    navigator,
+                    Spot { frame: it.frame, point: it.feet.position, kind: SpotKind::Point },
+                    gauge,
+                    &goals,
+                )
+                .site()
+        };
+        let sites = Vec::from_iter(first.iter().filter_map(|it| site_of(navigator, it)));
+        let search = Search::run(navigator, &goals, &sites, reach, Until::OneIsFound);
+        let mut has_way = |it: &Cradle| site_of(navigator, it).is_some_and(|site| search.goal_from(site).is_some());
+        match first.iter().copied().find(|it| has_way(it)) {
+            None if search.is_complete && !sites.is_empty() => others.flatten().find(has_way).or(first.last().copied()),
+            found => found.or_else(|| guess(&mut others)),
+        }
     }
 
-    /// Comes in from a random side, on a line through a random chunk.
-    fn column_in_band(&mut self, chunks: &[IVec3]) -> Option<IVec3> {
-        let (grid, [from, to]) = (&self.lattice.grid, self.spawner.band.map(|columns| columns as i32));
-        let ((min, max), corner) =
-            (grid.bounds()?, chunks[self.random.u32(..chunks.len() as u32) as usize] * CHUNK_EDGE);
-        let (low, high) = (corner.max(min), (corner + CHUNK_EDGE - 1).min(max));
-        let line = IVec3::new(self.random.i32(low.x..=high.x), 0, self.random.i32(low.z..=high.z));
-        let side = SIDES[self.random.u32(..4) as usize];
-        let deepest = to.min((max - min).dot(side.abs()) / 2 + 1).max(from);
-        let column = outermost(grid, line, side)? - side * (self.random.i32(from..=deepest) - 1);
-        let is_deep_enough =
-            |side| outermost(grid, column, side).is_some_and(|edge| (edge - column).dot(side) + 1 >= from);
-        SIDES.into_iter().all(is_deep_enough).then_some(column)
-    }
-
-    /// The dry spots of a column, from the top down.
-    fn floors(&self, column: IVec3) -> Vec<IVec3> {
-        let lattice = &self.lattice;
-        let Some((min, max)) = lattice.grid.bounds() else { return Vec::new() };
-        let above = column.with_y(max.y + 1).as_dvec3() + 0.5;
-        let Some(top) = lattice.grid.cast_ray(above, DVec3::NEG_Y, f64::INFINITY) else { return Vec::new() };
-        let heights = (min.y.max(top.cell.y - DEPTH)..=top.cell.y).rev();
-        let spots = heights
-            .filter(|&y| lattice.grid.is_solid(column.with_y(y)))
-            .map(|y| lattice.spot_around(above).with_y(y + 1));
-        spots.filter(|&spot| lattice.holds(spot) && !lattice.is_wet(spot, 0)).collect()
-    }
-
-    fn pose_if_free(&self, agents: &Agents, spot: IVec3) -> Option<Pose> {
-        let (settings, to_frame) = (self.spawner.settings(), self.lattice.to_frame);
-        let rotation = DQuat::from_rotation_arc(DVec3::Y, to_frame.matrix3.y_axis.normalize());
-        let feet = Pose { position: to_frame.transform_point3(self.lattice.middle(spot)), rotation };
+    /// In a random column, from the top down.
+    fn free_places(&self, nursery: &Nursery, spawner: &Spawner, random: &mut Rng) -> Vec<Cradle> {
+        let (settings, frames) = (spawner.settings(), &self.scene.stage.frames);
         // A little smaller, so that the floor does not count.
         let body = Shape::capsule(0.95 * settings.radius, 0.95 * settings.height);
-        let centre = Pose { position: feet.point(DVec3::Y * settings.height / 2.0), rotation };
-        let in_world = agents.scene.stage.frames[self.lattice.frame].pose * centre;
-        agents.query().mask(settings.mask).overlap(&body, in_world).ok()?.is_empty().then_some(feet)
+        let mut places = nursery.column(&self.scene, spawner, random);
+        places.retain(|&Cradle { frame, feet }| {
+            let centre = frames[frame].pose * Pose { position: feet.point(DVec3::Y * settings.height / 2.0), ..feet };
+            // Nothing rides what hangs from a character.
+            frames.check_rideable(frame).is_ok()
+                && self.query().mask(settings.mask).overlap(&body, centre).is_ok_and(|hits| hits.is_empty())
+        });
+        places
     }
-}
-
-/// The last column toward `side` that holds anything solid, on the line through `column`.
-fn outermost(grid: &Grid, column: IVec3, side: IVec3) -> Option<IVec3> {
-    let (min, max) = grid.bounds()?;
-    let along = side.cmpne(IVec3::ZERO);
-    let (mut low, mut high) =
-        (IVec3::select(along, min, column).with_y(min.y), IVec3::select(along, max, column).with_y(max.y));
-    if !grid.any_solid(low, high) {
-        return None;
-    }
-    let axis = side.abs().max_position();
-    while low[axis] < high[axis] {
-        let (mut first_end, mut second_start) = (high, low);
-        first_end[axis] = low[axis] + (high[axis] - low[axis]) / 2;
-        second_start[axis] = first_end[axis] + 1;
-        let halves = [(low, first_end), (second_start, high)];
-        let (outer, inner) = if side[axis] > 0 { (halves[1], halves[0]) } else { (halves[0], halves[1]) };
-        (low, high) = if grid.any_solid(outer.0, outer.1) { outer } else { inner };
-    }
-    Some(low.with_y(0))
 }

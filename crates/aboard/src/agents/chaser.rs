@@ -3,8 +3,9 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Chase;
 use super::jostle::Jostle;
+use super::trip::Trip;
+use super::{Chase, Spawner};
 use crate::space::check;
 use crate::{CharacterId, Error, SpawnerId};
 
@@ -15,15 +16,17 @@ pub(super) struct ChaserNode {
     /// Seconds until it may attack again.
     pub cooldown: f64,
     pub jostle: Jostle,
+    #[serde(default)]
+    pub trip: Trip,
 }
 
 impl ChaserNode {
     pub fn new(id: CharacterId, number: u32) -> Self {
-        Self { id, number, cooldown: 0.0, jostle: Jostle::default() }
+        Self { id, number, cooldown: 0.0, jostle: Jostle::default(), trip: Trip::default() }
     }
 
     pub fn check(&self) -> Result<(), Error> {
-        check::stored("cooldown", &[DVec3::splat(self.cooldown)]).and(self.jostle.check())
+        check::stored("cooldown", &[DVec3::splat(self.cooldown)]).and(self.jostle.check()).and(self.trip.check())
     }
 }
 
@@ -46,7 +49,7 @@ impl Chaser {
         self.number
     }
 
-    /// Whom it is after.
+    /// Which of its spawner's targets it is after.
     pub fn target(self) -> CharacterId {
         self.target
     }
@@ -54,9 +57,15 @@ impl Chaser {
 
 impl Chase {
     pub fn chaser(&self, character: CharacterId) -> Option<Chaser> {
-        self.spawners.iter().find_map(|(spawner, node)| {
+        let (spawner, settings, node) = self.born(character)?;
+        let target = node.trip.target.filter(|&id| settings.targets().any(|it| it == id)).unwrap_or(settings.target);
+        Some(Chaser { spawner, number: node.number, target })
+    }
+
+    pub(super) fn born(&self, character: CharacterId) -> Option<(SpawnerId, &Spawner, &ChaserNode)> {
+        self.spawners.iter().find_map(|(id, node)| {
             let index = node.chasers.binary_search_by_key(&character, |chaser| chaser.id).ok()?;
-            Some(Chaser { spawner, number: node.chasers[index].number, target: node.spawner.target })
+            Some((id, &node.spawner, &node.chasers[index]))
         })
     }
 }

@@ -5,9 +5,9 @@ use fastrand::Rng;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use super::course::Course;
 use super::leeway::Leeway;
 use super::neighbours::Claim;
-use super::route::Course;
 use crate::Error;
 use crate::space::check;
 
@@ -43,13 +43,17 @@ impl Jostle {
         self.detour.is_some()
     }
 
+    pub fn is_stuck(&self) -> bool {
+        self.stuck > PATIENCE / 2.0
+    }
+
     /// Takes its rank from the metres that it has left to go.
     pub fn rank(&mut self, left: f64, attacks: bool, dt: f64) {
         self.fatigue = (self.fatigue + if attacks { TIRING } else { -RESTING } * dt).clamp(0.0, MAX_FATIGUE);
         self.claim.rank = left + self.fatigue;
     }
 
-    /// Where it means to go, and where it can. Both are in the grid's axes, as shares of its speed.
+    /// Where it means to go, and where it can. Both are in its chart, as shares of its speed.
     pub fn adjust(&mut self, course: &Course, leeway: &Leeway) -> [DVec3; 2] {
         let wish = match self.detour {
             Some(Detour { turn: [cos, sin], .. }) => course.wish * cos + DVec3::Y.cross(course.wish) * sin,
@@ -64,15 +68,19 @@ impl Jostle {
         [if course.left.is_some() || yields { intent } else { DVec3::ZERO }, step].map(or_stand)
     }
 
-    /// Tries a random way round when it should be getting on and is not, as behind a crate or a bystander.
-    pub fn note_progress(&mut self, expected: bool, pace: f64, dt: f64, random: &mut Rng) {
+    /// Tries a random way round when it should be getting on and is not, as behind a crate or a bystander. True if it begins to.
+    pub fn note_progress(&mut self, expected: bool, pace: f64, dt: f64, random: impl FnOnce() -> Rng) -> bool {
         self.detour = self.detour.map(|it| Detour { seconds: it.seconds - dt, ..it }).filter(|it| it.seconds > 0.0);
         self.stuck = if expected && pace < 2.0 * CRAWL { self.stuck + dt } else { 0.0 };
-        if self.stuck > PATIENCE {
-            let cos = -0.7 * random.f64();
-            let sin = (1.0 - cos * cos).sqrt() * if random.bool() { 1.0 } else { -1.0 };
-            (self.detour, self.stuck) = (Some(Detour { turn: [cos, sin], seconds: 0.1 + 0.5 * random.f64() }), 0.0);
+        if self.stuck <= PATIENCE {
+            return false;
         }
+        let mut random = random();
+        let cos = -0.7 * random.f64();
+        let sin = (1.0 - cos * cos).sqrt() * if random.bool() { 1.0 } else { -1.0 };
+        self.detour = Some(Detour { turn: [cos, sin], seconds: 0.1 + 0.5 * random.f64() });
+        self.stuck = 0.0;
+        true
     }
 
     pub fn check(&self) -> Result<(), Error> {

@@ -1,4 +1,4 @@
-//! The level velocities that are open to a chaser, in the grid's axes and as shares of its speed.
+//! The level velocities that are open to a chaser, in its chart and as shares of its speed.
 
 use glam::DVec3;
 

@@ -1,50 +1,68 @@
-//! Spawners, and the chasers that they make.
+//! Steered characters, and the spawners that make chasers.
 
 mod birth;
 mod chaser;
-mod graph;
+mod course;
+mod crossing;
+mod figure;
 mod jostle;
-mod lattice;
+mod journey;
 mod leeway;
 mod neighbours;
+mod nursery;
+mod places;
+mod plan;
 mod pursuit;
-mod route;
-mod search;
 mod spawner;
+mod steering;
+mod tick;
+mod trip;
 mod view;
 
 use std::sync::Arc;
 
-use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 pub use self::chaser::Chaser;
 use self::chaser::ChaserNode;
+pub use self::journey::Journey;
 use self::neighbours::Neighbours;
-use self::pursuit::Pursuit;
-use self::search::Searches;
-pub use self::spawner::Spawner;
+pub(crate) use self::places::Surveyor;
+pub use self::spawner::{Birthplace, Spawner};
+pub use self::steering::{Goal, Progress, Steering};
+pub(crate) use self::tick::Agents;
+use self::tick::Walker;
 pub use self::view::SpawnerRef;
 use crate::character::Characters;
-use crate::kinematic::Crowd;
+use crate::navigation::{Atlas, Store};
 use crate::space::arena::Arena;
 use crate::space::check;
-use crate::space::query::{CapsuleIndex, Capsules};
-use crate::space::scene::{Scene, Stage};
-use crate::{CharacterId, Error, Event, Input, Moves, Query, SpawnerId};
+use crate::space::scene::Stage;
+use crate::{CharacterId, Error, Input, SpawnerId};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Chase {
     spawners: Arena<SpawnerId, SpawnerNode>,
+    /// In order of id. A spawner's chaser that is among them goes by this.
+    #[serde(default)]
+    steered: Vec<Steered>,
+    #[serde(default)]
+    pub atlas: Atlas,
 }
 
 #[derive(Default)]
 pub(crate) struct ChaseCache {
-    searches: Searches,
+    pub meshes: Store,
     neighbours: Neighbours,
 }
 
-/// Its grid, its target and its chasers may all be removed under it, so it looks each up before use.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Steered {
+    steering: Steering,
+    chaser: ChaserNode,
+}
+
+/// Its birthplace, its targets and its chasers may all be removed under it, so it looks each up before use.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SpawnerNode {
     spawner: Spawner,
@@ -60,8 +78,18 @@ struct SpawnerNode {
 impl Spawner {
     fn check_in(&self, stage: &Stage, characters: &Characters) -> Result<(), Error> {
         self.check()?;
-        characters.find(self.target)?;
-        lattice::Lattice::of(stage, self).map(drop)
+        self.steering().check_in(stage, characters)?;
+        nursery::Nursery::of(stage, self).map(drop)
+    }
+}
+
+impl Steering {
+    pub(crate) fn check_in(&self, stage: &Stage, characters: &Characters) -> Result<(), Error> {
+        self.check()?;
+        if let Goal::Point { frame, .. } = self.goal {
+            stage.frames.nodes.find(frame)?;
+        }
+        self.targets().iter().try_for_each(|&target| characters.find(target).map(drop))
     }
 }
 
@@ -73,7 +101,8 @@ impl Chase {
     }
 
     pub fn remove(&mut self, id: SpawnerId, characters: &mut Characters) -> Result<(), Error> {
-        halt(&mut self.spawners.remove(id)?.chasers, characters);
+        let chasers = self.spawners.remove(id)?.chasers;
+        chasers.iter().filter(|it| self.steered(it.id).is_none()).for_each(|it| stand_still(it.id, characters));
         Ok(())
     }
 
@@ -95,8 +124,43 @@ impl Chase {
     }
 
     pub fn set_target(&mut self, id: SpawnerId, target: CharacterId) -> Result<(), Error> {
-        self.spawners.find_mut(id)?.spawner.target = target;
+        let spawner = &mut self.spawners.find_mut(id)?.spawner;
+        spawner.target = target;
+        spawner.other_targets.clear();
         Ok(())
+    }
+
+    fn place_of(&self, id: CharacterId) -> Result<usize, usize> {
+        self.steered.binary_search_by_key(&id, |it| it.chaser.id)
+    }
+
+    fn steered(&self, id: CharacterId) -> Option<&Steered> {
+        Some(&self.steered[self.place_of(id).ok()?])
+    }
+
+    /// A walker that is given a new goal keeps to its leg until it has the next, so a game may set a point in every tick.
+    pub fn set_steering(&mut self, id: CharacterId, steering: Steering, characters: &mut Characters) {
+        match self.place_of(id) {
+            Ok(place) if self.steered[place].steering == steering => {}
+            Ok(place) => {
+                let Steered { steering: old, chaser } = &mut self.steered[place];
+                if old.goal != steering.goal {
+                    chaser.trip.redirect();
+                }
+                *old = steering;
+            }
+            Err(place) => {
+                stand_still(id, characters);
+                self.steered.insert(place, Steered { steering, chaser: ChaserNode::new(id, 0) });
+            }
+        }
+    }
+
+    pub fn clear_steering(&mut self, id: CharacterId, characters: &mut Characters) {
+        if let Ok(place) = self.place_of(id) {
+            self.steered.remove(place);
+            stand_still(id, characters);
+        }
     }
 
     /// The names of the moves that chasers are to be given.
@@ -105,7 +169,7 @@ impl Chase {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.spawners.is_empty()
+        self.spawners.is_empty() && self.steered.is_empty()
     }
 
     pub fn removals(&self) -> u64 {
@@ -122,6 +186,11 @@ impl Chase {
 
     /// Whether what a snapshot brought makes sense.
     pub fn check(&self) -> Result<(), Error> {
+        self.atlas.check()?;
+        if !self.steered.is_sorted_by(|a, b| a.chaser.id < b.chaser.id) {
+            return Err(Error::invalid("steered", "out of order", "in order of id"));
+        }
+        self.steered.iter().try_for_each(|it| it.steering.check().and(it.chaser.check()))?;
         self.spawners.iter().try_for_each(|(_, node)| {
             node.spawner.check()?;
             check::range("elapsed", node.elapsed, -1.0, node.spawner.every)?;
@@ -133,52 +202,8 @@ impl Chase {
     }
 }
 
-/// What chasers are given of the world. They read it, add characters, and write their input.
-pub(crate) struct Agents<'a> {
-    pub scene: Scene<'a>,
-    pub crowd: &'a Crowd,
-    pub capsules: &'a CapsuleIndex,
-    pub moves: &'a Moves,
-    pub characters: &'a mut Characters,
-    pub events: &'a mut Vec<Event>,
-}
-
-impl Agents<'_> {
-    fn query(&self) -> Query<'_> {
-        Query::new(self.scene, Some(Capsules { source: &*self.characters, index: self.capsules })).without_attachments()
-    }
-
-    /// Makes the chasers that are due, and gives each its input for this tick.
-    pub fn steer(&mut self, chase: &mut Chase, cache: &mut ChaseCache) {
-        cache.neighbours.collect(self.characters, chase);
-        for (id, node) in chase.spawners.iter_mut() {
-            node.chasers.retain(|chaser| self.characters.get(chaser.id).is_some());
-            let mut random = Rng::with_seed(node.random);
-            let Some(mut pursuit) = Pursuit::begin(self, &node.spawner, cache, &mut random) else {
-                halt(&mut node.chasers, self.characters);
-                continue;
-            };
-            for _ in 0..node.spawner.due(&mut node.elapsed, self.scene.stage.tick_rate) {
-                if node.chasers.len() >= node.spawner.limit as usize {
-                    break;
-                }
-                let Some(character) = pursuit.spawn_chaser(self, id) else { break };
-                node.born = node.born.wrapping_add(1);
-                let place = node.chasers.partition_point(|chaser| chaser.id < character);
-                node.chasers.insert(place, ChaserNode::new(character, node.born));
-            }
-            node.chasers.iter_mut().for_each(|chaser| pursuit.steer(self, chaser));
-            node.random = random.get_seed();
-        }
-        cache.searches.forget_unused();
-    }
-}
-
-fn halt(chasers: &mut [ChaserNode], characters: &mut Characters) {
-    for chaser in chasers {
-        chaser.jostle = Default::default();
-        if let Some(node) = characters.get_mut(chaser.id) {
-            node.own.controls.set(Input::new()).ok();
-        }
+fn stand_still(id: CharacterId, characters: &mut Characters) {
+    if let Some(node) = characters.get_mut(id) {
+        node.own.controls.set(Input::new()).ok();
     }
 }

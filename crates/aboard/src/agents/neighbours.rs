@@ -3,12 +3,12 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::lattice::Lattice;
 use super::leeway::Leeway;
-use super::{Agents, Chase};
+use super::{Agents, Walker};
 use crate::CharacterId;
 use crate::character::Characters;
 use crate::kinematic::Member;
+use crate::navigation::Chart;
 use crate::space::collision::{Aabb, Bounds};
 use crate::space::frame::Moment;
 use crate::space::id::Id;
@@ -42,13 +42,11 @@ pub(super) struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn collect(&mut self, characters: &Characters, chase: &Chase) {
+    pub fn collect(&mut self, characters: &Characters, walkers: &[Walker]) {
         self.claims.clear();
         self.claims.resize(characters.slot_count(), None);
-        for chaser in chase.spawners.iter().flat_map(|(_, node)| &node.chasers) {
-            if characters.get(chaser.id).is_some() {
-                self.claims[chaser.id.index() as usize] = Some(chaser.jostle.claim);
-            }
+        for Walker { chaser, .. } in walkers {
+            self.claims[chaser.id.index() as usize] = Some(chaser.jostle.claim);
         }
     }
 
@@ -57,7 +55,7 @@ impl Neighbours {
     }
 
     /// Narrows a chaser's leeway by the characters around it.
-    pub fn constrain(&mut self, agents: &Agents, lattice: &Lattice, id: CharacterId, leeway: &mut Leeway) {
+    pub fn constrain(&mut self, agents: &Agents, chart: Chart, id: CharacterId, leeway: &mut Leeway) {
         let (frames, crowd, node) = (&agents.scene.stage.frames, agents.crowd, &agents.characters[id]);
         let (settings, own) = (&node.own.settings, node.member(id, true, 0.0));
         if !settings.crowd || crowd.is_empty() {
@@ -68,14 +66,14 @@ impl Neighbours {
         let reach = (1.0 + RESPECT) * own.radius + leeway.braking;
         crowd.find(&Aabb::new(in_world, in_world).padded(reach), DVec3::ZERO, &mut self.found);
 
-        let in_grid = |frame| frames.pose_in(frame, lattice.frame, Moment::START);
-        let (rank, centre) = (self.claim(id).unwrap_or_default().rank, in_grid(own.frame).point(centre_of(&own)));
+        let in_chart = |frame| chart.pose_of(frames, frame, Moment::START);
+        let (rank, centre) = (self.claim(id).unwrap_or_default().rank, in_chart(own.frame).point(centre_of(&own)));
         for other in self.found.iter().map(|&index| crowd.member(index)) {
             if other.id == id || !other.blocks_characters || !other.layers.meets(settings.mask) {
                 continue;
             }
-            let pose = in_grid(other.frame);
-            let offset = lattice.to_grid_axes(centre - pose.point(centre_of(other)));
+            let pose = in_chart(other.frame);
+            let offset = centre - pose.point(centre_of(other));
             let (flat, radii) = (offset.with_y(0.0), own.radius + other.radius);
             if flat.length_squared() > (reach + other.radius).powi(2)
                 || offset.y.abs() > (own.axis.length() + other.axis.length()) / 2.0 + radii
@@ -85,7 +83,7 @@ impl Neighbours {
             let (away, distance) = flat.normalize_and_length();
             match self.claim(other.id).filter(|claim| (claim.rank, other.id) < (rank, id)) {
                 Some(claim) => {
-                    let pace = lattice.to_grid_axes(pose.vector(claim.intent)).dot(away) / settings.walk_speed.max(0.1);
+                    let pace = pose.vector(claim.intent).dot(away) / settings.walk_speed.max(0.1);
                     leeway.yield_to(away, distance - radii - RESPECT * own.radius, pace);
                 }
                 None => leeway.avoid(away, distance - radii - CLEARANCE * own.radius),

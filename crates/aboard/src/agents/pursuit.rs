@@ -1,145 +1,192 @@
-//! One tick of one spawner's chasers.
+//! One tick of one steered character: from its leg and its neighbours to its input.
 
-use aboard_math::Pose;
 use fastrand::Rng;
 use glam::DVec3;
 
-use super::lattice::Lattice;
+use super::course::{Course, Pilot};
+use super::figure::Figure;
 use super::leeway::Leeway;
 use super::neighbours::{LAST, Neighbours};
-use super::route::Course;
-use super::search::Search;
-use super::{Agents, ChaseCache, ChaserNode, Spawner, halt};
-use crate::character::{CharacterNode, Mode};
-use crate::kinematic::level;
+use super::trip::{End, Leg, Trip};
+use super::{Agents, ChaserNode, Goal, Progress, Steering, Walker};
+use crate::character::Mode;
+use crate::navigation::{Chart, Navigator, deck_of};
 use crate::space::frame::Moment;
-use crate::{Event, Input, Space};
+use crate::{CharacterId, Event, Input, Layers, Space};
 
-pub(super) struct Pursuit<'a> {
-    pub spawner: &'a Spawner,
-    pub lattice: Lattice,
-    pub search: &'a mut Search,
-    neighbours: &'a mut Neighbours,
-    pub target: Figure,
-    pub random: &'a mut Rng,
-    pub dt: f64,
-}
+/// Metres beyond its reach that one who has arrived must be before it arrives again.
+const LEAVING: f64 = 0.5;
 
-/// A character as the grid sees it.
+/// A goal as it is now.
 #[derive(Clone, Copy)]
-pub(super) struct Figure {
-    /// In cells.
-    pub feet: DVec3,
-    /// In metres.
-    pub radius: f64,
-    pub height: f64,
-    pub grounded: bool,
-    /// Metres that it went in the last tick, across up.
-    moved: f64,
-    /// The pose of the character's frame in the grid's frame.
-    frame: Pose,
+pub(super) enum Quarry {
+    Character(CharacterId, Figure),
+    Point(DVec3),
 }
 
-impl Figure {
-    fn of(agents: &Agents, lattice: &Lattice, node: &CharacterNode) -> Self {
-        let (rider, radius) = (&node.rider, node.own.size().radius);
-        // Frames have moved in this tick, and nobody on them has yet.
-        let frame = agents.scene.stage.frames.pose_in(rider.frame, lattice.frame, Moment::START);
-        let feet = lattice.to_cells.transform_point3(frame.point(rider.now.position - rider.now.up * radius));
-        let moved = level(rider.now.position - rider.before.position, rider.now.up).length();
-        Self { feet, radius, moved, height: node.own.form().reach() + radius, grounded: rider.ground.is_some(), frame }
-    }
-}
-
-impl<'a> Pursuit<'a> {
-    /// `None` while there is no grid or nobody to chase.
-    pub fn begin(
-        agents: &Agents,
-        spawner: &'a Spawner,
-        ChaseCache { searches, neighbours }: &'a mut ChaseCache,
-        random: &'a mut Rng,
-    ) -> Option<Self> {
-        let lattice = Lattice::of(agents.scene.stage, spawner).ok()?;
-        let target = agents.characters.get(spawner.target).filter(|node| node.own.enabled)?;
-        let target = Figure::of(agents, &lattice, target);
-        let search = searches.search(spawner, &lattice, lattice.locate(target.feet, target.radius, target.grounded));
-        Some(Self { spawner, lattice, search, neighbours, target, random, dt: 1.0 / agents.scene.stage.tick_rate })
-    }
-
-    pub fn steer(&mut self, agents: &mut Agents, chaser: &mut ChaserNode) {
-        let (character, target) = (chaser.id, self.spawner.target);
-        let node = &agents.characters[character];
-        if !node.own.enabled || !node.own.is_stepped() || character == target {
-            return halt(std::slice::from_mut(chaser), agents.characters);
-        }
-        let figure = Figure::of(agents, &self.lattice, node);
-        let in_reach = self.is_within(&figure, self.spawner.reach) && self.is_in_sight(agents, &figure);
-        let input = self.input(agents, chaser, &figure, in_reach);
-        agents.characters[character].own.controls.set(input).ok();
-
-        chaser.cooldown = (chaser.cooldown - self.dt).max(0.0);
-        if in_reach && chaser.cooldown < self.dt / 2.0 {
-            chaser.cooldown = self.spawner.cooldown;
-            agents.events.push(Event::Attacked { character, target });
+impl Quarry {
+    pub fn feet(&self) -> DVec3 {
+        match self {
+            Self::Character(_, figure) => figure.feet,
+            Self::Point(point) => *point,
         }
     }
 
-    fn input(&mut self, agents: &Agents, chaser: &mut ChaserNode, figure: &Figure, in_reach: bool) -> Input {
-        let (node, jostle) = (&agents.characters[chaser.id], &mut chaser.jostle);
-        let spot = self.lattice.locate(figure.feet, figure.radius, figure.grounded);
-        let mut course = self.course(figure, spot, node);
+    fn is_within(&self, reach: f64, figure: &Figure, leg: &Leg) -> bool {
+        match (self, &leg.end, &leg.corners[..]) {
+            (Self::Character(_, target), ..) => figure.is_within(reach, target),
+            // The mesh may end a little short of the point.
+            (Self::Point(point), End::Goal, [last]) => figure.is_at(reach, *point) || figure.is_at(reach, *last),
+            (Self::Point(_), ..) => false,
+        }
+    }
+}
+
+impl Agents<'_> {
+    /// Whether a character has something to go to, and is this world's to move.
+    pub(super) fn can_steer(&self, id: CharacterId, steering: &Steering) -> bool {
+        let own = &self.characters[id].own;
+        let has_a_goal = match &steering.goal {
+            Goal::Stop => false,
+            Goal::Characters(targets) => {
+                !targets.contains(&id) && targets.iter().any(|&target| self.is_present(target))
+            }
+            Goal::Point { frame, .. } => self.scene.stage.frames.nodes.get(*frame).is_some(),
+        };
+        own.enabled && own.is_stepped() && has_a_goal
+    }
+
+    pub(super) fn is_present(&self, id: CharacterId) -> bool {
+        self.characters.get(id).is_some_and(|node| node.own.enabled)
+    }
+
+    pub(super) fn is_in_the_air(&self, id: CharacterId) -> bool {
+        let node = &self.characters[id];
+        node.rider.ground.is_none() && !matches!(node.own.mode, Mode::Swim)
+    }
+
+    /// Drops a leg that no longer holds, and hurries the next if it has strayed onto another deck.
+    #[inline]
+    pub(super) fn review(&self, Walker { steering, chaser }: &mut Walker) {
+        let (stage, rider, trip) = (self.scene.stage, &self.characters[chaser.id].rider, &mut chaser.trip);
+        let Some(leg) = &trip.leg else { return };
+        let exists = |chart: Chart| stage.frames.nodes.get(chart.frame).is_some();
+        let has_target = trip.target.is_none_or(|id| steering.targets().contains(&id) && self.is_present(id));
+        let has_frames = exists(leg.mesh.chart) && !matches!(leg.end, End::Link(it) if !exists(it.to));
+        let has_strayed = |ground| {
+            ground != leg.ground
+                && stage.frames.nodes.get(ground).is_some()
+                && deck_of(stage, ground) != leg.mesh.chart.frame
+        };
+        if !(has_target && has_frames && leg.teleports == rider.teleports) {
+            *trip = Trip::default();
+        } else if rider.ground.is_some_and(|ground| has_strayed(ground.frame)) {
+            trip.due = trip.due.min(stage.tick);
+        }
+    }
+
+    pub(super) fn pursue(
+        &mut self,
+        navigator: &mut Navigator,
+        neighbours: &mut Neighbours,
+        Walker { steering, chaser }: &mut Walker,
+    ) {
+        let (character, frames, dt) = (chaser.id, &self.scene.stage.frames, 1.0 / self.scene.stage.tick_rate);
+        chaser.cooldown = (chaser.cooldown - dt).max(0.0);
+        let Some((leg, quarry)) =
+            chaser.trip.leg.as_ref().and_then(|leg| Some((leg, self.quarry(steering, chaser, leg.mesh.chart)?)))
+        else {
+            self.characters[character].own.controls.set(Input::new()).ok();
+            return;
+        };
+        let (node, chart) = (&self.characters[character], leg.mesh.chart);
+        let figure = Figure::of(frames, chart, node);
+        let is_in_reach = quarry.is_within(steering.reach, &figure, leg)
+            && self.is_in_sight(chart, &figure, &quarry, node.own.settings.mask);
+        let is_near = quarry.is_within(steering.reach + LEAVING, &figure, leg);
         // It stays well within reach of one who runs, or it would be out of it whenever a blow is due.
-        let keeps_up = self.target.moved > 0.0 && !self.is_within(figure, self.spawner.reach / 2.0);
-        if in_reach && !keeps_up && (figure.grounded || node.own.mode == Mode::Swim) {
+        let has_arrived = match quarry {
+            Quarry::Character(_, target) => {
+                is_in_reach && (target.moved == 0.0 || figure.is_within(steering.reach / 2.0, &target))
+            }
+            Quarry::Point(_) => is_in_reach || (is_near && chaser.trip.progress == Progress::Arrived),
+        };
+        let input = self.input(navigator, neighbours, chaser, (&figure, &quarry), [has_arrived, is_in_reach]);
+        self.characters[character].own.controls.set(input).ok();
+
+        if is_in_reach {
+            chaser.trip.report(Progress::Arrived, character, self.events);
+        } else if chaser.trip.progress == Progress::Arrived && !is_near {
+            chaser.trip.progress = Progress::Going;
+        }
+        if let (Quarry::Character(target, _), Some(cooldown)) = (quarry, steering.cooldown)
+            && is_in_reach
+            && chaser.cooldown < dt / 2.0
+        {
+            chaser.cooldown = cooldown;
+            self.events.push(Event::Attacked { character, target });
+        }
+    }
+
+    #[inline]
+    fn quarry(&self, steering: &Steering, chaser: &ChaserNode, chart: Chart) -> Option<Quarry> {
+        let frames = &self.scene.stage.frames;
+        match steering.goal {
+            Goal::Point { frame, point } => {
+                Some(Quarry::Point(chart.pose_of(frames, frame, Moment::START).point(point)))
+            }
+            _ => chaser.trip.target.map(|id| Quarry::Character(id, Figure::of(frames, chart, &self.characters[id]))),
+        }
+    }
+
+    fn input(
+        &self,
+        navigator: &mut Navigator,
+        neighbours: &mut Neighbours,
+        ChaserNode { id, jostle, trip, .. }: &mut ChaserNode,
+        (figure, quarry): (&Figure, &Quarry),
+        [has_arrived, is_in_reach]: [bool; 2],
+    ) -> Input {
+        let (node, tick, dt) = (&self.characters[*id], self.scene.stage.tick, 1.0 / self.scene.stage.tick_rate);
+        let Some(mesh) = trip.leg.as_ref().map(|leg| leg.mesh) else { return Input::new() };
+        let mut pilot = Pilot::new(navigator, mesh, node, figure);
+        let mut course = pilot.course(trip, quarry, jostle.is_stuck());
+        let in_frame = |way: DVec3| figure.frame.inverse_vector(way);
+        let (speed, straight) = (node.own.settings.walk_speed, LAST + figure.way_to(quarry.feet()).length());
+        jostle.rank(course.left.unwrap_or(straight), is_in_reach, dt);
+        if trip.is_crossing() {
+            // Whoever has left the edge makes way for nobody.
+            jostle.claim.intent = in_frame(course.wish) * speed;
+            return Input::walk(in_frame(course.wish)).in_space(Space::Frame).jumping(course.jump);
+        }
+        if has_arrived && !figure.is_in_the_air() {
             course = Course { left: course.left.or(Some(0.0)), ..Course::default() };
         }
 
-        let mut leeway = Leeway::new(&node.own.settings, self.dt);
-        self.neighbours.constrain(agents, &self.lattice, chaser.id, &mut leeway);
-        if let Some(spot) = spot.filter(|_| leeway.is_crowded() || jostle.is_on_detour()) {
-            self.fence_in(figure, spot, &course, &mut leeway);
-        }
+        let mut leeway = Leeway::new(&node.own.settings, dt);
+        neighbours.constrain(self, mesh.chart, *id, &mut leeway);
+        pilot.fence_in(&course, jostle.is_on_detour(), &mut leeway);
         let [intent, step] = jostle.adjust(&course, &leeway);
+        jostle.claim.intent = in_frame(intent) * speed;
 
-        let speed = node.own.settings.walk_speed;
-        let expected = course.left.is_some() && course.wish != DVec3::ZERO && figure.grounded && !leeway.is_queued();
-        jostle.note_progress(expected, figure.moved / (speed * self.dt), self.dt, self.random);
-        let straight = || LAST + self.way_to(figure, self.target.feet).length();
-        jostle.rank(course.left.unwrap_or_else(straight), in_reach, self.dt);
-        jostle.claim.intent = self.direction_for(figure, intent) * speed;
-
-        let is_free = !figure.grounded || step.dot(course.wish) > 0.5;
-        Input::walk(self.direction_for(figure, step)).in_space(Space::Frame).jumping(course.jump && is_free)
-    }
-
-    /// The level way from a figure to a point in cells, in metres along the grid's axes.
-    pub fn way_to(&self, figure: &Figure, point: DVec3) -> DVec3 {
-        (point - figure.feet).with_y(0.0) * self.lattice.cell
-    }
-
-    /// Turns a direction from the grid's axes to those of the figure's frame.
-    fn direction_for(&self, figure: &Figure, direction: DVec3) -> DVec3 {
-        figure.frame.inverse_vector(self.lattice.axes * direction)
-    }
-
-    /// Whether there are at most `gap` metres between its capsule and the target's.
-    fn is_within(&self, figure: &Figure, gap: f64) -> bool {
-        let (target, rise) = (&self.target, (self.target.feet.y - figure.feet.y) * self.lattice.cell.y);
-        let reach = figure.radius + gap + target.radius;
-        self.way_to(figure, target.feet).length_squared() <= reach * reach
-            && -target.height < rise
-            && rise < figure.height
+        let expected =
+            course.left.is_some() && course.wish.length_squared() > 0.25 && figure.is_grounded && !leeway.is_queued();
+        let random = || Rng::with_seed(tick ^ id.to_bits().rotate_left(32));
+        if jostle.note_progress(expected, figure.moved / (speed * dt), dt, random) {
+            trip.due = trip.due.min(tick);
+        }
+        let is_free = !figure.is_grounded || step.dot(course.wish) > 0.5 * course.wish.length_squared();
+        Input::walk(in_frame(step)).in_space(Space::Frame).jumping(course.jump && is_free)
     }
 
     /// Whether no solid stands between their heads, or none between their middles.
-    fn is_in_sight(&self, agents: &Agents, figure: &Figure) -> bool {
-        let pose = agents.scene.stage.frames[self.lattice.frame].pose;
-        let solids = agents.query().solids_only().mask(self.spawner.settings().mask);
+    fn is_in_sight(&self, chart: Chart, figure: &Figure, quarry: &Quarry, mask: Layers) -> bool {
+        let Quarry::Character(_, target) = quarry else { return true };
+        let (pose, solids) =
+            (chart.pose_in_world(&self.scene.stage.frames, Moment::Now), self.query().solids_only().mask(mask));
         [0.85, 0.5].into_iter().any(|share| {
-            let [from, to] = [figure, &self.target].map(|figure| {
-                let cells = figure.feet + DVec3::Y * (share * figure.height / self.lattice.cell.y);
-                pose.point(self.lattice.to_frame.transform_point3(cells))
-            });
+            let [from, to] =
+                [figure, target].map(|figure| pose.point(figure.feet + DVec3::Y * (share * figure.height)));
             from == to || matches!(solids.ray(from, to - from, from.distance(to)), Ok(None))
         })
     }

@@ -5,15 +5,36 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::space::check;
-use crate::{Character, CharacterId, CharacterSettings, Error, SolidId};
+use crate::{Character, CharacterId, CharacterSettings, Error, Layers, SolidId, Steering, VolumeId};
 
 const MAX_CHASERS: f64 = 100_000.0;
 const MAX_BAND: f64 = 1e6;
 
-/// Makes chasers near the edge of a voxel grid: ordinary characters, whose input takes them to a target.
+/// Where a [`Spawner`] makes its chasers. The handle of either converts to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Birthplace {
+    /// Near the edge of a solid made with [`Solid::voxels`](crate::Solid::voxels).
+    Voxels(SolidId),
+    /// On the ground in a volume of any role.
+    Volume(VolumeId),
+}
+
+impl From<SolidId> for Birthplace {
+    fn from(id: SolidId) -> Self {
+        Self::Voxels(id)
+    }
+}
+
+impl From<VolumeId> for Birthplace {
+    fn from(id: VolumeId) -> Self {
+        Self::Volume(id)
+    }
+}
+
+/// Makes chasers: ordinary characters that are [steered](Steering) to a target, and attack it.
 ///
-/// They find their way in the grid's own axes, with its +Y as up, so a ship under way is the same as land. Each birth
-/// is an [`Event::Spawned`](crate::Event::Spawned) and each blow an [`Event::Attacked`](crate::Event::Attacked). To
+/// Each birth is an [`Event::Spawned`](crate::Event::Spawned) and each blow an [`Event::Attacked`](crate::Event::Attacked). To
 /// kill a chaser, remove its character.
 ///
 /// ```
@@ -36,8 +57,13 @@ const MAX_BAND: f64 = 1e6;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[must_use]
 pub struct Spawner {
-    pub(super) voxels: SolidId,
+    /// It has one of these two. Saves of version 1 have the first under this name.
+    voxels: Option<SolidId>,
+    #[serde(default)]
+    volume: Option<VolumeId>,
     pub(super) target: CharacterId,
+    #[serde(default)]
+    pub(super) other_targets: Vec<CharacterId>,
     pub(super) every: f64,
     pub(super) limit: u32,
     pub(super) seed: u64,
@@ -45,16 +71,32 @@ pub struct Spawner {
     pub(super) reach: f64,
     pub(super) cooldown: f64,
     pub(super) max_drop: f64,
+    #[serde(default)]
+    swims: bool,
+    #[serde(default = "no_layers")]
+    through: Layers,
     pub(super) character: Option<Character>,
     pub(super) user_id: u64,
 }
 
+fn no_layers() -> Layers {
+    Layers::NONE
+}
+
 impl Spawner {
-    /// A spawner on a solid made with [`Solid::voxels`](crate::Solid::voxels).
-    pub fn new(voxels: SolidId, target: CharacterId) -> Self {
+    /// A spawner on a grid, or in a volume.
+    pub fn new(birthplace: impl Into<Birthplace>, target: CharacterId) -> Self {
+        let (voxels, volume) = match birthplace.into() {
+            Birthplace::Voxels(id) => (Some(id), None),
+            Birthplace::Volume(id) => (None, Some(id)),
+        };
         Self {
             voxels,
+            volume,
             target,
+            other_targets: Vec::new(),
+            swims: false,
+            through: Layers::NONE,
             every: 5.0,
             limit: 8,
             seed: 0,
@@ -65,6 +107,11 @@ impl Spawner {
             character: None,
             user_id: 0,
         }
+    }
+
+    /// More targets. Each chaser goes for the one that it has the shortest way to.
+    pub fn other_targets(self, targets: impl IntoIterator<Item = CharacterId>) -> Self {
+        Self { other_targets: targets.into_iter().collect(), ..self }
     }
 
     /// Seconds between births, and before the first; 5 unless set. One is skipped if there is no free place for it.
@@ -82,7 +129,7 @@ impl Spawner {
         Self { seed, ..self }
     }
 
-    /// The columns that they are born in, counted inward from the edge of the grid's solid columns, the outermost
+    /// On a grid: the columns that they are born in, counted inward from the edge of the grid's solid columns, the outermost
     /// being 1; 1 to 5 unless set.
     pub fn band(self, from: u32, to: u32) -> Self {
         Self { band: [from, to], ..self }
@@ -98,9 +145,19 @@ impl Spawner {
         Self { cooldown, ..self }
     }
 
-    /// Metres of the deepest drop that they take on their way; 4 unless set. They always step down one block.
+    /// Metres of the deepest drop that they take on their way; 4 unless set.
     pub fn max_drop(self, max_drop: f64) -> Self {
         Self { max_drop, ..self }
+    }
+
+    /// See [`Steering::swims`](field@Steering::swims).
+    pub fn swims(self, swims: bool) -> Self {
+        Self { swims, ..self }
+    }
+
+    /// See [`Steering::through`](field@Steering::through).
+    pub fn through(self, through: Layers) -> Self {
+        Self { through, ..self }
     }
 
     /// The settings and the user id of each chaser; its placement is ignored. Its jump should clear a block and a
@@ -117,6 +174,21 @@ impl Spawner {
 
     pub(crate) fn moves(&self) -> &[Arc<str>] {
         self.character.as_ref().map_or(&[], |character| &character.moves)
+    }
+
+    pub(super) fn birthplace(&self) -> Result<Birthplace, Error> {
+        let either = self.voxels.map(Birthplace::Voxels).xor(self.volume.map(Birthplace::Volume));
+        either.ok_or_else(|| Error::invalid("birthplace", "not one", "a grid or a volume"))
+    }
+
+    pub(super) fn targets(&self) -> impl Iterator<Item = CharacterId> {
+        std::iter::once(self.target).chain(self.other_targets.iter().copied())
+    }
+
+    /// What its chasers go by.
+    pub(super) fn steering(&self) -> Steering {
+        let steering = Steering::chase_nearest(self.targets()).reach(self.reach).attacking(self.cooldown);
+        steering.max_drop(self.max_drop).swims(self.swims).through(self.through)
     }
 
     pub(super) fn settings(&self) -> CharacterSettings {
@@ -136,9 +208,7 @@ impl Spawner {
         check::range("limit", self.limit.into(), 0.0, MAX_CHASERS)?;
         let from = check::range("band", self.band[0].into(), 1.0, MAX_BAND)?;
         check::range("band", self.band[1].into(), from, MAX_BAND)?;
-        check::range("reach", self.reach, 0.05, 1e3)?;
-        check::range("cooldown", self.cooldown, 0.0, check::MAX_SECONDS)?;
-        check::range("max_drop", self.max_drop, 0.0, 1e3)?;
+        self.birthplace().and(self.steering().check())?;
         self.settings().check()
     }
 }

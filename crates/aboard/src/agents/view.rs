@@ -1,7 +1,7 @@
 //! Reading a spawner.
 
-use super::{Chase, Spawner, SpawnerNode};
-use crate::{CharacterId, Error, SolidId, SpawnerId};
+use super::{Birthplace, Chase, Spawner, SpawnerNode};
+use crate::{CharacterId, Error, SpawnerId};
 
 /// A spawner, for reading. From [`World::spawner`](crate::World::spawner).
 #[derive(Clone, Copy)]
@@ -26,14 +26,19 @@ impl<'a> SpawnerRef<'a> {
         self.id
     }
 
-    /// The grid that its chasers find their way on.
-    pub fn voxels(self) -> SolidId {
-        self.node.spawner.voxels
+    /// Where its chasers are born.
+    pub fn birthplace(self) -> Birthplace {
+        self.node.spawner.birthplace().unwrap_or_else(|_| unreachable!("it was checked when it was added"))
     }
 
-    /// Whom they are after.
+    /// The first of its targets.
     pub fn target(self) -> CharacterId {
         self.node.spawner.target
+    }
+
+    /// All of them.
+    pub fn targets(self) -> impl Iterator<Item = CharacterId> + 'a {
+        self.node.spawner.targets()
     }
 
     /// Its chasers as of the last tick, in order of id.

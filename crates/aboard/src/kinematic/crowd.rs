@@ -2,7 +2,7 @@
 
 use glam::{DVec3, I64Vec3};
 
-use crate::space::collision::{Aabb, Bounds};
+use crate::space::collision::Aabb;
 use crate::space::frame::Span;
 use crate::{CharacterId, FrameId, Layers, SolidId};
 
@@ -42,16 +42,16 @@ impl Member {
 #[derive(Default)]
 pub(crate) struct Crowd {
     members: Vec<Member>,
-    /// For each member, its centre in the world as the tick ends, and the next member of its bucket.
-    links: Vec<(DVec3, u32)>,
-    buckets: Vec<u32>,
+    /// For each member, its centre in the world as the tick ends, and its bucket.
+    centres: Vec<(DVec3, u32)>,
+    /// Each centre with the place of its member, bucket by bucket; and for each bucket and one more, where it begins.
+    sorted: Vec<(DVec3, u32)>,
+    starts: Vec<u32>,
     /// How far any member reaches from its centre along each world axis.
     reach: DVec3,
     /// The least and the most metres that any goes along each world axis in the tick.
     travel: (DVec3, DVec3),
 }
-
-const NONE: u32 = u32::MAX;
 
 #[inline]
 fn cell_of(point: DVec3) -> I64Vec3 {
@@ -72,9 +72,9 @@ impl Crowd {
     /// `members` come in order of id, each with the span of its frame.
     pub fn rebuild<'a>(&mut self, at_most: usize, members: impl Iterator<Item = (Member, &'a Span)>) {
         self.members.clear();
-        self.links.clear();
-        self.buckets.clear();
-        self.buckets.resize((4 * at_most).next_power_of_two(), NONE);
+        self.centres.clear();
+        self.starts.clear();
+        self.starts.resize((4 * at_most).next_power_of_two() + 1, 0);
         self.reach = DVec3::ZERO;
         self.travel = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         for (member, span) in members {
@@ -89,15 +89,31 @@ impl Crowd {
             self.travel = (self.travel.0.min(travel), self.travel.1.max(travel));
             self.reach = self.reach.max(half.abs() + member.radius);
             let bucket = self.bucket(cell_of(centre));
-            self.links.push((centre, std::mem::replace(&mut self.buckets[bucket], self.members.len() as u32)));
+            self.centres.push((centre, bucket as u32));
+            self.starts[bucket] += 1;
             self.members.push(member);
+        }
+        self.sort_into_buckets();
+    }
+
+    /// For when `starts` has the count of each bucket.
+    fn sort_into_buckets(&mut self) {
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.sorted.resize(self.centres.len(), Default::default());
+        for (index, &(centre, bucket)) in self.centres.iter().enumerate().rev() {
+            self.starts[bucket as usize] -= 1;
+            self.sorted[self.starts[bucket as usize] as usize] = (centre, index as u32);
         }
     }
 
     #[inline]
     fn bucket(&self, cell: I64Vec3) -> usize {
         let mixed = cell.wrapping_mul(I64Vec3::new(1, 92_837_111, 689_287_499));
-        mixed.x.wrapping_add(mixed.y).wrapping_add(mixed.z) as usize & (self.buckets.len() - 1)
+        mixed.x.wrapping_add(mixed.y).wrapping_add(mixed.z) as usize & (self.starts.len() - 2)
     }
 
     /// Lists, in order, the members that may touch a region of the world, which gets there by going `travel` in the tick.
@@ -105,22 +121,25 @@ impl Crowd {
         found.clear();
         let (back, on) = ((self.travel.0 - travel).min(DVec3::ZERO), (self.travel.1 - travel).max(DVec3::ZERO));
         let centres = Aabb::new(region.mins + back - self.reach, region.maxs + on + self.reach);
-        let within = |centre: DVec3| centres.encloses(&Aabb::new(centre, centre));
+        let within = |centre: DVec3| (centres.mins.cmple(centre) & centre.cmple(centres.maxs)).bitmask() == 0b111;
         let (low, high) = (cell_of(centres.mins), cell_of(centres.maxs));
         if (centres.extents() / CELL + 1.0).element_product() > self.members.len() as f64 {
-            found.extend((0..).zip(&self.links).filter(|(_, link)| within(link.0)).map(|(index, _)| index));
+            found.extend((0..).zip(&self.centres).filter(|(_, link)| within(link.0)).map(|(index, _)| index));
             return;
         }
         for z in low.z..=high.z {
             for y in low.y..=high.y {
                 for x in low.x..=high.x {
-                    let mut index = self.buckets[self.bucket(I64Vec3::new(x, y, z))];
-                    while let Some(&(centre, next)) = self.links.get(index as usize) {
-                        if within(centre) {
-                            found.push(index);
-                        }
-                        index = next;
+                    let bucket = self.bucket(I64Vec3::new(x, y, z));
+                    let near = &self.sorted[self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
+                    // With no branch for each, which in a dense crowd could not be predicted.
+                    let mut count = found.len();
+                    found.resize(count + near.len(), 0);
+                    for &(centre, index) in near {
+                        found[count] = index;
+                        count += usize::from(within(centre));
                     }
+                    found.truncate(count);
                 }
             }
         }

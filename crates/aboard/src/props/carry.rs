@@ -56,6 +56,11 @@ fn approach(from: Pose, to: Pose, dt: f64) -> Pose {
     if ticks <= 1.0 { to } else { from.blend(to, 1.0 / ticks) }
 }
 
+fn filter_for(load: FrameId, carry: &Carry, mask: Layers) -> Filter {
+    let characters = CharacterFilter::Nobody;
+    Filter { mask, characters, skip_frame: Some(load), skip_character: Some(carry.by), meets_attachments: false }
+}
+
 impl Props<'_> {
     /// For after its carrier has moved. Only solids in `mask` stop it.
     pub fn carry_load(&mut self, load: FrameId, mask: Layers) -> Handling {
@@ -67,7 +72,9 @@ impl Props<'_> {
         let (rider, feet) = (&carrier.rider, carrier.feet(&carrier.rider.now));
         let hold = carry.hold.unwrap_or_else(|| usual_hold(carrier, &shape, carry));
         let last = carry.offsets[1];
-        let start = if feet == carry.feet { feet } else { carrier.feet(&rider.before) } * last;
+        // The walls are held still where the tick ends. Those around a jumper may be of another frame, and have moved on.
+        let is_adrift = rider.ground.is_none();
+        let start = if feet == carry.feet || is_adrift { feet } else { carrier.feet(&rider.before) } * last;
         let mut target = feet * approach(last, hold, dt);
         if stage.frames[load].is_crate() {
             target.rotation = Place { up: rider.now.up, ..Place::new(target) }.pose().rotation;
@@ -75,18 +82,12 @@ impl Props<'_> {
         let chest = feet.point(DVec3::Y * 2.0 * HAND_HEIGHT * carrier.own.form().half_height());
         let has_jumped = carry.teleports[0] != rider.teleports;
 
-        let filter = Filter {
-            mask,
-            characters: CharacterFilter::Nobody,
-            skip_frame: Some(load),
-            skip_character: Some(carry.by),
-            meets_attachments: false,
-        };
+        let filter = filter_for(load, carry, mask);
         let mover = (Body::ball(ARM), rider.now.up, Footing::new(0.0, 0.0));
         let mut sweep = Sweep::new(self.scene.view(), self.buffers.spare(), (rider.frame, filter), mover);
         let middle = shape.bounds().center();
-        // After a teleport it sets out from the chest, so that it does not appear beyond a wall.
-        let from = if has_jumped { chest - target.vector(middle) } else { start.position };
+        // After a teleport, and in the air, it sets out from the chest, so that it does not appear beyond a wall.
+        let from = if has_jumped || is_adrift { chest - target.vector(middle) } else { start.position };
         let moved = [target, start].into_iter().find_map(|pose| {
             sweep.set_body(Body::new(turned(&shape, pose)));
             let free = sweep.room_near(from)?;
@@ -97,6 +98,10 @@ impl Props<'_> {
         let way = end.point(middle) - chest;
         let is_in_sight =
             sweep.reach(chest, way).distance(chest) >= way.length() - shape.bounds().half_extents().min_element() - ARM;
+        // One that is squeezed may have been given room beyond a thin wall.
+        let (was, shift) = (start.point(middle), end.point(middle) - start.point(middle));
+        let has_passed = !is_in_sight && sweep.reach(was, shift).distance(was) < shift.length() - ARM;
+        let end = if has_passed { start } else { end };
         let (offset, reach) = (end.relative_to(feet), carrier.own.size().radius + carrier.own.settings.grab_reach);
         let lag = |offset: Pose| offset.position.distance(hold.position);
         let is_left_behind = lag(offset) > hold.position.with_y(0.0).length() + reach && lag(offset) > lag(last);
@@ -109,6 +114,31 @@ impl Props<'_> {
         }
         self.put_in_hand(load);
         if moved.is_some() && is_in_sight && !is_left_behind { Handling::Held } else { Handling::TornAway }
+    }
+
+    /// A wall may have pressed a load back into its carrier, who would be thrust out of it when it lets go. It is set down aside.
+    pub fn move_load_clear(&mut self, load: FrameId) -> Option<()> {
+        let stage = &*self.scene.stage;
+        let (carry, shape) = (stage.frames[load].carry.as_deref()?, shape_of(&stage.solids, load)?);
+        let carrier = self.characters.get(carry.by).filter(|it| it.rider.frame == stage.frames[load].parent)?;
+        let (rider, feet) = (&carrier.rider, carrier.feet(&carrier.rider.now));
+        let (now, capsule) = (feet * carry.offsets[1], carrier.own.form().body(&rider.now));
+        let is_clear = |position: DVec3| {
+            !capsule.is_within(-CLEARANCE, rider.now.position, &shape.placed(&Pose { position, ..now }))
+        };
+        if is_clear(now.position) {
+            return None;
+        }
+        let filter = filter_for(load, carry, carrier.own.settings.mask);
+        let mover = (Body::new(turned(&shape, now)), rider.now.up, Footing::new(0.0, 0.0));
+        let mut sweep = Sweep::new(self.scene.view(), self.buffers.spare(), (rider.frame, filter), mover);
+        let (start, far) = (sweep.room_near(now.position)?, capsule.radius() + shape.bounds().half_extents().length());
+        let ways = [DVec3::X, DVec3::NEG_X, DVec3::Z].map(|way| feet.vector(way));
+        let travels = (1..=8).flat_map(|eighths| ways.map(|way| way * far * f64::from(eighths) / 8.0));
+        let position = travels.map(|travel| sweep.reach(start, travel)).find(|&position| is_clear(position))?;
+        self.scene.stage.frames[load].carry.as_mut()?.offsets[1] = Pose { position, ..now }.relative_to(feet);
+        self.put_in_hand(load);
+        Some(())
     }
 
     /// Puts a load where it is held, by its carrier as that is drawn.

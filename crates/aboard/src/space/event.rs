@@ -120,6 +120,18 @@ pub enum Event {
         /// Whom it struck.
         target: CharacterId,
     },
+    /// A steered character has come within reach of its goal.
+    #[non_exhaustive]
+    Arrived {
+        /// Who arrived.
+        character: CharacterId,
+    },
+    /// A steered character has found that there is no way to its goal. It keeps looking for one.
+    #[non_exhaustive]
+    NoWay {
+        /// Who has none.
+        character: CharacterId,
+    },
     /// A rigid body ran into something, or something into it. It is told once for a pair.
     #[non_exhaustive]
     Struck {

@@ -238,9 +238,18 @@ pub(crate) struct JointNode {
     pub impulses: JointImpulses,
     /// Newtons in the last tick that it was worked.
     pub force: f64,
+    /// Metres between its anchors before an end was teleported, if one has been since the last tick.
+    #[serde(default)]
+    pub gap_before_teleport: Option<f64>,
 }
 
 impl JointNode {
+    /// Metres between its anchors, as the last tick or a teleport left them.
+    pub fn gap(&self, frames: &Frames) -> f64 {
+        let [on_a, on_b] = self.anchors(frames);
+        frames[self.joint.a].span.to.point(on_a).distance(frames[self.joint.b].span.to.point(on_b))
+    }
+
     /// In metres in each frame.
     pub fn anchors(&self, frames: &Frames) -> [DVec3; 2] {
         match self.joint.anchors {

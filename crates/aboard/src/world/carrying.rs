@@ -22,14 +22,25 @@ fn has_free_hands(node: &CharacterNode) -> bool {
 }
 
 impl World {
-    /// In order of id, which settles who gets what two reach for at once.
+    /// Before anything has moved, so that what is let go takes part in the whole tick.
     pub(super) fn act_on_carry_buttons(&mut self) {
+        self.for_each_porter(Self::act_on_carry_buttons_of);
+    }
+
+    /// Once all have moved, so that a load in one frame and a character in another are seen at the same moment. In order of id, which
+    /// settles who gets what two reach for at once.
+    pub(super) fn pick_up_loads(&mut self) {
+        self.for_each_porter(Self::pick_up_in_reach);
+    }
+
+    #[inline]
+    fn for_each_porter(&mut self, act: impl Fn(&mut Self, CharacterId)) {
         if self.state.crates.is_empty() && self.state.bodies.nodes.is_empty() {
             return;
         }
         for index in 0..self.state.characters.slot_count() as u32 {
             if let Some((id, _)) = self.state.characters.at_index(index).filter(|(_, node)| !node.own.manual) {
-                self.act_on_carry_buttons_of(id);
+                act(self, id);
             }
         }
     }
@@ -46,15 +57,27 @@ impl World {
             _ if !self.decides_for(id) => None,
             Some((load, _)) if controls.throw_pressed => self.drop_load(load, DropReason::Thrown),
             Some((load, carry)) if !carry.is_given && !controls.input.carry => self.drop_load(load, DropReason::LetGo),
-            None if controls.input.carry && !controls.has_carried && has_free_hands(node) => {
-                self.load_in_reach(id).map(|load| self.pick_up(id, load, false))
-            }
             _ => None,
         };
         let controls = &mut self.state.characters[id].own.controls;
         controls.throw_pressed = false;
-        controls.has_carried = controls.input.carry && (controls.has_carried || had_a_load || event.is_some());
+        controls.has_carried = controls.input.carry && (controls.has_carried || had_a_load);
         self.events.extend(event);
+    }
+
+    #[inline]
+    pub(super) fn pick_up_in_reach(&mut self, id: CharacterId) {
+        let node = &self.state.characters[id];
+        let is_reaching = node.own.controls.input.carry && !node.own.controls.has_carried && has_free_hands(node);
+        if is_reaching
+            && self.decides_for(id)
+            && self.state.stage.frames.load_of(id).is_none()
+            && let Some(load) = self.load_in_reach(id)
+        {
+            let event = self.pick_up(id, load, false);
+            self.events.push(event);
+            self.state.characters[id].own.controls.has_carried = true;
+        }
     }
 
     /// In a game that never turns a character's eyes, those say nothing. It is turned the way of its camera, or else of its body.
@@ -90,28 +113,46 @@ impl World {
         let (state, frames) = (&self.state, &self.state.stage.frames);
         let Some(carry) = frames[load].carry.as_deref() else { return };
         let carrier = state.characters.get(carry.by).filter(|node| !frames.is_within(node.rider.frame, load));
-        let mask = match frames[load].drive {
-            Drive::Crate(id) => Some(state.crates[id].mask),
-            _ => state.bodies.mask(load),
+        let (mask, mass) = match frames[load].drive {
+            Drive::Crate(id) => (Some(state.crates[id].mask), state.crates[id].mass),
+            Drive::Body => (state.bodies.mask(load), self.read_dynamics().kilograms_of(load)),
+            _ => (None, 0.0),
         };
         let decides = self.decides_for(carry.by);
+        // Until it is dropped, nothing else moves it with a carrier who has begun to swim or to climb.
+        let is_busy = !carrier.is_some_and(has_free_hands);
         let is_interrupted = || {
-            !carrier.is_some_and(has_free_hands)
+            !carrier.is_some_and(|node| node.own.enabled && node.state() != State::Pilot)
                 || carry.teleports[1] != self.teleports_of(load)
                 || self.is_joined(load)
         };
         let reason = match mask.filter(|_| carrier.is_some() && !(decides && is_interrupted())) {
             Some(mask) => {
                 let from = frames[load].parent;
+                self.state.stage.frames[load].carry.iter_mut().for_each(|carry| carry.mass = mass);
                 let handling = self.props().carry_load(load, mask);
                 let (who, to) = (self.known_as(load.into()), self.state.stage.frames[load].parent);
                 self.events.extend((decides && from != to).then_some(Event::ChangedFrame { who, from, to }));
-                (handling == Handling::TornAway).then_some(DropReason::TornAway)
+                let torn_away = (handling == Handling::TornAway).then_some(DropReason::TornAway);
+                is_busy.then_some(DropReason::Interrupted).or(torn_away)
             }
             None => Some(DropReason::Interrupted),
         };
         let dropped = reason.filter(|_| decides).and_then(|reason| self.drop_load(load, reason));
         self.events.extend(dropped);
+    }
+
+    /// For frames that are about to be removed.
+    pub(super) fn report_lost_loads(&mut self, is_doomed: impl Fn(FrameId) -> bool) {
+        let lost =
+            self.state.stage.frames.loads().iter().filter(|&&(by, load)| is_doomed(load) && self.decides_for(by));
+        let event = |&(character, load): &(CharacterId, FrameId)| Event::Dropped {
+            character,
+            load: self.known_as(load.into()),
+            reason: DropReason::Interrupted,
+        };
+        let events = Vec::from_iter(lost.map(event));
+        self.state.pending_events.extend(events);
     }
 
     fn teleports_of(&self, load: FrameId) -> u32 {
@@ -203,6 +244,10 @@ impl World {
     }
 
     fn drop_load(&mut self, load: FrameId, reason: DropReason) -> Option<Event> {
+        if reason == DropReason::LetGo {
+            self.refresh_index();
+            self.props().move_load_clear(load);
+        }
         let carry = self.state.stage.frames.set_carry(load, None)?;
         let frames = &self.state.stage.frames;
         let (frame, position) = (frames[load].parent, frames[load].relative.position);

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::World;
 use crate::space::joint::JointNode;
 use crate::space::scene::Stage;
-use crate::{Error, FrameId, Joint, JointId};
+use crate::{Error, Event, FrameId, Joint, JointId, JointKind};
 
 /// A joint, for reading.
 #[derive(Clone, Copy)]
@@ -22,6 +22,9 @@ pub struct JointMut<'a> {
     id: JointId,
 }
 
+/// Metres by which a teleport may stretch a joint that then draws its ends together again.
+const TEARING: f64 = 1.0;
+
 impl World {
     /// Joins two frames as they now stand. It does nothing while neither is a body or on one, and goes when either frame does.
     ///
@@ -34,7 +37,7 @@ impl World {
             return Err(Error::Simulated(frame.into()));
         }
         let start = frames[joint.b].pose.relative_to(frames[joint.a].pose);
-        let mut node = JointNode { joint, start, impulses: Default::default(), force: 0.0 };
+        let mut node = JointNode { joint, start, impulses: Default::default(), force: 0.0, gap_before_teleport: None };
         if joint.is_a_line() {
             node.joint.length = joint.length.or(Some(node.position(frames, start)));
         }
@@ -88,6 +91,38 @@ impl World {
         self.state.stage.record_thing(id);
         self.state.bodies.wake_ends(&self.state.stage.frames, joint);
     }
+
+    /// For just before a frame is teleported.
+    pub(super) fn note_gaps_of_joints(&mut self, root: FrameId) {
+        let stage = &mut self.state.stage;
+        for (_, node) in stage.joints.iter_mut() {
+            if stage.frames.is_within(node.joint.a, root) != stage.frames.is_within(node.joint.b, root) {
+                node.gap_before_teleport = node.gap_before_teleport.or(Some(node.gap(&stage.frames)));
+            }
+        }
+    }
+
+    /// It waits for the tick, so that a game may teleport joined things one after another.
+    pub(super) fn break_torn_joints(&mut self) {
+        let (stage, mut torn) = (&mut self.state.stage, Vec::new());
+        for (id, node) in stage.joints.iter_mut() {
+            let Some(before) = node.gap_before_teleport.take() else { continue };
+            let longest = node
+                .joint
+                .limits
+                .filter(|_| node.joint.kind == JointKind::Slider)
+                .map(|[least, most]| most.max(-least));
+            if node.gap(&stage.frames) > before.max(node.joint.length.or(longest).unwrap_or(0.0)) + TEARING {
+                torn.push((id, node.joint, node.force));
+            }
+        }
+        for (joint, Joint { a, b, .. }, force) in
+            torn.into_iter().filter(|_| !self.state.characters.is_mirror()).collect::<Vec<_>>()
+        {
+            self.remove_joint(joint).ok();
+            self.events.push(Event::JointBroke { joint, a, b, force });
+        }
+    }
 }
 
 impl JointRef<'_> {
@@ -107,9 +142,9 @@ impl JointRef<'_> {
         self.node.position(frames, frames[b].pose.relative_to(frames[a].pose))
     }
 
-    /// The newtons that it bore in the last tick. Only the world that simulates its bodies knows.
+    /// The newtons that it bore in the last tick. A client simulates no body, so there it is 0.
     pub fn force(self) -> f64 {
-        self.node.force
+        if self.stage.joints.is_mirror() { 0.0 } else { self.node.force }
     }
 
     /// Its two anchors in the world, as they are drawn: `alpha` runs from 0 at the start of the last tick to 1 at its end.

@@ -22,6 +22,7 @@ mod snapshot;
 mod solids;
 mod spawners;
 mod state;
+mod steering;
 mod step;
 mod systems;
 mod triggers;

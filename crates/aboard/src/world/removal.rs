@@ -45,6 +45,7 @@ impl World {
 
         wearers.into_iter().for_each(|id| self.character_system().place_own_frame(id));
         self.remove_zones_on(&doomed);
+        self.report_lost_loads(|frame| doomed.contains(&frame));
         self.remove_joints_on(|frame| doomed.contains(&frame));
         let stage = &mut self.state.stage;
         let parent = stage.frames[root].parent;

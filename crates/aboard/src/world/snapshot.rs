@@ -80,6 +80,7 @@ impl World {
         if !Arc::ptr_eq(&self.state.stage.solids, &state.stage.solids) {
             self.cache.buffers.forget_gathered();
             self.cache.bodies.forget();
+            self.cache.chase.meshes.distrust();
         }
         self.cache.index.note_new_things();
         self.cache.capsules.forget();

@@ -5,10 +5,10 @@ use crate::character::Extras;
 use crate::{CharacterId, Chaser, Error, Spawner, SpawnerId, SpawnerRef};
 
 impl World {
-    /// Adds a spawner. Once its grid or its target is gone it makes no more chasers, and those alive stand still.
+    /// Adds a spawner. Once its birthplace or all its targets are gone it makes no more chasers. With no target, those alive stand still.
     ///
     /// # Errors
-    /// [`Error::Stale`] for its grid or its target, [`Error::NotVoxels`], or [`Error::Invalid`] naming the value.
+    /// [`Error::Stale`] for its birthplace or a target, [`Error::NotVoxels`], or [`Error::Invalid`] naming the value.
     pub fn add_spawner(&mut self, spawner: Spawner) -> Result<SpawnerId, Error> {
         Extras::default().set_moves(spawner.moves(), &self.state.moves)?;
         let id = self.state.chase.add(spawner, &self.state.stage, &self.state.characters)?;
@@ -37,7 +37,7 @@ impl World {
         Ok(())
     }
 
-    /// Sets a spawner's chasers, living and to come, on another character.
+    /// Sets a spawner's chasers, living and to come, on one other character.
     ///
     /// # Errors
     /// [`Error::Stale`].

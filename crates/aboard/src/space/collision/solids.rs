@@ -1,11 +1,11 @@
 //! All the solids of a world, with a tree for each frame that no motion of the frame ever touches.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use aboard_math::Pose;
 use aboard_voxel::limits::MAX_GRID_BYTES;
 use aboard_voxel::{Block, Grid, VoxelError};
-use arrayvec::ArrayVec;
 use glam::{DVec3, IVec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
@@ -16,6 +16,9 @@ use crate::space::frame::Frames;
 use crate::space::id::Id;
 use crate::space::trees::DynamicTree;
 use crate::{CrateId, Error, FrameId, Object, SolidId};
+
+/// Enough for a blast that takes out blocks one by one.
+const MAX_EDITS: usize = 512;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SolidNode {
@@ -60,15 +63,20 @@ pub(crate) struct FrameSolids {
     pub bounds: Aabb,
     /// Changes whenever anything here does.
     pub revision: u64,
-    /// The last few edits, oldest first: the revision that each ended, and where it was.
-    edits: ArrayVec<(u64, Aabb), 8>,
+    /// The last edits, oldest first: the revision that each ended, and where it was.
+    edits: VecDeque<(u64, Aabb)>,
 }
 
 impl FrameSolids {
     /// Whether `region` is known to be as it was at an earlier revision.
     pub fn is_unchanged_since(&self, revision: u64, region: &Aabb) -> bool {
-        let first = self.edits.iter().position(|edit| edit.0 == revision);
-        first.is_some_and(|first| self.edits[first..].iter().all(|edit| !edit.1.overlaps(region)))
+        self.edits_since(revision).is_some_and(|mut edits| edits.all(|edit| !edit.overlaps(region)))
+    }
+
+    /// Where it has been edited since an earlier revision, if that is known.
+    pub fn edits_since(&self, revision: u64) -> Option<impl Iterator<Item = &Aabb>> {
+        let first = self.edits.iter().rposition(|edit| edit.0 == revision)?;
+        Some(self.edits.range(first..).map(|edit| &edit.1))
     }
 
     /// See [`DynamicTree::visit_along`].
@@ -221,11 +229,11 @@ impl Solids {
         self.revision += 1;
         let revision = self.revision;
         let solids = self.edit(frame);
-        if solids.edits.is_full() {
-            solids.edits.remove(0);
+        if solids.edits.len() == MAX_EDITS {
+            solids.edits.pop_front();
         }
         let ended = std::mem::replace(&mut solids.revision, revision);
-        solids.edits.push((ended, region));
+        solids.edits.push_back((ended, region));
     }
 
     fn refit(&mut self, id: SolidId) {
@@ -247,7 +255,7 @@ impl Solids {
             tree: DynamicTree::default(),
             bounds: Aabb::new_invalid(),
             revision: 0,
-            edits: ArrayVec::new(),
+            edits: VecDeque::new(),
         };
         Arc::make_mut(self.by_frame[index].get_or_insert_with(|| Arc::new(empty())))
     }

@@ -157,6 +157,20 @@ impl Motion {
         (!endless).then_some(path.max(keyframes))
     }
 
+    /// Seconds in which it has been everywhere that it will be. None if it never comes back.
+    pub(super) fn period(&self) -> Option<f64> {
+        let path = self.path.as_ref().filter(|path| path.speed > 0.0).map(|path| path.points.length() / path.speed);
+        let spins = [self.spin, self.local_spin].map(|spin| (spin != DVec3::ZERO).then(|| 360.0 / spin.length()));
+        let parts = [path, self.keyframes.as_ref().map(|keys| keys.length()), self.sway.map(|sway| sway.period)];
+        parts.into_iter().chain(spins).flatten().reduce(f64::max).filter(|_| self.velocity == DVec3::ZERO)
+    }
+
+    /// The times of its path's points and of its keyframes.
+    pub(super) fn key_times(&self) -> impl Iterator<Item = f64> {
+        let points = self.path.iter().flat_map(|path| path.points.keys.iter().map(|key| key.0 / path.speed));
+        points.chain(self.keyframes.iter().flat_map(|keys| keys.keys.iter().map(|key| key.0)))
+    }
+
     pub(super) fn or_spin_of(self, other: &Self) -> Self {
         if self.spin == DVec3::ZERO { self.spin(other.spin) } else { self }
     }

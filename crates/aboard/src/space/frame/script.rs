@@ -111,6 +111,24 @@ impl Script {
         self.motion.pose(self.base, self.playhead(tick, tick_rate).time)
     }
 
+    /// The times between which it has every pose that it has yet to come to. None if it is at rest, or never comes back.
+    pub fn round(&self, tick: u64, tick_rate: f64) -> Option<[f64; 2]> {
+        let head = Some(self.playhead(tick, tick_rate)).filter(|head| head.playing && head.speed != 0.0)?;
+        let end = head.until.or(self.motion.duration().map(|duration| if head.speed > 0.0 { duration } else { 0.0 }));
+        let [from, to] = match end {
+            Some(end) => [head.time.min(end), head.time.max(end)],
+            None => [0.0, self.motion.period()?],
+        };
+        (from < to).then_some([from, to])
+    }
+
+    /// Its poses at the ends of a round, at up to so many keys in that, and at as many even steps.
+    pub fn poses_in(&self, [from, to]: [f64; 2], count: u32) -> impl Iterator<Item = Pose> {
+        let keys = self.motion.key_times().take(count as usize).filter(move |time| (from..=to).contains(time));
+        let steps = (1..count).map(move |step| from + (to - from) * f64::from(step) / f64::from(count));
+        [from, to].into_iter().chain(keys).chain(steps).map(|time| self.motion.pose(self.base, time))
+    }
+
     /// Whether the step to `tick` passes a jump in the keyframes.
     pub fn cuts_at(&self, tick: u64, tick_rate: f64) -> bool {
         let time = |tick| self.playhead(tick, tick_rate).time;

@@ -102,6 +102,7 @@ impl World {
         self.props().update_seat(id);
         self.props().update_grip(id);
         self.act_on_carry_buttons_of(id);
+        self.pick_up_in_reach(id);
         self.gather_crowd_where(|_| true);
         if let Some(held) = self.state.characters[id].own.grip().map(|grip| grip.held) {
             self.props().step_crate(held);

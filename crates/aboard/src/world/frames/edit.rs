@@ -199,6 +199,7 @@ impl FrameMut<'_> {
     }
 
     pub(super) fn forget_motion(&mut self) {
+        self.world.note_gaps_of_joints(self.id);
         self.world.scene_mut().erase_motion(self.id);
     }
 

@@ -245,3 +245,47 @@ fn a_snapshot_keeps_the_load_and_removing_that_frees_the_hands() {
         assert_near(it.world.character(it.who).unwrap().velocity().length(), 5.0, 1e-6);
     }
 }
+
+#[test]
+fn a_load_that_is_caught_beside_a_wall_on_a_fast_deck_stays_on_its_side() {
+    for speed in [0.0, 30.0, 100.0] {
+        let (mut world, deck) = world_with_deck(Frame::new().moving(aboard::Motion::new().velocity([speed, 0.0, 0.0])));
+        block(&mut world, deck, [0.04, 19.0, 40.0], [-0.42, 9.0, 0.0]);
+        let chest = world.add_crate(Crate::new().on(deck).size([0.5; 3]).mass(10.0).at([0.0, 0.25, -0.7])).unwrap();
+        let (who, hold) = (person(&mut world, deck, [0.0; 3]), Input::new().carrying(true));
+        for (input, ticks) in
+            [(hold.looking(0.0, 90.0), 60.0), (hold.throwing(true), 1.0), (Input::new(), 94.0), (hold, 60.0)]
+        {
+            world.set_input(who, input).unwrap();
+            play(&mut world, ticks / 60.0);
+        }
+        assert_eq!(world.character(who).unwrap().load(), Some(chest.into()), "{speed}");
+        assert_near(pose_on(&world, world.crate_ref(chest).unwrap().own_frame(), deck).position.x, 0.0, 0.01);
+    }
+}
+
+#[test]
+fn a_load_may_be_made_heavier_set_down_at_a_wall_and_removed() {
+    let (mut world, deck) = world_with_deck(Frame::new());
+    block(&mut world, deck, [20.0, 4.0, 0.2], [0.0, 2.0, -5.1]);
+    let chest = world.add_crate(Crate::new().on(deck).size([0.5; 3]).mass(10.0).at([0.0, 0.25, -0.7])).unwrap();
+    let who = person(&mut world, deck, [0.0; 3]);
+    world.set_input(who, Input::walk([0.0, 0.0, -1.0]).carrying(true)).unwrap();
+    world.step();
+    world.crate_mut(chest).unwrap().set_mass(40.0).unwrap();
+    play(&mut world, 0.7);
+    assert_near(world.character(who).unwrap().velocity().length(), 3.0, 0.01);
+
+    play(&mut world, 2.0);
+    world.set_input(who, Input::new()).unwrap();
+    play(&mut world, 1.0);
+    assert_at(feet_in(&world, who, deck), [0.0, 0.0, -4.7], 0.06);
+
+    world.character_mut(who).unwrap().carry(chest).unwrap();
+    world.step();
+    world.remove_crate(chest).unwrap();
+    world.step();
+    assert!(
+        matches!(world.events(), [Event::Dropped { load, reason: DropReason::Interrupted, .. }] if *load == chest.into())
+    );
+}

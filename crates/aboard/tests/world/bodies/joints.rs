@@ -292,3 +292,22 @@ fn a_light_foot_that_is_fixed_far_from_a_heavy_body_lands_without_gaining_speed(
         assert!(speeds.iter().all(|&speed| speed < 9.0), "{tick_rate} {tilt}");
     }
 }
+
+#[test]
+fn a_teleport_breaks_a_joint_unless_both_ends_go() {
+    for (kind, both) in [JointKind::Rope, JointKind::Fixed, JointKind::Spring]
+        .into_iter()
+        .flat_map(|kind| [(kind, false), (kind, true)])
+    {
+        let (mut world, deck) = world_with_deck(Frame::new());
+        let ends = [0.0, 3.0].map(|x| bob(&mut world, deck, [x, 0.1, 0.0], 5.0));
+        let joint = world.add_joint(Joint::new(kind, ends[0], ends[1])).unwrap();
+        play(&mut world, 0.5);
+        for (end, x) in ends.into_iter().zip([60.0, 63.0]).take(if both { 2 } else { 1 }) {
+            world.frame_mut(end).unwrap().teleport(Pose::at([x, 0.1, 0.0])).unwrap();
+        }
+        let has_broken = play(&mut world, 0.5).iter().any(|event| matches!(event, Event::JointBroke { .. }));
+        assert_eq!((has_broken, world.joint(joint).is_ok()), (!both, both), "{kind:?}");
+        assert!(velocity(&world, ends[0]).length() < 0.1);
+    }
+}

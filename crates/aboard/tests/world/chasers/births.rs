@@ -104,7 +104,6 @@ fn chasers_stand_down_without_a_target_and_take_a_new_one() {
 fn a_bad_spawner_is_refused_by_name() {
     let mut land = Land::still(&[FIELD]);
     let target = land.person([0.0; 3]);
-    let dust = land.world.add_solid(Solid::voxels(Grid::default(), 0.01)).unwrap();
     let good = || Spawner::new(land.solid, target);
     for (spawner, wanted) in [
         (good().every(0.0), "every"),
@@ -113,7 +112,7 @@ fn a_bad_spawner_is_refused_by_name() {
         (good().band(4, 3), "band"),
         (good().reach(f64::NAN), "reach"),
         (good().character(Character::new().tuned(|settings| settings.radius = -1.0)), "radius"),
-        (Spawner::new(dust, target), "cell"),
+        (good().other_targets(vec![target; 1024]), "targets"),
     ] {
         assert!(
             matches!(land.world.add_spawner(spawner), Err(Error::Invalid { name, .. }) if name == wanted),

@@ -1,4 +1,4 @@
-use aboard::{Crate, Motion};
+use aboard::Crate;
 
 use super::*;
 

@@ -2,14 +2,18 @@
 
 mod births;
 mod crowds;
+mod links;
+mod meshes;
+mod random;
 mod replay;
+mod steering;
 mod ways;
 
 use std::collections::BTreeSet;
 
 use aboard::glam::DVec3;
 use aboard::voxel::Block;
-use aboard::{CharacterId, Event, Frame, Pose, Spawner};
+use aboard::{CharacterId, Event, Frame, FrameId, Motion, Passage, Pose, Progress, Spawner, Steering, World};
 
 use crate::support::*;
 use crate::voxels::{Fill, Land, ship};
@@ -70,4 +74,52 @@ fn slay(land: &mut Land, seconds: f64) -> usize {
         }
     }
     slain
+}
+
+/// A world with a bare frame: one that is parked, one that is fast and turns, and one that rolls.
+fn decks() -> [(World, FrameId); 3] {
+    let rolling = Motion::new().velocity([9.0, 0.0, 3.0]).sway([0.0, 1.0, 0.0], [4.0, 0.0, 7.0], 6.0);
+    let ferry = Motion::new().velocity([31.0, 0.0, -12.0]).spin([0.0, 35.0, 0.0]);
+    [Frame::new(), Frame::new().moving(ferry), Frame::new().moving(rolling)].map(|frame| {
+        let mut world = World::new();
+        let deck = world.add_frame(frame).unwrap();
+        (world, deck)
+    })
+}
+
+fn progress(world: &World, who: CharacterId) -> Progress {
+    world.journey(who).unwrap().progress()
+}
+
+/// Adds a character that is steered.
+fn walker(world: &mut World, frame: FrameId, feet: [f64; 3], steering: Steering) -> CharacterId {
+    let who = person(world, frame, feet);
+    world.set_steering(who, steering).unwrap();
+    who
+}
+
+/// Its feet in a frame until it arrives, which must be within `seconds`.
+#[track_caller]
+fn path_to_arrival(world: &mut World, who: CharacterId, frame: FrameId, seconds: f64) -> Vec<DVec3> {
+    let mut path = Vec::new();
+    while path.is_empty() || progress(world, who) != Progress::Arrived {
+        let (journey, feet) = (world.journey(who).unwrap(), feet_in(world, who, frame));
+        let ahead = || Vec::from_iter(journey.ahead());
+        assert!(
+            (path.len() as f64) < seconds * world.tick_rate(),
+            "{:?} at {feet:.2}: {:.2?}",
+            journey.progress(),
+            ahead()
+        );
+        world.step();
+        path.push(feet_in(world, who, frame));
+    }
+    path
+}
+
+/// How the route that it would take leaves the floor.
+fn passages(world: &mut World, who: CharacterId) -> Option<Vec<Passage>> {
+    let steering = world.journey(who).unwrap().steering().unwrap().clone();
+    let route = world.route(who, &steering).unwrap()?;
+    Some(route.waypoints.iter().map(|it| it.passage).filter(|&it| it != Passage::Walk).collect())
 }
