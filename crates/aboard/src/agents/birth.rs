@@ -9,7 +9,7 @@ use super::places::{Spot, SpotKind};
 use super::{Agents, Spawner};
 use crate::character::CharacterNode;
 use crate::kinematic::Rider;
-use crate::navigation::{Chart, Gauge, JUMP_CLEARANCE, Navigator, Reach, Search, Site, Until};
+use crate::navigation::{Chart, Gauge, JUMP_CLEARANCE, Navigator, Reach, Search, Site, Terms, Until};
 use crate::space::placement::Placement;
 use crate::{Character, CharacterId, Event, Shape, SpawnerId};
 
@@ -83,7 +83,7 @@ impl Agents<'_> {
                 .site()
         };
         let sites = Vec::from_iter(first.iter().filter_map(|it| site_of(navigator, it)));
-        let search = Search::run(navigator, &goals, &sites, reach, Until::OneIsFound);
+        let search = Search::run(navigator, &goals, &sites, Terms { until: Until::OneIsFound, ..Terms::new(reach) });
         let mut has_way = |it: &Cradle| site_of(navigator, it).is_some_and(|site| search.goal_from(site).is_some());
         match first.iter().copied().find(|it| has_way(it)) {
             None if search.is_complete && !sites.is_empty() => others.flatten().find(has_way).or(first.last().copied()),

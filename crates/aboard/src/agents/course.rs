@@ -3,7 +3,9 @@
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::Progress;
+use super::crossing::PACE_AT_LEDGE;
 use super::figure::{Figure, flat};
+use super::jostle::CRAWL;
 use super::leeway::Leeway;
 use super::pursuit::Quarry;
 use super::trip::{End, Leg, Trip};
@@ -18,8 +20,14 @@ const THERE: f64 = 0.15;
 const CUTTING: f64 = 1.5;
 /// Metres from the end of its leg within which it heads for its goal itself, which may have moved since.
 const HOMING: f64 = 2.0;
-/// The share of its acceleration in the air that it counts on to stop with.
-const AIR_BRAKE: f64 = 0.7;
+/// Metres that it may swing wide of a right angle.
+const SKID: f64 = 0.3;
+/// The cosine of a sharp turn.
+const SHARP: f64 = 0.7;
+/// Metres a second of sideways slip at which it stops gathering speed on ice.
+const SLIPPING: f64 = 0.3;
+/// The share of its acceleration that it counts on to stop with.
+const BRAKE: f64 = 0.7;
 /// How much nearer to a brink it brakes when nobody pushes it.
 const BOLDNESS: f64 = 2.5;
 
@@ -51,7 +59,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
         Self { sizes: navigator.sizes(mesh), navigator, mesh, chart: key.chart, node, figure, dt }
     }
 
-    pub fn course(&mut self, trip: &mut Trip, quarry: &Quarry, is_stuck: bool) -> Course {
+    pub fn course(&mut self, trip: &mut Trip, quarry: &Quarry, leeway: &Leeway, is_stuck: bool) -> Course {
         let Some(leg) = &mut trip.leg else { return Course::default() };
         self.pass_corners(leg);
         let (mut corner, is_last) = (leg.corners[0], leg.corners.len() == 1);
@@ -60,7 +68,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
         }
         match leg.end {
             End::Link(_) if is_last => {
-                if let Some(course) = self.cross(trip) {
+                if let Some(course) = self.cross(trip, leeway) {
                     return course;
                 }
             }
@@ -72,9 +80,15 @@ impl<'a, 'b> Pilot<'a, 'b> {
         let way = self.figure.way_to(corner);
         let wish = match is_last {
             _ if self.figure.is_in_the_air() => self.steer_in_the_air(way, f64::MAX),
-            true => self.arrive(way),
-            false => way.normalize_or_zero(),
+            true => self.arrive(way).clamp_length_max(self.pace_at_ledge(way)),
+            false => {
+                way.normalize_or_zero()
+                    * self.pace_into(way, (leg.corners[1] - corner).xz()).min(self.pace_at_ledge(way))
+            }
         };
+        let is_going_down = self.figure.feet.y - corner.y > self.sizes.step && way.length() < CUTTING / 2.0;
+        let wish = if self.figure.is_grounded && is_going_down { wish.clamp_length_max(PACE_AT_LEDGE) } else { wish };
+        let wish = self.against_skid(wish);
         let left = (!matches!(leg.end, End::Nearest)).then(|| way.length() + leg.beyond);
         Course { wish: flat(wish), jump: self.hop(leg, way, is_stuck), left }
     }
@@ -83,10 +97,16 @@ impl<'a, 'b> Pilot<'a, 'b> {
     fn pass_corners(&self, leg: &mut Leg) {
         while let [corner, next, ..] = leg.corners[..] {
             let (way, onward) = (self.figure.way_to(corner), (next - corner).xz());
-            let is_there = way.length() < THERE.max(self.node.own.settings.walk_speed * self.dt);
+            let is_there = way.length() < THERE;
             let is_round =
                 way.perp_dot(onward) * (corner - leg.from).xz().perp_dot(onward) <= 0.0 && way.length() < CUTTING;
+            // In a fall it could not take the turn, and might miss a narrow floor.
+            let is_falling_at_a_turn = self.figure.is_in_the_air()
+                && self.figure.feet.y - corner.y > self.sizes.cell
+                && (corner - leg.from).xz().normalize_or_zero().dot(onward.normalize_or_zero()) < SHARP
+                && leg.from.y - corner.y > self.sizes.step;
             if !(is_there || is_round)
+                || is_falling_at_a_turn
                 || (corner.y - self.figure.feet.y > self.sizes.step + self.sizes.cell && !self.figure.is_swimming)
             {
                 return;
@@ -96,11 +116,62 @@ impl<'a, 'b> Pilot<'a, 'b> {
         }
     }
 
+    fn grip(&self) -> f64 {
+        let ground = self.node.rider.ground.and_then(|it| self.navigator.scene.stage.solids.nodes.get(it.solid));
+        ground.map_or(1.0, |node| node.solid.grip.clamp(0.01, 1.0))
+    }
+
+    /// The share of its speed from which it can still take a corner, on ice too, and not pass it within a tick.
+    fn pace_into(&self, way: DVec2, onward: DVec2) -> f64 {
+        let (settings, (direction, distance)) = (&self.node.own.settings, way.normalize_and_length());
+        let skid = SKID / (1.0 - direction.dot(onward.normalize_or_zero())).max(1e-3);
+        let acceleration = BRAKE * settings.acceleration(settings.walk_speed, false) * self.grip();
+        ((2.0 * acceleration * (distance + skid)).sqrt().min(distance / self.dt) / settings.walk_speed.max(0.1))
+            .min(1.0)
+    }
+
+    /// On ice it first stops slipping sideways, since what grip there is cannot do that and gather speed as well.
+    fn against_skid(&self, wish: DVec2) -> DVec2 {
+        if self.grip() == 1.0 {
+            return wish;
+        }
+        let (direction, pace) = wish.normalize_and_length();
+        let (velocity, speed) = (self.velocity().xz(), self.node.own.settings.walk_speed.max(0.1));
+        let slip = velocity.perp_dot(direction).abs() / SLIPPING;
+        let kept = (velocity.dot(direction) / speed).max(0.0) + (1.0 - slip).max(0.0);
+        if pace > 0.0 { direction * pace.min(kept.max(2.0 * CRAWL)) } else { wish }
+    }
+
+    /// At full speed it would fly far out from a ledge that it goes down, and perhaps past the ground below.
+    fn pace_at_ledge(&mut self, way: DVec2) -> f64 {
+        let (feet, ahead) = (self.figure.feet, way.clamp_length_max(2.0 * self.sizes.cell));
+        let span = self.navigator.sample(self.mesh, feet.xz() + ahead, feet.y).span;
+        let is_on_top =
+            span.is_some_and(|it| it.surface == Surface::Ledge && f64::from(it.top) - feet.y < self.sizes.step);
+        if is_on_top { PACE_AT_LEDGE } else { 1.0 }
+    }
+
+    /// A step in its frame, with what it takes to keep to that on a conveyor.
+    pub fn against_belt(&self, step: DVec3) -> DVec3 {
+        let (rider, stage) = (&self.node.rider, self.navigator.scene.stage);
+        let Some(belt) = rider.ground.map(|it| stage.belt(it.solid, rider.frame)).filter(|&it| it != DVec3::ZERO)
+        else {
+            return step;
+        };
+        let belt = belt / self.node.own.settings.walk_speed.max(0.1);
+        let across = step.try_normalize().map_or(belt, |way| belt.reject_from_normalized(way));
+        step * (1.0 - across.length_squared()).max(0.0).sqrt() - across
+    }
+
     /// Slows so as to stop at the end of a way.
     pub fn arrive(&self, way: DVec2) -> DVec2 {
         let settings = &self.node.own.settings;
-        let braking = (1.5 * settings.stop_distance).max(2.0 * settings.walk_speed * self.dt);
-        if way.length() < THERE / 4.0 { DVec2::ZERO } else { (way / braking).clamp_length_max(1.0) }
+        let braking = (1.5 * settings.stop_distance / self.grip()).max(settings.walk_speed * self.dt);
+        let (direction, distance) = way.normalize_and_length();
+        let share = (distance / braking).min(1.0);
+        // Ice takes metres to stop on, and the last of them would be a crawl.
+        let pace = if self.grip() < 1.0 { share.sqrt() } else { share };
+        if distance < THERE / 4.0 { DVec2::ZERO } else { direction * pace }
     }
 
     /// Metres a second in the chart.
@@ -114,7 +185,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
     pub fn steer_in_the_air(&self, way: DVec2, seconds: f64) -> DVec2 {
         let (settings, rider) = (&self.node.own.settings, &self.node.rider);
         let (direction, distance) = way.normalize_and_length();
-        let speed = (2.0 * AIR_BRAKE * settings.air_acceleration * distance).sqrt().max(distance / seconds);
+        let speed = (2.0 * BRAKE * settings.air_acceleration * distance).sqrt().max(distance / seconds);
         let own = self.figure.frame.vector(level(rider.velocity - rider.drift, rider.now.up)).xz();
         let change = direction * speed.min(settings.walk_speed) - self.velocity().xz();
         let wanted = own + change;

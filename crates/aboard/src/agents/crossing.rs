@@ -1,40 +1,45 @@
-//! Taking a link: making sure that it is there and will be, waiting for it, and getting across.
+//! Taking a link: waiting for it, and getting across.
 
-use aboard_math::Pose;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::Progress;
 use super::course::{Course, Pilot};
 use super::figure::flat;
+use super::foresight::STEPPING;
+use super::leeway::Leeway;
 use super::trip::{Crossing, End, Leg, Stage, Trip};
 use crate::Passage;
 use crate::character::Mode;
-use crate::navigation::{Chart, Link, MeshKey, Probe, Tolerance, deck_of};
+use crate::navigation::deck_of;
 use crate::space::frame::Moment;
 
 /// Metres from a link's start: within which it looks whether the link is there, within which it sets out, and at which it waits.
 const LOOKING: f64 = 1.2;
 const SETTING_OUT: f64 = 0.3;
 const WAITING: f64 = 0.45;
-/// Metres by which a link may be longer, or deeper, than the one that was planned.
-const SLACK: f64 = 1.0;
 /// The share of its speed at which it walks off a ledge. At full speed it would skip over a hole.
-const PACE_AT_LEDGE: f64 = 0.45;
-/// Of its own speed: the fastest that another deck may pass by.
-const PASSING: f64 = 1.5;
-/// Seconds that stepping across takes, and after which it gives up on any link but a ladder.
-const STEPPING: f64 = 0.15;
+pub(super) const PACE_AT_LEDGE: f64 = 0.45;
+/// Seconds after which it gives up on any link but a ladder.
 const PATIENCE: f64 = 4.0;
 
 impl Pilot<'_, '_> {
     /// For a leg that has only its link left. None while it is still on its way there.
-    pub(super) fn cross(&mut self, trip: &mut Trip) -> Option<Course> {
+    pub(super) fn cross(&mut self, trip: &mut Trip, leeway: &Leeway) -> Option<Course> {
         let leg = trip.leg.as_mut()?;
         let End::Link(mut crossing) = leg.end else { return None };
+        if crossing.stage == Stage::Approaching {
+            self.slide_start(leg, &mut crossing);
+        }
         let (start, tick) = (leg.corners[0], self.navigator.scene.stage.tick);
         let way = self.figure.way_to(start);
         let mut course = Course { left: Some(way.length() + leg.beyond), ..Course::default() };
-        if crossing.stage == Stage::Approaching {
+        if leeway.is_crowded() && self.must_turn_back(leg, &crossing) {
+            crossing = Crossing { stage: Stage::Approaching, seconds: 0.0, ..crossing };
+        }
+        leg.end = End::Link(crossing);
+        // A deep ladder is caught before its foot is reached.
+        let is_climbing = crossing.passage == Passage::Climb && matches!(self.node.own.mode, Mode::Climb(_));
+        if crossing.stage == Stage::Approaching && !(is_climbing && way.length() < 2.0 * LOOKING) {
             let is_level =
                 (start.y - self.figure.feet.y).abs() < self.sizes.step + self.sizes.radius || self.figure.is_swimming;
             if way.length() > LOOKING || !is_level || self.figure.is_in_the_air() {
@@ -47,13 +52,16 @@ impl Pilot<'_, '_> {
                 return Some(course);
             };
             let is_lined_up = way.perp_dot(crossing.outward).abs() < SETTING_OUT / 2.0 && live.passage != Passage::Jump;
-            if way.length() > if is_lined_up { 2.0 * WAITING } else { SETTING_OUT } {
-                let pace = if way.normalize_or_zero().dot(crossing.outward) > 0.7 {
+            let is_its_turn = !self.is_passing(&crossing, start)
+                || leeway.keep_clear(flat(crossing.outward)).xz().dot(crossing.outward) > 0.7;
+            if way.length() > if is_lined_up { 2.0 * WAITING } else { SETTING_OUT } || !is_its_turn {
+                let is_head_on = way.normalize_or_zero().dot(crossing.outward) > 0.7;
+                let pace = if is_head_on || self.is_passing(&crossing, start) {
                     1.0
                 } else {
                     (way.length() / LOOKING).max(0.4)
                 };
-                return Some(Course { wish: flat(way.normalize_or_zero() * pace), ..course });
+                return Some(Course { wish: flat(self.arrive(way) * pace), ..course });
             }
             crossing = Crossing { stage: Stage::SettingOut, ..live };
         }
@@ -72,56 +80,15 @@ impl Pilot<'_, '_> {
         }
     }
 
-    /// The link as it will be, if it will be there while the walker gets across.
-    fn live(&mut self, leg: &Leg, planned: &Crossing) -> Option<Crossing> {
-        let (frames, settings, start) = (&self.navigator.scene.stage.frames, &self.node.own.settings, leg.corners[0]);
-        let [before, now] =
-            [Moment::START, Moment::END].map(|moment| planned.to.pose_of_chart(frames, self.chart, moment));
-        if planned.passage == Passage::Climb {
-            let offset = now.inverse_point(planned.landing) - start;
-            let has_stayed =
-                (offset.xz().length() - planned.length).abs() < SLACK / 2.0 && (offset.y - planned.rise).abs() < SLACK;
-            let in_world = self.chart.pose_in_world(frames, Moment::END).point(start);
-            return (has_stayed && self.navigator.has_ladder_near(in_world, self.sizes.height)).then_some(*planned);
-        }
-        if (now.point(start) - before.point(start)).xz().length() > PASSING * settings.walk_speed * self.dt {
-            return None;
-        }
-        let (gravity, to_go) = (leg.gravity.max(1e-3), self.figure.way_to(start).length() + planned.length / 2.0);
-        let arrival = settings.start_time / 2.0 + to_go / settings.walk_speed.max(0.1);
-        let [soonest, latest] = match planned.passage {
-            Passage::Jump => [1.2, 1.8].map(|share| share * settings.jump_speed / gravity),
-            Passage::Drop => [arrival, arrival + (-2.0 * planned.rise / gravity).max(0.0).sqrt()],
-            _ => [arrival, arrival + if planned.waits { self.dt } else { STEPPING }],
-        };
-        let poses = [soonest, latest].map(|seconds| self.pose_after(planned.to, seconds).inverse());
-        let from = self.navigator.locate(self.mesh, start, Tolerance { cells: 1, depth: self.sizes.step })?;
-        let to = self.navigator.mesh(MeshKey { chart: planned.to, ..leg.mesh });
-        let is_alike = |link: &Link| {
-            let may_jump = planned.passage == Passage::Jump || link.passage != Passage::Jump;
-            // A lift passes other floors on its way.
-            let astray = link.to.point - planned.landing;
-            let is_the_same_place = astray.y.abs() < SLACK && (!planned.waits || astray.length() < 3.0 * SLACK);
-            may_jump && is_the_same_place && link.length < planned.length + SLACK && link.rise > planned.rise - SLACK
-        };
-        let mut link_at = |pose: Pose| {
-            let probe = Probe { from, outward: planned.outward, to, pose, run_up: planned.length + SLACK };
-            self.navigator.links_from(probe, leg.reach).find(is_alike)
-        };
-        let later = link_at(poses[1])?;
-        if planned.to != self.chart {
-            link_at(poses[0])?;
-        }
-        let passage = if planned.passage == Passage::Jump { Passage::Jump } else { later.passage };
-        Some(Crossing { landing: later.to.point, length: later.length, rise: later.rise, passage, ..*planned })
-    }
-
     /// Its wish, and whether jump is held. None once it is across, or has failed.
     fn go_across(&mut self, leg: &Leg, crossing: &Crossing) -> Option<(DVec2, bool)> {
         let (frames, figure, own) = (&self.navigator.scene.stage.frames, self.figure, &self.node.own);
         let [before, landing] = [Moment::START, Moment::END]
             .map(|it| self.chart.pose_of_chart(frames, crossing.to, it).point(crossing.landing));
-        let (way, above) = (figure.way_to(before), figure.feet.y - before.y);
+        // The landing of a deck that is passing has yet to come opposite.
+        let is_ashore = crossing.passage == Passage::Walk && !self.is_on_deck_of(crossing);
+        let aim = if is_ashore { leg.corners[0] + flat(crossing.outward * crossing.length) } else { before };
+        let (way, above) = (figure.way_to(aim), figure.feet.y - before.y);
         let is_there = above.abs() < self.sizes.step + self.sizes.cell && figure.is_grounded;
         if crossing.passage == Passage::Climb {
             let patience = PATIENCE + 3.0 * crossing.rise.abs() / own.settings.climb_speed.max(0.1);
@@ -160,13 +127,7 @@ impl Pilot<'_, '_> {
         })
     }
 
-    /// Of another chart in its own.
-    fn pose_after(&self, other: Chart, seconds: f64) -> Pose {
-        let pose = |chart: Chart| chart.pose_after(self.navigator.scene.stage, (seconds / self.dt).min(1e4) as u64);
-        if other == self.chart { Pose::IDENTITY } else { pose(other).relative_to(pose(self.chart)) }
-    }
-
-    fn is_on_deck_of(&self, crossing: &Crossing) -> bool {
+    pub(super) fn is_on_deck_of(&self, crossing: &Crossing) -> bool {
         let stage = self.navigator.scene.stage;
         let ground = self.node.rider.ground.filter(|ground| stage.frames.nodes.get(ground.frame).is_some());
         ground.is_some_and(|ground| deck_of(stage, ground.frame) == crossing.to.frame)

@@ -12,9 +12,10 @@ use crate::Error;
 use crate::space::check;
 
 /// The share of its speed below which it would rather stand.
-const CRAWL: f64 = 0.1;
+pub(super) const CRAWL: f64 = 0.1;
 /// Seconds of getting nowhere after which it steps aside.
 const PATIENCE: f64 = 0.6;
+const AFTER_A_JUMP: f64 = 0.85 * PATIENCE;
 /// Metres a second by which it falls back in rank while it attacks, and regains it otherwise, so that all get a turn.
 const TIRING: f64 = 2.0;
 const RESTING: f64 = 0.2;
@@ -43,8 +44,17 @@ impl Jostle {
         self.detour.is_some()
     }
 
-    pub fn is_stuck(&self) -> bool {
-        self.stuck > PATIENCE / 2.0
+    pub fn should_try_a_jump(&self) -> bool {
+        (PATIENCE / 2.0..AFTER_A_JUMP).contains(&self.stuck)
+    }
+
+    /// In the air its patience stands still, unless it is getting on.
+    pub fn note_flight(&mut self, pace: f64) {
+        match pace < 2.0 * CRAWL {
+            true if self.should_try_a_jump() => self.stuck = AFTER_A_JUMP,
+            true => {}
+            false => self.stuck = 0.0,
+        }
     }
 
     /// Takes its rank from the metres that it has left to go.
@@ -54,7 +64,8 @@ impl Jostle {
     }
 
     /// Where it means to go, and where it can. Both are in its chart, as shares of its speed.
-    pub fn adjust(&mut self, course: &Course, leeway: &Leeway) -> [DVec3; 2] {
+    pub fn adjust(&mut self, course: &Course, leeway: &Leeway, dt: f64) -> [DVec3; 2] {
+        self.detour = self.detour.map(|it| Detour { seconds: it.seconds - dt, ..it }).filter(|it| it.seconds > 0.0);
         let wish = match self.detour {
             Some(Detour { turn: [cos, sin], .. }) => course.wish * cos + DVec3::Y.cross(course.wish) * sin,
             None => course.wish,
@@ -70,7 +81,6 @@ impl Jostle {
 
     /// Tries a random way round when it should be getting on and is not, as behind a crate or a bystander. True if it begins to.
     pub fn note_progress(&mut self, expected: bool, pace: f64, dt: f64, random: impl FnOnce() -> Rng) -> bool {
-        self.detour = self.detour.map(|it| Detour { seconds: it.seconds - dt, ..it }).filter(|it| it.seconds > 0.0);
         self.stuck = if expected && pace < 2.0 * CRAWL { self.stuck + dt } else { 0.0 };
         if self.stuck <= PATIENCE {
             return false;

@@ -5,6 +5,7 @@ mod chaser;
 mod course;
 mod crossing;
 mod figure;
+mod foresight;
 mod jostle;
 mod journey;
 mod leeway;

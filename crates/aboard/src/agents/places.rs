@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::trip::{End, Leg};
 use super::{Goal, Steering};
 use crate::character::{CharacterNode, Characters, Mode};
-use crate::navigation::{Chart, Gauge, MeshKey, Navigator, Reach, Search, Site, Tolerance, Until};
+use crate::navigation::{Chart, Gauge, MeshKey, Navigator, Reach, Search, Site, Terms, Tolerance};
 use crate::space::frame::Moment;
 use crate::space::scene::Scene;
 use crate::{CharacterId, FrameId, Layers, Query, Route};
@@ -192,6 +192,6 @@ impl Surveyor<'_> {
             self.goals(&steering.goal).into_iter().map(|(_, spot)| self.find(navigator, spot, gauge, &[]).site()),
         );
         let start = self.find(navigator, spot, gauge, &goals).site()?;
-        Search::run(navigator, &goals, &[start], reach, Until::AllAreFound).route(navigator, start)
+        Search::run(navigator, &goals, &[start], Terms::new(reach)).route(navigator, start)
     }
 }

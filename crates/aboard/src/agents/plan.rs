@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::places::{Found, Seeker, Spot};
 use super::trip::{Crossing, End, MAX_CORNERS, Stage};
 use super::{Agents, Progress, Walker};
-use crate::navigation::{Exit, Navigator, Search, Site, Stretch, Until};
+use crate::navigation::{Exit, Navigator, Search, Site, Stretch, Terms};
 use crate::space::frame::Moment;
 use crate::{CharacterId, Goal};
 
@@ -52,10 +52,9 @@ impl Agents<'_> {
             }
         }
         while let Some(&(first, Seeker { gauge, reach, .. })) = seekers.first().filter(|_| navigator.may_search()) {
-            let goal = &walkers[first].steering.goal;
-            let is_alike = |(place, it): &mut (usize, Seeker)| {
-                (it.gauge, it.reach, &walkers[*place].steering.goal) == (gauge, reach, goal)
-            };
+            let wants = |place: usize| (&walkers[place].steering.goal, walkers[place].chaser.trip.shunned(tick));
+            let is_alike =
+                |(place, it): &mut (usize, Seeker)| (it.gauge, it.reach, wants(*place)) == (gauge, reach, wants(first));
             let group = Vec::from_iter(seekers.extract_if(.., is_alike));
             self.plan_together(navigator, walkers, &group);
         }
@@ -78,7 +77,8 @@ impl Agents<'_> {
         let starts =
             Vec::from_iter(group.iter().map(|(_, seeker)| surveyor.find(navigator, seeker.spot, gauge, &goals)));
         let sites = Vec::from_iter(starts.iter().filter_map(|start| start.site()));
-        let search = Search::run(navigator, &goals, &sites, reach, Until::AllAreFound);
+        let shunned = walkers[first].chaser.trip.shunned(self.scene.stage.tick);
+        let search = Search::run(navigator, &goals, &sites, Terms { shunned, ..Terms::new(reach) });
         let is_sure = search.is_complete && !sources.iter().any(|source| matches!(source.found, Found::NotYet));
         for (&(place, seeker), start) in group.iter().zip(starts) {
             navigator.count_search_work(6);
@@ -152,7 +152,9 @@ impl Agents<'_> {
         is_sure: bool,
     ) {
         let (frames, id, trip) = (&self.scene.stage.frames, walker.chaser.id, &mut walker.chaser.trip);
-        let is_sure = is_sure && !matches!(start, Found::NotYet);
+        // A swimmer who has plunged deep is back on the mesh once it has floated up.
+        let has_plunged = seeker.is_swimming && walker.steering.swims && matches!(start, Found::Nowhere);
+        let is_sure = is_sure && !has_plunged && !matches!(start, Found::NotYet);
         trip.due = self.ticks_from_now(WITH_NO_WAY);
         if !is_sure
             && trip.leg.as_ref().is_some_and(|leg| leg.corners.len() > 1 || matches!(leg.end, End::Goal | End::Link(_)))

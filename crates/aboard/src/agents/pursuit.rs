@@ -16,6 +16,10 @@ use crate::{CharacterId, Event, Input, Layers, Space};
 
 /// Metres beyond its reach that one who has arrived must be before it arrives again.
 const LEAVING: f64 = 0.5;
+/// Metres from its point within which it is still at its post.
+const POST: f64 = 4.0;
+/// Seconds for which it remembers where it got stuck.
+const SNAG_MEMORY: f64 = 10.0;
 
 /// A goal as it is now.
 #[derive(Clone, Copy)]
@@ -150,10 +154,15 @@ impl Agents<'_> {
         let (node, tick, dt) = (&self.characters[*id], self.scene.stage.tick, 1.0 / self.scene.stage.tick_rate);
         let Some(mesh) = trip.leg.as_ref().map(|leg| leg.mesh) else { return Input::new() };
         let mut pilot = Pilot::new(navigator, mesh, node, figure);
-        let mut course = pilot.course(trip, quarry, jostle.is_stuck());
+        let mut leeway = Leeway::new(&node.own.settings, dt);
+        neighbours.constrain(self, mesh.chart, *id, &mut leeway);
+        let mut course = pilot.course(trip, quarry, &leeway, jostle.should_try_a_jump());
         let in_frame = |way: DVec3| figure.frame.inverse_vector(way);
         let (speed, straight) = (node.own.settings.walk_speed, LAST + figure.way_to(quarry.feet()).length());
-        jostle.rank(course.left.unwrap_or(straight), is_in_reach, dt);
+        // One who has reached its post makes way for all, even when that takes it a few steps off.
+        trip.is_posted |= trip.progress == Progress::Arrived && matches!(quarry, Quarry::Point(_));
+        let is_posted = trip.is_posted && straight - LAST < POST;
+        jostle.rank(course.left.filter(|_| !is_posted).unwrap_or(straight), is_in_reach, dt);
         if trip.is_crossing() {
             // Whoever has left the edge makes way for nobody.
             jostle.claim.intent = in_frame(course.wish) * speed;
@@ -163,20 +172,21 @@ impl Agents<'_> {
             course = Course { left: course.left.or(Some(0.0)), ..Course::default() };
         }
 
-        let mut leeway = Leeway::new(&node.own.settings, dt);
-        neighbours.constrain(self, mesh.chart, *id, &mut leeway);
         pilot.fence_in(&course, jostle.is_on_detour(), &mut leeway);
-        let [intent, step] = jostle.adjust(&course, &leeway);
+        let [intent, step] = jostle.adjust(&course, &leeway, dt);
         jostle.claim.intent = in_frame(intent) * speed;
 
-        let expected =
-            course.left.is_some() && course.wish.length_squared() > 0.25 && figure.is_grounded && !leeway.is_queued();
+        let expected = course.left.is_some() && course.wish.length_squared() > 0.25 && !leeway.is_queued();
+        let pace = figure.moved / (speed * dt);
         let random = || Rng::with_seed(tick ^ id.to_bits().rotate_left(32));
-        if jostle.note_progress(expected, figure.moved / (speed * dt), dt, random) {
+        if !figure.is_grounded {
+            jostle.note_flight(pace);
+        } else if jostle.note_progress(expected, pace, dt, random) {
             trip.due = trip.due.min(tick);
+            trip.note_snag(mesh.chart, figure.feet, tick.saturating_add((SNAG_MEMORY / dt) as u64));
         }
         let is_free = !figure.is_grounded || step.dot(course.wish) > 0.5 * course.wish.length_squared();
-        Input::walk(in_frame(step)).in_space(Space::Frame).jumping(course.jump && is_free)
+        Input::walk(pilot.against_belt(in_frame(step))).in_space(Space::Frame).jumping(course.jump && is_free)
     }
 
     /// Whether no solid stands between their heads, or none between their middles.

@@ -70,7 +70,7 @@ impl Agents<'_> {
             (true, false) => self.review(walker),
             (false, true) => {}
             (false, false) => {
-                walker.chaser.trip = Trip { progress: Progress::Stopped, ..Trip::default() };
+                walker.chaser.trip = Trip::new(Progress::Stopped);
                 walker.chaser.jostle = Default::default();
                 stand_still(walker.chaser.id, self.characters);
             }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::Progress;
-use crate::navigation::{Chart, MeshKey, Reach};
+use crate::navigation::{Chart, MeshKey, Reach, SNAG_RADIUS};
 use crate::space::check;
 use crate::{CharacterId, Error, Event, FrameId, Passage};
 
@@ -19,6 +19,19 @@ pub(super) struct Trip {
     /// Which of its targets the leg leads to.
     pub target: Option<CharacterId>,
     pub leg: Option<Leg>,
+    /// It has been at its point.
+    pub is_posted: bool,
+    snag: Option<Snag>,
+}
+
+/// Where something that is on no mesh has stopped it: a bystander in a doorway, or a door that opens the other way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Snag {
+    chart: Chart,
+    point: DVec3,
+    /// It has been stopped there before.
+    is_known: bool,
+    until: u64,
 }
 
 /// A way across one mesh, in its chart.
@@ -90,9 +103,24 @@ impl Trip {
     pub fn redirect(&mut self) {
         self.progress = Progress::Searching;
         self.due = 0;
+        self.is_posted = false;
         if let Some(leg) = self.leg.as_mut().filter(|leg| matches!(leg.end, End::Goal)) {
             leg.end = End::Horizon;
         }
+    }
+
+    pub fn new(progress: Progress) -> Self {
+        Self { progress, ..Self::default() }
+    }
+
+    pub fn note_snag(&mut self, chart: Chart, point: DVec3, until: u64) {
+        let is_known = self.snag.is_some_and(|old| old.chart == chart && old.point.distance(point) < SNAG_RADIUS);
+        self.snag = Some(Snag { chart, point, is_known, until });
+    }
+
+    /// The place that its way should keep out of, if there is another.
+    pub fn shunned(&self, tick: u64) -> Option<(Chart, DVec3)> {
+        self.snag.filter(|snag| snag.is_known && tick < snag.until).map(|snag| (snag.chart, snag.point))
     }
 
     pub fn is_crossing(&self) -> bool {
@@ -100,6 +128,7 @@ impl Trip {
     }
 
     pub fn check(&self) -> Result<(), Error> {
+        self.snag.iter().try_for_each(|snag| check::stored("snag", &[snag.point]))?;
         let Some(leg) = &self.leg else { return Ok(()) };
         check::count("corners", leg.corners.len(), 1, MAX_CORNERS)?;
         check::stored("corners", &leg.corners)?;

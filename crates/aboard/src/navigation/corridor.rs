@@ -61,11 +61,8 @@ impl Search {
             navigator.site_in(Site { tile: page.at, rect: (label - page.first) as u16, ..from }, point)
         });
         let corners = Vec::from_iter(corners);
-        Some(Stretch {
-            corners: cut_corners(navigator, from, &corners),
-            exit,
-            beyond: self.labels[label as usize].cost,
-        })
+        let corners = if self.terms.shunned.is_some() { corners } else { cut_corners(navigator, from, &corners) };
+        Some(Stretch { corners, exit, beyond: self.labels[label as usize].cost })
     }
 
     fn surface(&self, label: u32) -> Surface {

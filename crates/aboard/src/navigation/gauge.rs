@@ -67,10 +67,10 @@ impl Gauge {
         let step = rounded_down(settings.step_height, 5);
         Self {
             radius: rounded_up(settings.radius, if settings.radius < 0.2 { 1 } else { 5 }),
-            height: rounded_up(settings.height, 10),
+            height: rounded_up(settings.height, 5),
             step,
             climb: rounded_down((apex - JUMP_CLEARANCE).min(1.5 * settings.height), 10).max(step),
-            draught: rounded_down(settings.draught * rounded_down(settings.height, 10) as f64 / 100.0, 5),
+            draught: rounded_down(settings.draught * rounded_down(settings.height, 5) as f64 / 100.0, 5),
             slope_degrees: settings.slope_limit as u32,
             mask: (settings.mask & !ignored).0,
             swims,

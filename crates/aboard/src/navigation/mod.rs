@@ -29,9 +29,9 @@ pub(crate) use self::link::{Link, Site};
 pub(crate) use self::locate::Tolerance;
 pub(crate) use self::probe::Probe;
 pub use self::route::{NavigationTile, Route, Waypoint};
-pub(crate) use self::search::{Search, Until};
+pub(crate) use self::search::{SNAG_RADIUS, Search, Terms, Until};
 pub(crate) use self::store::{MeshId, MeshKey, Store};
-pub(crate) use self::tile::{SIDES, Span, Surface};
+pub(crate) use self::tile::{Margin, SIDES, Span, Surface};
 use crate::space::scene::Scene;
 
 /// The meshes as they are in one tick, or for one question between two.

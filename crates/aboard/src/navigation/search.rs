@@ -15,19 +15,36 @@ use super::decks::{Arrivals, Lift, lifts};
 use super::link::WAIT;
 use super::tile::Tile;
 use super::ways::{Portal, Ways};
-use super::{Link, MeshId, Navigator, Reach, Site};
+use super::{Chart, Link, MeshId, Navigator, Reach, Site};
 use crate::space::collision::Aabb;
 use crate::space::frame::Moment;
 
 /// What a search covers at most. For a walker of the default size, the tiles are a square of 530 metres.
 const MAX_TILES: usize = 3072;
 const MAX_RECTS: u32 = 1 << 16;
+/// Metres around a place that is shunned, and what a portal within those counts for.
+pub(crate) const SNAG_RADIUS: f64 = 1.5;
+const SHUNNING: f64 = 100.0;
 
 /// When a search may end.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Until {
     AllAreFound,
     OneIsFound,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub reach: Reach,
+    pub until: Until,
+    /// A narrow place that is to be kept out of, if there is another way.
+    pub shunned: Option<(Chart, DVec3)>,
+}
+
+impl Terms {
+    pub fn new(reach: Reach) -> Self {
+        Self { reach, until: Until::AllAreFound, shunned: None }
+    }
 }
 
 /// What is known of a rectangle.
@@ -98,7 +115,7 @@ enum Task {
 }
 
 pub(crate) struct Search {
-    reach: Reach,
+    pub(super) terms: Terms,
     pub(super) pages: Vec<Page>,
     places: HashMap<(MeshId, IVec2), u32>,
     pub(super) labels: Vec<Label>,
@@ -115,19 +132,13 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub fn run(
-        navigator: &mut Navigator,
-        goals: &[Option<Site>],
-        seekers: &[Site],
-        reach: Reach,
-        until: Until,
-    ) -> Self {
+    pub fn run(navigator: &mut Navigator, goals: &[Option<Site>], seekers: &[Site], terms: Terms) -> Self {
         let frames = &navigator.scene.stage.frames;
         let in_world =
             |site: &Site| navigator.key(site.mesh).chart.pose_in_world(frames, Moment::END).point(site.point);
         let around = Aabb::from_points(seekers.iter().map(in_world).chain(seekers.is_empty().then_some(DVec3::ZERO)));
         let mut search = Self {
-            reach,
+            terms,
             pages: Vec::new(),
             places: HashMap::default(),
             labels: Vec::new(),
@@ -148,7 +159,7 @@ impl Search {
             let label = search.label_for(navigator, site);
             search.offer(label, (site.point.xz(), 0.0), site.point.xz(), Onward::Goal, goal);
         }
-        search.find(navigator, if until == Until::OneIsFound { sought.min(1) } else { sought });
+        search.find(navigator, if terms.until == Until::OneIsFound { sought.min(1) } else { sought });
         search
     }
 
@@ -243,6 +254,8 @@ impl Search {
         let Page { mesh, at, first, ref tile, .. } = self.pages[own.page as usize];
         let rect = (label - first) as u16;
         let dearness = tile.rects[usize::from(rect)].surface.cost();
+        let shunned =
+            self.terms.shunned.filter(|(chart, _)| *chart == navigator.key(mesh).chart).map(|(_, at)| at.xz());
         for &Portal { tile, rect, left, right } in ways.portals(rect) {
             let site = Site { mesh, tile, rect, point: DVec3::ZERO };
             let other = if tile == at { first + u32::from(rect) } else { self.label_for(navigator, site) };
@@ -251,11 +264,13 @@ impl Search {
                 1.0 => own.corner_for(nearest(own.corner.0)),
                 _ => (nearest(own.point), own.cost + nearest(own.point).distance(own.point) * dearness),
             };
+            let is_shunned = shunned.is_some_and(|at| left.distance(at).max(right.distance(at)) < SNAG_RADIUS);
+            let corner = if is_shunned { (corner.0, corner.1 + SHUNNING) } else { corner };
             self.offer(other, corner, nearest(corner.0), Onward::Portal { left, right, next: label }, own.goal);
         }
         let sizes = navigator.sizes(mesh);
         for flight in ways.flights(mesh, rect) {
-            if let Some(link) = flight.link(&sizes, self.reach) {
+            if let Some(link) = flight.link(&sizes, self.terms.reach) {
                 self.links.push(link);
                 self.follow_back(navigator, self.links.len() as u32 - 1, label);
             }
@@ -300,8 +315,13 @@ impl Search {
             found
         });
         let first = self.links.len() as u32;
-        let mut into =
-            Arrivals { mesh, tile: at, reach: self.reach, links: &mut self.links, is_complete: &mut self.is_complete };
+        let mut into = Arrivals {
+            mesh,
+            tile: at,
+            reach: self.terms.reach,
+            links: &mut self.links,
+            is_complete: &mut self.is_complete,
+        };
         navigator.link_decks(&mut into);
         navigator.link_ladders(&mut into);
         if navigator.awaits(&into, lifts) {
@@ -313,8 +333,13 @@ impl Search {
 
     fn await_lifts(&mut self, navigator: &mut Navigator, page: usize) {
         let (&Page { mesh, at, first: first_label, .. }, first) = (&self.pages[page], self.links.len() as u32);
-        let mut into =
-            Arrivals { mesh, tile: at, reach: self.reach, links: &mut self.links, is_complete: &mut self.is_complete };
+        let mut into = Arrivals {
+            mesh,
+            tile: at,
+            reach: self.terms.reach,
+            links: &mut self.links,
+            is_complete: &mut self.is_complete,
+        };
         navigator.link_lifts(&mut into, self.lifts.as_deref().unwrap_or_default());
         for link in first..self.links.len() as u32 {
             let label = first_label + u32::from(self.links[link as usize].to.rect);

@@ -22,9 +22,21 @@ fn has_free_hands(node: &CharacterNode) -> bool {
 }
 
 impl World {
-    /// Before anything has moved, so that what is let go takes part in the whole tick.
-    pub(super) fn act_on_carry_buttons(&mut self) {
-        self.for_each_porter(Self::act_on_carry_buttons_of);
+    /// Returns the bodies that are to be let go. Bodies have had their move, so those are carried through the rest of the tick.
+    pub(super) fn act_on_carry_buttons(&mut self) -> Vec<(FrameId, DropReason)> {
+        let mut bodies = Vec::new();
+        self.for_each_porter(|world, id| match world.load_to_let_go(id) {
+            Some((load, reason)) if world.state.stage.frames[load].is_dynamic() => bodies.push((load, reason)),
+            other => world.let_go(other),
+        });
+        bodies
+    }
+
+    pub(super) fn let_go(&mut self, loads: impl IntoIterator<Item = (FrameId, DropReason)>) {
+        for (load, reason) in loads {
+            let event = self.drop_load(load, reason);
+            self.events.extend(event);
+        }
     }
 
     /// Once all have moved, so that a load in one frame and a character in another are seen at the same moment. In order of id, which
@@ -34,7 +46,7 @@ impl World {
     }
 
     #[inline]
-    fn for_each_porter(&mut self, act: impl Fn(&mut Self, CharacterId)) {
+    fn for_each_porter(&mut self, mut act: impl FnMut(&mut Self, CharacterId)) {
         if self.state.crates.is_empty() && self.state.bodies.nodes.is_empty() {
             return;
         }
@@ -46,23 +58,21 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn act_on_carry_buttons_of(&mut self, id: CharacterId) {
+    pub(super) fn load_to_let_go(&mut self, id: CharacterId) -> Option<(FrameId, DropReason)> {
         let node = &self.state.characters[id];
         let (controls, held) = (&node.own.controls, self.state.stage.frames.load_of(id));
         if !(controls.input.carry || controls.has_carried || controls.throw_pressed || held.is_some()) {
-            return;
+            return None;
         }
         let had_a_load = held.is_some();
-        let event = match held {
-            _ if !self.decides_for(id) => None,
-            Some((load, _)) if controls.throw_pressed => self.drop_load(load, DropReason::Thrown),
-            Some((load, carry)) if !carry.is_given && !controls.input.carry => self.drop_load(load, DropReason::LetGo),
-            _ => None,
-        };
+        let released = held.filter(|_| self.decides_for(id)).and_then(|(load, carry)| match controls.throw_pressed {
+            true => Some((load, DropReason::Thrown)),
+            false => (!carry.is_given && !controls.input.carry).then_some((load, DropReason::LetGo)),
+        });
         let controls = &mut self.state.characters[id].own.controls;
         controls.throw_pressed = false;
         controls.has_carried = controls.input.carry && (controls.has_carried || had_a_load);
-        self.events.extend(event);
+        released
     }
 
     #[inline]

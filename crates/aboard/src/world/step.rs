@@ -24,17 +24,18 @@ impl World {
     pub(crate) fn step_with(&mut self, mut place_remote: impl FnMut(&mut Self, Phase)) {
         self.begin_tick();
         self.break_torn_joints();
-        self.act_on_carry_buttons();
         self.move_frames();
         place_remote(self, Phase::Frames);
         self.dynamics().move_bodies();
         place_remote(self, Phase::Riders);
         self.steer_chasers();
         self.props().act_on_buttons();
+        let released = self.act_on_carry_buttons();
         self.move_crates();
         self.move_characters();
         self.props().check_grips();
         self.carry_loads();
+        self.let_go(released);
         self.pick_up_loads();
         self.dynamics().press_on_bodies(None, 0);
         self.update_triggers();

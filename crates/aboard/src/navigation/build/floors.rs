@@ -12,7 +12,7 @@ use crate::navigation::tile::{Margin, Rect, SIDES, Span, Surface, TILE};
 /// Metres within which two heights are one surface.
 const FLUSH: f32 = 0.02;
 /// Cells from the ground on either side to the farthest part of a ledge's rim, which is in an inner corner.
-const RIM_WIDTH: usize = 4;
+const RIM_WIDTH: u8 = 4;
 const NO_LEVEL: u32 = u32::MAX;
 const NO_RECT: u16 = u16::MAX;
 
@@ -163,22 +163,35 @@ impl Floors {
     /// A rim is of use only between ground below it and ground above. That of a ship's rail would lead overboard.
     fn rims_that_lead_nowhere(&self) -> Vec<usize> {
         let is_a_rim = |&level: &usize| self.levels[level].is_on() && !self.levels[level].has_floor;
-        let mut rims = Vec::from_iter((0..self.levels.len()).filter(is_a_rim));
-        let mut leads = vec![[false; 2]; self.levels.len()];
-        for _ in 0..RIM_WIDTH {
-            let spread = |&rim: &usize| {
-                let halfway = self.levels[rim].floor.midpoint(self.levels[rim].top);
-                self.neighbours(rim).fold(leads[rim], |[up, down], other| {
-                    let Level { has_floor, floor, .. } = self.levels[other];
-                    let [above, below] = if has_floor { [floor >= halfway, floor < halfway] } else { leads[other] };
-                    [up || above, down || below]
-                })
-            };
-            let found = Vec::from_iter(rims.iter().map(spread));
-            rims.iter().zip(found).for_each(|(&rim, found)| leads[rim] = found);
-            rims.retain(|&rim| leads[rim] != [true; 2]);
+        let rims = Vec::from_iter((0..self.levels.len()).filter(is_a_rim));
+        let [up, down] = [1.0, -1.0].map(|way| self.steps_to_spare(&rims, way));
+        rims.into_iter().filter(|&rim| up[rim] == 0 || down[rim] == 0).collect()
+    }
+
+    /// For each rim, by how much it is within reach of a floor above it, or with a `way` of -1 below. Each tread of steep stairs, which
+    /// are all rim, renews that reach.
+    fn steps_to_spare(&self, rims: &[usize], way: f32) -> Vec<u8> {
+        let (mut spare, mut open) = (vec![0; self.levels.len()], Vec::new());
+        for &rim in rims {
+            let halfway = self.levels[rim].floor.midpoint(self.levels[rim].top);
+            let mut floors = self.neighbours(rim).map(|other| &self.levels[other]).filter(|other| other.has_floor);
+            if floors.any(|other| (other.floor >= halfway) == (way > 0.0)) {
+                spare[rim] = RIM_WIDTH;
+                open.push(rim);
+            }
         }
-        rims
+        while let Some(rim) = open.pop() {
+            for other in self.neighbours(rim).filter(|&other| !self.levels[other].has_floor) {
+                let (own, theirs) = (&self.levels[rim], &self.levels[other]);
+                let is_a_tread = (own.floor - theirs.floor) * way > FLUSH && (own.top - theirs.top) * way > -FLUSH;
+                let left = if is_a_tread { RIM_WIDTH } else { spare[rim] - 1 };
+                if left > spare[other] {
+                    spare[other] = left;
+                    open.push(other);
+                }
+            }
+        }
+        spare
     }
 
     fn mark_ledges(&mut self, sizes: &Sizes) {

@@ -101,7 +101,8 @@ impl World {
         let first_event = self.events.len();
         self.props().update_seat(id);
         self.props().update_grip(id);
-        self.act_on_carry_buttons_of(id);
+        let released = self.load_to_let_go(id);
+        self.let_go(released);
         self.pick_up_in_reach(id);
         self.gather_crowd_where(|_| true);
         if let Some(held) = self.state.characters[id].own.grip().map(|grip| grip.held) {

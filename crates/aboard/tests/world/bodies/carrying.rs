@@ -104,8 +104,9 @@ fn weight_slows_the_carrier_and_letting_go_keeps_its_velocity() {
     for mut it in Porter::all(40.0).map(Porter::lift) {
         it.press(ahead(), 1.0);
         assert_near(it.world.character(it.who).unwrap().velocity().x, 3.0, 1e-6);
+        assert_eq!(it.press(ahead().carrying(false), 1.0 / 60.0), [DropReason::LetGo]);
         let before = it.place();
-        assert_eq!(it.press(Input::new(), 0.1), [DropReason::LetGo]);
+        it.press(Input::new(), 0.1);
         assert_near((it.place() - before).x, 0.3, 0.055);
         it.press(Input::new(), 2.0);
         assert_near(it.place().y, 0.2, 0.005);

@@ -2,6 +2,7 @@
 
 mod births;
 mod crowds;
+mod hazards;
 mod links;
 mod meshes;
 mod random;
