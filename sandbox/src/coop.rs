@@ -1,24 +1,24 @@
 //! `--host` and `--join`. Each player has authority over its own character.
 
 use aboard_bevy::prelude::*;
-use aboard_net::{Authority, ClientSettings, HostSettings, Quic, QuicError};
+use aboard_net::{Authority, ClientSettings, HostSettings};
 use bevy::prelude::*;
 
 use crate::options::Options;
 use crate::overlay::Notice;
 use crate::play::Game;
+use crate::transport;
 
-pub fn connect(app: &mut App, options: &Options, game: &Game) -> Result<(), QuicError> {
-    if let Some(address) = options.host {
-        let (quic, invite) = Quic::host(address)?;
+pub fn connect(app: &mut App, options: &Options, game: &Game) -> Result<(), Box<dyn std::error::Error>> {
+    if let Some((wire, invite)) = transport::host(options)? {
         println!("Friends join with: sandbox --join {invite}");
         // Each player's game knocks its own character back, and returns it to a checkpoint.
         let settings = HostSettings::default().authority(Authority::Owner).level(game.fingerprint);
-        app.insert_resource(Host(aboard_net::Host::new(quic, settings)));
+        app.insert_resource(Host(aboard_net::Host::new(wire, settings)));
     }
     if let Some(invite) = &options.join {
         let settings = ClientSettings::default().level(game.fingerprint);
-        app.insert_resource(Client(aboard_net::Client::new(Quic::join(invite)?, settings)));
+        app.insert_resource(Client(aboard_net::Client::new(transport::join(invite, options)?, settings)));
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ mod overlay;
 mod play;
 mod saves;
 mod screenshot;
+mod transport;
 mod window;
 
 use std::error::Error;

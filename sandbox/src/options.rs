@@ -3,7 +3,6 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use aboard_net::Invite;
 use bevy::prelude::*;
 use clap::Parser;
 
@@ -36,9 +35,15 @@ pub struct Options {
     /// Let friends join, and print their invite. Give this machine's address to reach beyond it
     #[arg(long, value_name = "IP:PORT", num_args = 0..=1, require_equals = true, default_missing_value = "127.0.0.1:0")]
     pub host: Option<SocketAddr>,
+    /// Let friends join from anywhere, through these relays or iroh's `public` ones. It needs the feature `iroh`
+    #[arg(long, value_name = "URL,...", conflicts_with_all = ["host", "join"])]
+    pub relay: Option<String>,
+    /// Trust this certificate, in PEM form, for a relay of your own
+    #[arg(long, value_name = "FILE")]
+    pub relay_certificate: Option<PathBuf>,
     /// Join the host that printed this invite
     #[arg(long, value_name = "INVITE", conflicts_with = "host")]
-    pub join: Option<Invite>,
+    pub join: Option<String>,
 }
 
 fn size(text: &str) -> Result<UVec2, String> {

@@ -1,7 +1,8 @@
 //! Real QUIC through a relay that delays and drops packets, beside the simulated link: how old the poses on a client's screen
 //! are, how long joining takes, and how long packets queue on a slow line.
 //!
-//! The QUIC runs take real time, about two minutes in all.
+//! The QUIC runs take real time, about two minutes in all. With the feature `iroh`, give the URL of a relay on this machine and
+//! the file of its certificate for a column of that too.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -22,7 +23,16 @@ const KEPT_TICKS: usize = 120;
 enum Wire {
     Simulated,
     Quic,
+    #[cfg(feature = "iroh")]
+    Iroh,
 }
+
+const WIRES: &[Wire] = &[
+    Wire::Simulated,
+    Wire::Quic,
+    #[cfg(feature = "iroh")]
+    Wire::Iroh,
+];
 
 enum Line {
     Simulated(SimulatedLink),
@@ -72,6 +82,11 @@ impl Game {
                     Host::new(quic, settings.0),
                     Client::new(Quic::join(&invite)?, settings.1),
                 )
+            }
+            #[cfg(feature = "iroh")]
+            Wire::Iroh => {
+                let (relay, [host, client]) = iroh_pair(conditions)?;
+                (Line::Quic(relay, Instant::now()), Host::new(host, settings.0), Client::new(client, settings.1))
             }
         };
         Ok(Self { line, host, world, client, seen: World::default(), owed: 0.0, walkers })
@@ -136,6 +151,17 @@ impl Game {
     }
 }
 
+/// One has only IPv4 and the other only IPv6, so that they cannot punch their way round the lossy line.
+#[cfg(feature = "iroh")]
+fn iroh_pair(conditions: Conditions) -> Outcome<(LossyRelay, [aboard_iroh::Iroh; 2])> {
+    use aboard_iroh::{Iroh, Options};
+    let [url, file] = &Vec::from_iter(std::env::args().skip(1))[..] else { return Err("usage: wire URL FILE".into()) };
+    let options = Options::default().trust(&std::fs::read(file)?)?;
+    let (host, invite) = Iroh::host_with(&url.parse()?, &options.clone().bind("127.0.0.1:0".parse()?))?;
+    let (relay, address) = LossyRelay::between("::1".parse()?, host.local_addresses()[0], conditions, 1)?;
+    Ok((relay, [host, Iroh::join_with(&invite.direct(address), &options.bind("[::1]:0".parse()?))?]))
+}
+
 fn line(milliseconds: u64, percent_lost: u32) -> Conditions {
     Conditions::default().latency(Duration::from_millis(milliseconds)).loss(f64::from(percent_lost) / 100.0)
 }
@@ -148,12 +174,14 @@ fn large_world() -> Outcome<World> {
 }
 
 fn row(case: &str, measure: impl Fn(Wire) -> Outcome<String>) -> Outcome {
-    println!("| {case} | {} | {} |", measure(Wire::Simulated)?, measure(Wire::Quic)?);
+    let cells: Outcome<Vec<_>> = WIRES.iter().copied().map(measure).collect();
+    println!("| {case} | {} |", cells?.join(" | "));
     Ok(())
 }
 
 fn main() -> Outcome {
-    println!("| case | simulated | QUIC |\n|---|---|---|");
+    let names = Vec::from_iter(WIRES.iter().map(|wire| format!("{wire:?}")));
+    println!("| case | {} |\n|---|{}", names.join(" | "), "---|".repeat(WIRES.len()));
     for (count, latency) in [(64, 75), (32, 150)] {
         row(&format!("median age of others' poses: {count} characters, {latency} ms, 5% lost"), |wire| {
             let [ages, _] = Game::new(wire, line(latency, 5), count, World::default())?.watch()?;
@@ -174,7 +202,7 @@ fn main() -> Outcome {
             let [ages, waits] = Game::new(wire, slow, 64, World::default())?.watch()?;
             let (age, longest) = (median(ages), waits.iter().copied().fold(0.0, f64::max));
             let queue = format!("; queueing {:.0} ms, at worst {longest:.0}", median(waits));
-            Ok(format!("age {age:.0} ms{}", if matches!(wire, Wire::Quic) { &queue } else { "" }))
+            Ok(format!("age {age:.0} ms{}", if matches!(wire, Wire::Simulated) { "" } else { &queue }))
         })?;
     }
     Ok(())

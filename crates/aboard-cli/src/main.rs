@@ -26,9 +26,11 @@ enum Command {
     /// Count what is in a glTF or MagicaVoxel file, a level or a save
     Inspect(inspect::InspectArgs),
     /// Host a level for friends to join, and print the invite
-    Serve(net::ServeArgs),
+    Serve(Box<net::ServeArgs>),
     /// Join a host with players who wander
-    Bots(net::BotsArgs),
+    Bots(Box<net::BotsArgs>),
+    /// Print the invite to a host from its identity, as a matchmaker does
+    Invite(net::InviteArgs),
     /// Play the built-in tour
     Tour(tour::TourArgs),
 }
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Some(Command::Inspect(args)) => inspect::inspect(&args),
         Some(Command::Serve(args)) => net::serve(&args),
         Some(Command::Bots(args)) => net::bots(&args),
+        Some(Command::Invite(args)) => net::invite(&args),
         Some(Command::Tour(args)) => tour::tour(&args),
         None => tour::tour(&tour::TourArgs::default()),
     };

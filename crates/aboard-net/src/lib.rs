@@ -42,6 +42,7 @@ mod check;
 mod client;
 mod command;
 mod conditions;
+pub mod conformance;
 mod error;
 mod fault;
 mod host;
@@ -68,7 +69,7 @@ pub use key::PlayerKey;
 pub use link::{LinkEnd, SimulatedLink};
 pub use protocol::{MAX_MESSAGE_BYTES, MAX_NAME_BYTES, MAX_UNRELIABLE_MESSAGE_BYTES};
 #[cfg(feature = "quic")]
-pub use quic::{Identity, IdentityError, Invite, InviteError, LossyRelay, Quic, QuicError};
+pub use quic::{Identity, IdentityError, Invite, InviteError, LossyRelay, Quic, QuicError, quic_parts};
 pub use settings::{Authority, ClientSettings, HostSettings};
 pub use stream::Traffic;
 pub use transport::{Delivery, MAX_RELIABLE_BYTES, MAX_UNRELIABLE_BYTES, PeerId, Transport, TransportEvent};

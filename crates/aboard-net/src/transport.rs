@@ -48,6 +48,7 @@ pub enum TransportEvent {
 /// Carries messages between a host and its clients. Implement it to play over Steam, a relay or anything else.
 ///
 /// No method may block. Deciding who may connect is the transport's job; judging what they send is not.
+/// [`conformance`](crate::conformance) checks one.
 pub trait Transport {
     /// Takes the next thing that happened, if there is one.
     fn poll(&mut self) -> Option<TransportEvent>;
@@ -59,7 +60,7 @@ pub trait Transport {
     /// keeps the transport's queue bounded.
     fn backlog(&self, peer: PeerId) -> usize;
 
-    /// Ends a connection and tells the peer `reason`. Queued messages may be lost, and no event from `peer` follows.
+    /// Ends a connection and tells the peer `reason`, or at least its first 500 bytes. Queued messages may be lost, and no event from `peer` follows.
     fn disconnect(&mut self, peer: PeerId, reason: &str);
 
     /// Bytes a second of unreliable messages that the path to `peer` now takes without queueing them, if that is known.

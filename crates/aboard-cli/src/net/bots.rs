@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use aboard::glam::DVec3;
 use aboard::{CharacterId, FrameId, Input, Space, World, rotation};
 use aboard_level::limits;
-use aboard_net::{Client, ClientEvent, ClientSettings, Invite, Quic};
+use aboard_net::{Client, ClientEvent, ClientSettings, Quic};
 use anyhow::{Result, anyhow};
 
 use super::metronome::Metronome;
-use super::{MAX_CLIENTS, between};
+use super::relays::RelayArgs;
+use super::{AnyTransport, MAX_CLIENTS, bad_call, between};
 
 /// Metres from where it came aboard that a bot may aim for, which keeps it on most decks.
 const RANGE: f64 = 2.5;
@@ -19,7 +20,9 @@ const SECONDS_PER_JUMP: f64 = 6.0;
 #[derive(clap::Args)]
 pub struct BotsArgs {
     /// The line that the host printed
-    invite: Invite,
+    invite: String,
+    #[command(flatten)]
+    relays: RelayArgs,
     /// How many join
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_CLIENTS)))]
     count: u16,
@@ -44,10 +47,18 @@ pub fn bots(args: &BotsArgs) -> Result<()> {
     Ok(reports.iter().try_for_each(|report| writeln!(io::stdout(), "{report}"))?)
 }
 
+fn connect(args: &BotsArgs) -> Result<AnyTransport> {
+    if args.invite.trim().starts_with("aboard-iroh:") {
+        return args.relays.join(&args.invite);
+    }
+    args.relays.refuse_without_relays()?;
+    Ok(Box::new(Quic::join(&args.invite.parse().map_err(bad_call)?)?))
+}
+
 /// Returns a line about how it went.
 fn play(args: &BotsArgs, number: u16, metronome: &mut Metronome) -> Result<String> {
     let name = format!("bot {number}");
-    let mut client = Client::new(Quic::join(&args.invite)?, ClientSettings::default().name(&name));
+    let mut client = Client::new(connect(args)?, ClientSettings::default().name(&name));
     let (mut world, mut wanderer) = (World::default(), Wanderer::new(number));
     let (mut seconds, mut corrections) = (0.0, 0);
     while metronome.wait(world.tick_rate() * client.pace()) {

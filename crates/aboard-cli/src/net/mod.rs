@@ -1,15 +1,24 @@
-//! Playing over a network: `aboard run --net`, `aboard serve` and `aboard bots`.
+//! Playing over a network: `aboard run --net`, `aboard serve`, `aboard invite` and `aboard bots`.
 
+mod agones;
 mod bots;
 mod cast;
+mod identity;
 mod metronome;
+#[cfg_attr(feature = "iroh", path = "relays.rs")]
+#[cfg_attr(not(feature = "iroh"), path = "no_relays.rs")]
+mod relays;
 mod serve;
 mod simulated;
+
+use std::fmt;
+use std::io::{self, Write};
 
 use aboard::{CharacterId, World};
 use aboard_net::Authority;
 
 pub use self::bots::{BotsArgs, bots};
+pub use self::identity::{InviteArgs, invite};
 pub use self::serve::{ServeArgs, serve};
 pub use self::simulated::NetArgs;
 
@@ -31,6 +40,17 @@ impl From<Mode> for Authority {
             Mode::Server => Self::Server,
         }
     }
+}
+
+type AnyTransport = Box<dyn aboard_net::Transport + Send + Sync>;
+
+/// A server outlives whoever reads its log.
+fn log(line: fmt::Arguments) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+fn bad_call(cause: impl fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::InvalidValue, format!("{cause}\n")).into()
 }
 
 fn playable(world: &World) -> Vec<CharacterId> {

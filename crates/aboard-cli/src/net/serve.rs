@@ -4,16 +4,19 @@ use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
-use std::{fmt, fs};
 
 use aboard_level::{Cue, Level, Save, limits};
 use aboard_net::{Host, HostEvent, HostSettings, Identity, Quic};
-use anyhow::{Context, Result};
-use clap::error::ErrorKind;
+use anyhow::Result;
 
+use super::agones::{Reporter, Sidecar};
 use super::cast::Cast;
 use super::metronome::Metronome;
-use super::{MAX_CLIENTS, Mode, between};
+use super::relays::RelayArgs;
+use super::{AnyTransport, MAX_CLIENTS, Mode, bad_call, between, identity, log};
+
+/// Seconds after which an empty server of a fleet makes room for a fresh one.
+const FLEET_IDLE: f64 = 60.0;
 
 #[derive(clap::Args)]
 pub struct ServeArgs {
@@ -25,6 +28,17 @@ pub struct ServeArgs {
     /// The address for the invite, if friends reach this machine by another
     #[arg(long, value_name = "HOST:PORT")]
     public: Option<String>,
+    /// Need no open port: meet friends at these relays, or at iroh's with `public`
+    #[arg(long, value_name = "URL,...", conflicts_with_all = ["listen", "public", "agones"])]
+    relay: Option<String>,
+    #[command(flatten)]
+    relays: RelayArgs,
+    /// Run as a game server of Agones: report to its sidecar, and print no invite
+    #[arg(long, requires_all = ["identity", "listen"], conflicts_with = "public")]
+    agones: bool,
+    /// Stop when nobody has played for this long, once someone has joined or Agones has allocated it [default: never; 60 with --agones]
+    #[arg(long, value_name = "SECONDS", value_parser = between(0.0, limits::MAX_SECONDS))]
+    stop_when_empty: Option<f64>,
     /// Keep the host's key and secret in this file, made if there is none, so that its invite outlasts a restart
     #[arg(long, value_name = "FILE")]
     identity: Option<PathBuf>,
@@ -54,12 +68,15 @@ pub fn serve(args: &ServeArgs) -> Result<()> {
     let mut level = Level::load(&args.level)?;
     let cast = Cast::of(level.world());
     let mut metronome = Metronome::start()?;
-    let identity = args.identity.as_deref().map_or_else(|| Ok(Identity::new()?), stored_identity)?;
-    let (quic, mut invite) = Quic::host_as(args.listen, &identity)?;
-    if let Some(address) = &args.public {
-        let bad_call = |error| clap::Error::raw(ErrorKind::InvalidValue, format!("--public: {error}\n"));
-        invite = invite.with_address(address).map_err(bad_call)?;
-    }
+    let identity = match args.identity.as_deref() {
+        // One that a server of a fleet made up would be known to no matchmaker.
+        Some(path) if path.exists() || args.agones => identity::read(path)?,
+        Some(path) => identity::create(path)?,
+        None => Identity::new()?,
+    };
+    let fleet = args.agones.then(|| Sidecar::find(&mut metronome)).transpose()?;
+    let identity = fleet.as_ref().map(|(_, name)| identity.for_session(name)).unwrap_or(identity);
+    let (transport, invite) = listen(args, identity)?;
     match &args.save {
         Some(path) if path.exists() => crate::run::resume(&mut level, path)?,
         // A path that cannot be written fails now, and not after an evening's play.
@@ -67,21 +84,20 @@ pub fn serve(args: &ServeArgs) -> Result<()> {
         None => {}
     }
     let settings = HostSettings::default().authority(args.authority.into()).level(level.fingerprint());
-    let host = Host::new(quic, settings.max_players(args.max_players.into()));
-    writeln!(io::stdout(), "{invite}")?;
+    let host = Host::new(transport, settings.max_players(args.max_players.into()));
+    let reporter = fleet.map(|(sidecar, _)| sidecar.report_ready(&mut metronome)).transpose()?;
+    // A cluster keeps what is printed, for many to read.
+    if reporter.is_none() {
+        writeln!(io::stdout(), "{invite}")?;
+    }
     log(format_args!("serving {}; whoever has the invite can join; Ctrl+C stops", args.level.display()));
-    if args.public.is_none() && args.listen.ip().is_unspecified() {
+    if args.public.is_none() && args.listen.ip().is_unspecified() && !args.agones {
         log(format_args!("the invite names this machine as it knows itself; give --public for friends elsewhere"));
     }
 
-    let tick_rate = level.world().tick_rate();
-    let (mut server, save_ticks) = (Server { level, host, cast, saving: None }, (args.save_every * tick_rate) as u64);
-    while metronome.wait(tick_rate) {
-        server.step();
-        if let Some(path) = args.save.as_deref().filter(|_| server.level.world().tick().is_multiple_of(save_ticks)) {
-            server.save_meanwhile(path);
-        }
-    }
+    // The server ends first, so the players are told before Agones is.
+    let mut server = Server { level, host, cast, saving: None };
+    server.play(args, &mut metronome, reporter.as_ref());
     if let Some(path) = &args.save {
         server.saving.take().map(JoinHandle::join);
         server.save().write(path)?;
@@ -90,26 +106,43 @@ pub fn serve(args: &ServeArgs) -> Result<()> {
     Ok(())
 }
 
-fn stored_identity(path: &Path) -> Result<Identity> {
-    if path.exists() {
-        let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        return text.parse().with_context(|| format!("cannot use {}", path.display()));
+/// Returns the invite too.
+fn listen(args: &ServeArgs, identity: Identity) -> Result<(AnyTransport, String)> {
+    if let Some(relays) = &args.relay {
+        return args.relays.host(relays, identity);
     }
-    let (identity, mut options) = (Identity::new()?, fs::File::options());
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let written =
-        options.write(true).create_new(true).open(path).and_then(|mut file| writeln!(file, "{}", identity.to_text()));
-    written.with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(identity)
-}
-
-/// A server outlives whoever reads its log.
-fn log(line: fmt::Arguments) {
-    writeln!(io::stderr(), "{line}").ok();
+    args.relays.refuse_without_relays()?;
+    let (quic, mut invite) = Quic::host_as(args.listen, &identity)?;
+    if let Some(address) = &args.public {
+        invite = invite.with_address(address).map_err(|error| bad_call(format!("--public: {error}")))?;
+    }
+    Ok((Box::new(quic), invite.to_string()))
 }
 
 impl Server {
+    fn play(&mut self, args: &ServeArgs, metronome: &mut Metronome, reporter: Option<&Reporter>) {
+        let tick_rate = self.level.world().tick_rate();
+        let save_ticks = (args.save_every * tick_rate) as u64;
+        let patience = args.stop_when_empty.or(args.agones.then_some(FLEET_IDLE)).unwrap_or(f64::INFINITY);
+        // Seconds. None until it has been wanted.
+        let mut empty_for = None;
+        while metronome.wait(tick_rate) {
+            self.step();
+            reporter.inspect(|reporter| reporter.note_tick());
+            if let Some(path) = args.save.as_deref().filter(|_| self.level.world().tick().is_multiple_of(save_ticks)) {
+                self.save_meanwhile(path);
+            }
+            empty_for = match empty_for {
+                _ if self.host.players().next().is_some() => Some(0.0),
+                Some(seconds) => Some(seconds + 1.0 / tick_rate),
+                None => reporter.is_some_and(Reporter::is_allocated).then_some(0.0),
+            };
+            if empty_for.is_some_and(|seconds| seconds > patience) {
+                return log(format_args!("stopping, since nobody plays"));
+            }
+        }
+    }
+
     fn step(&mut self) {
         let is_a_players = |cue: &Cue| matches!(*cue, Cue::Input { who, .. } if self.host.player_of(who).is_some());
         let cues: Vec<_> = self.level.script().at(self.level.world().tick()).filter(|cue| !is_a_players(cue)).collect();

@@ -110,7 +110,7 @@ fn rigid_keys(node: &Node, above: DAffine3, mut keys: Vec<Key>) -> Result<(Vec<K
     let linear = above.matrix3;
     let turns = keys.iter().any(|key| key.rotation.dot(first).abs() < 1.0 - 1e-11);
     // With a mirror in it, `axes` is the negative of a rotation, which conjugates a turn just as the mirror does.
-    let axes = linear * linear.determinant().cbrt().recip();
+    let axes = linear * libm::cbrt(linear.determinant()).recip();
     let even = (axes * axes.transpose()).abs_diff_eq(DMat3::IDENTITY, 1e-3);
     if turns && !even {
         let cause = format!("`{}` turns under an unevenly scaled parent, which would shear it", node.label());

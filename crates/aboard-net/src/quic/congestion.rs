@@ -4,12 +4,7 @@
 //! a line that has room. A full queue shows itself in the round trip, so this one backs off when that grows, and for loss
 //! only when there is more than any playable line has at random.
 
-use std::any::Any;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-use quinn::congestion::{Controller, ControllerFactory};
-use quinn_proto::RttEstimator;
 
 const INITIAL_PACKETS: u64 = 10;
 /// Quinn sends nothing unless a whole packet fits, so this leaves two in flight.
@@ -26,15 +21,6 @@ const HEAVY_LOSS: f64 = 0.25;
 const LOSS_SAMPLE: u64 = 50;
 /// What the window is multiplied by for each round that it was used and met no queue: gently near where it last met one.
 const GROWTH: [(u32, f64); 3] = [(20, 2.0), (10, 1.25), (0, 1.08)];
-
-#[derive(Debug)]
-pub(super) struct DelayFactory;
-
-impl ControllerFactory for DelayFactory {
-    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(DelayController::new(now, mtu))
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Round {
@@ -57,8 +43,9 @@ struct Losses {
     lost: u64,
 }
 
+/// The congestion window of one path.
 #[derive(Clone, Debug)]
-struct DelayController {
+pub struct DelayController {
     mtu: u64,
     window: u64,
     round: Round,
@@ -72,7 +59,8 @@ struct DelayController {
 }
 
 impl DelayController {
-    fn new(now: Instant, mtu: u16) -> Self {
+    /// For a new path.
+    pub fn new(now: Instant, mtu: u16) -> Self {
         Self {
             mtu: mtu.into(),
             window: INITIAL_PACKETS * u64::from(mtu),
@@ -89,7 +77,8 @@ impl DelayController {
         self.path[0].min(self.path[1])
     }
 
-    fn acknowledge(&mut self, now: Instant, sent: Instant, bytes: u64) {
+    /// For one packet.
+    pub fn acknowledge(&mut self, now: Instant, sent: Instant, bytes: u64) {
         if now - self.path_since > PATH_MEMORY {
             self.path = [Duration::MAX, self.path[0]];
             self.path_since = now;
@@ -133,14 +122,9 @@ impl DelayController {
         self.calm_rounds = 0;
         self.shrunk_at = now;
     }
-}
 
-impl Controller for DelayController {
-    fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, _: bool, _: &RttEstimator) {
-        self.acknowledge(now, sent, bytes);
-    }
-
-    fn on_end_acks(&mut self, now: Instant, in_flight: u64, _: bool, _: Option<u64>) {
+    /// After a batch of acknowledgements.
+    pub fn end_batch(&mut self, now: Instant, in_flight: u64) {
         // What was in flight before these acknowledgements may have been all acknowledged by them.
         self.round.most_in_flight = self.round.most_in_flight.max(in_flight).max(self.round.delivered.min(self.window));
         if self.round.fastest < Duration::MAX && now - self.round.start >= self.path_round_trip().max(MIN_ROUND) {
@@ -148,7 +132,8 @@ impl Controller for DelayController {
         }
     }
 
-    fn on_congestion_event(&mut self, now: Instant, sent: Instant, is_persistent: bool, lost_bytes: u64) {
+    /// For packets that were lost, or marked by a router.
+    pub fn lose(&mut self, now: Instant, sent: Instant, is_persistent: bool, lost_bytes: u64) {
         if sent < self.shrunk_at {
             return;
         }
@@ -160,25 +145,20 @@ impl Controller for DelayController {
         }
     }
 
-    fn on_mtu_update(&mut self, mtu: u16) {
+    /// For a path whose packets have changed in size.
+    pub fn set_mtu(&mut self, mtu: u16) {
         self.mtu = mtu.into();
         self.window = self.window.max(MIN_PACKETS * self.mtu);
     }
 
-    fn window(&self) -> u64 {
+    /// Bytes that may be in flight.
+    pub fn window(&self) -> u64 {
         self.window
     }
 
-    fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(self.clone())
-    }
-
-    fn initial_window(&self) -> u64 {
+    /// The same before anything is known.
+    pub fn initial_window(&self) -> u64 {
         INITIAL_PACKETS * self.mtu
-    }
-
-    fn into_any(self: Box<Self>) -> Box<dyn Any> {
-        self
     }
 }
 
@@ -202,12 +182,12 @@ mod tests {
             now += PATH.mul_f64((carried as f64 / held as f64).max(1.0));
             for start in (0..window).step_by(MTU.into()) {
                 if start >= carried || random.f64() < loss {
-                    controller.on_congestion_event(now, sent, false, MTU.into());
+                    controller.lose(now, sent, false, MTU.into());
                 } else {
                     controller.acknowledge(now, sent, MTU.into());
                 }
             }
-            controller.on_end_acks(now, window, false, None);
+            controller.end_batch(now, window);
             window
         };
         (0..200).map(round).skip(20).collect()

@@ -5,9 +5,10 @@ use std::io;
 use std::str::FromStr;
 
 use hex::FromHex;
+use ring::hmac;
 
 use super::invite::Secret;
-use super::{QuicError, tls};
+use super::{Invite, InviteError, QuicError, tls};
 
 const PREFIX: &str = "aboard-host-1";
 
@@ -46,11 +47,40 @@ impl Identity {
         Ok(Self { certificate, key, secret: tls::random_secret()? })
     }
 
+    /// The identity of one of many sessions. It has this one's certificate, and a secret of its own: the first 16 bytes of
+    /// the HMAC-SHA256 of `name`, keyed by this one's. So an invite to one session opens no other.
+    pub fn for_session(&self, name: &str) -> Self {
+        let (mut session, derived) = (self.clone(), derive(&self.secret, name));
+        session.secret.iter_mut().zip(derived).for_each(|(byte, derived)| *byte = derived);
+        session
+    }
+
+    /// The invite to a [`Quic`](crate::Quic) host with this identity at `address` (`HOST:PORT`), made without that host.
+    ///
+    /// # Errors
+    /// If `address` is not a name or IP address followed by a port.
+    pub fn invite(&self, address: &str) -> Result<Invite, InviteError> {
+        let fingerprint = tls::sha256(&self.certificate);
+        Invite { address: String::new(), fingerprint, secret: self.secret }.with_address(address)
+    }
+
     /// The line to store, which [`parse`](str::parse) reads.
     pub fn to_text(&self) -> String {
         let [certificate, key, secret] = [&self.certificate[..], &self.key, &self.secret].map(hex::encode);
         format!("{PREFIX}/{certificate}/{key}/{secret}")
     }
+}
+
+/// The private key of an iroh endpoint, and the secret that it asks for.
+pub fn keys_for_iroh(identity: &Identity) -> ([u8; 32], Secret) {
+    // Sessions with one identity are endpoints of their own.
+    (derive(&[&identity.key[..], &identity.secret].concat(), "aboard-iroh"), identity.secret)
+}
+
+fn derive(key: &[u8], label: &str) -> [u8; 32] {
+    let mut derived = [0; 32];
+    derived.copy_from_slice(hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key), label.as_bytes()).as_ref());
+    derived
 }
 
 impl FromStr for Identity {

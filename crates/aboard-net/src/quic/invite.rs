@@ -5,7 +5,8 @@ use std::net::SocketAddr;
 use std::str::FromStr;
 
 pub(super) type Fingerprint = [u8; 32];
-pub(super) type Secret = [u8; 16];
+/// What a host asks of whoever would join.
+pub type Secret = [u8; 16];
 
 const SCHEME: &str = "aboard://";
 

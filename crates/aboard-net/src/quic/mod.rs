@@ -2,29 +2,37 @@
 
 mod congestion;
 mod connection;
+mod controller;
+mod driver;
 mod identity;
 mod invite;
+mod peer;
 mod relay;
 mod tls;
 
-use std::collections::BTreeMap;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::sync::Arc;
-use std::thread::JoinHandle;
-use std::time::Duration;
 
 use quinn::{Endpoint, EndpointConfig, ServerConfig, TokioRuntime};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::mpsc;
 
 use crate::{Delivery, PeerId, Transport, TransportEvent};
-use connection::{Arrival, Peer};
+use connection::Quinn;
+use driver::{Arrival, Driver};
 pub use identity::{Identity, IdentityError};
 pub use invite::{Invite, InviteError};
 pub use relay::LossyRelay;
 
-/// How long a dropped transport waits for its goodbyes to go out.
-const FAREWELL: Duration = Duration::from_millis(250);
+/// What `aboard-iroh` shares with [`Quic`]. It is not part of the promised API.
+#[doc(hidden)]
+pub mod quic_parts {
+    pub use super::congestion::DelayController;
+    pub use super::driver::{Arrival, Driver, runtime};
+    pub use super::identity::keys_for_iroh;
+    pub use super::invite::Secret;
+    pub use super::peer::*;
+}
 
 /// Why a [`Quic`] transport could not start.
 #[derive(Debug, thiserror::Error)]
@@ -52,14 +60,7 @@ pub enum QuicError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct Quic {
-    arrivals: mpsc::Receiver<Arrival>,
-    peers: BTreeMap<PeerId, Peer>,
-    /// Polling starts after this peer, so that a busy one cannot starve the rest.
-    last_polled: PeerId,
-    peers_seen: u64,
-    thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
-}
+pub struct Quic(Driver<Quinn>);
 
 impl Quic {
     /// Listens on `address` (port 0 takes any free port) with a fresh certificate and secret.
@@ -117,25 +118,19 @@ impl Quic {
     fn start<F: Future<Output = ()> + Send + 'static>(
         socket: UdpSocket,
         server: Option<ServerConfig>,
-        task: impl FnOnce(Endpoint, mpsc::Sender<Arrival>) -> F,
+        task: impl FnOnce(Endpoint, mpsc::Sender<Arrival<Quinn>>) -> F,
     ) -> Result<Self, QuicError> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = driver::runtime()?;
         let endpoint = {
             let _inside = runtime.enter();
             Endpoint::new(EndpointConfig::default(), server, socket, Arc::new(TokioRuntime))?
         };
-        let (sender, arrivals) = mpsc::channel(16);
-        runtime.spawn(task(endpoint.clone(), sender));
-        let (stop, stopped) = oneshot::channel();
-        let thread = std::thread::Builder::new().name("aboard-quic".into()).spawn(move || {
-            runtime.block_on(async {
-                let _ = stopped.await;
-                endpoint.close(0u32.into(), b"the game has closed");
-                let _ = tokio::time::timeout(FAREWELL, endpoint.wait_idle()).await;
-            });
-        })?;
-        let thread = Some((stop, thread));
-        Ok(Self { arrivals, peers: BTreeMap::new(), last_polled: PeerId::new(0), peers_seen: 0, thread })
+        let working = endpoint.clone();
+        let farewell = async move {
+            endpoint.close(0u32.into(), peer::CLOSED.as_bytes());
+            endpoint.wait_idle().await;
+        };
+        Ok(Self(Driver::start(runtime, |arrivals| task(working, arrivals), farewell)?))
     }
 }
 
@@ -145,58 +140,26 @@ fn bind(address: SocketAddr) -> Result<UdpSocket, QuicError> {
 
 impl Transport for Quic {
     fn poll(&mut self) -> Option<TransportEvent> {
-        if let Ok(arrival) = self.arrivals.try_recv() {
-            self.peers_seen += 1;
-            let id = PeerId::new(self.peers_seen);
-            return Some(match arrival {
-                Ok(peer) => {
-                    self.peers.insert(id, peer);
-                    TransportEvent::Connected(id)
-                }
-                Err(reason) => TransportEvent::Disconnected(id, reason),
-            });
-        }
-        let next = PeerId::new(self.last_polled.number() + 1);
-        let mut poll = |(&id, peer): (&PeerId, &mut Peer)| Some((id, peer.poll(id)?));
-        let later = self.peers.range_mut(next..).find_map(&mut poll);
-        let (id, event) = later.or_else(|| self.peers.range_mut(..next).find_map(poll))?;
-        self.last_polled = id;
-        if matches!(event, TransportEvent::Disconnected(..)) {
-            self.peers.remove(&id);
-        }
-        Some(event)
+        self.0.poll()
     }
 
     fn send(&mut self, peer: PeerId, delivery: Delivery, message: &[u8]) {
-        if let Some(peer) = self.peers.get(&peer) {
-            peer.send(delivery, message);
-        }
+        self.0.send(peer, delivery, message);
     }
 
     fn backlog(&self, peer: PeerId) -> usize {
-        self.peers.get(&peer).map_or(0, Peer::backlog)
-    }
-
-    fn send_rate(&self, peer: PeerId) -> Option<usize> {
-        self.peers.get(&peer).map(Peer::send_rate)
-    }
-
-    fn origin(&self, peer: PeerId) -> Option<String> {
-        self.peers.get(&peer).map(Peer::origin)
+        self.0.backlog(peer)
     }
 
     fn disconnect(&mut self, peer: PeerId, reason: &str) {
-        if let Some(peer) = self.peers.remove(&peer) {
-            peer.close(reason);
-        }
+        self.0.disconnect(peer, reason);
     }
-}
 
-impl Drop for Quic {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.thread.take() {
-            drop(stop);
-            let _ = thread.join();
-        }
+    fn send_rate(&self, peer: PeerId) -> Option<usize> {
+        self.0.send_rate(peer)
+    }
+
+    fn origin(&self, peer: PeerId) -> Option<String> {
+        self.0.origin(peer)
     }
 }

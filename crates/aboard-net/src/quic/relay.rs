@@ -1,7 +1,7 @@
 //! A bad network between two real sockets on this machine.
 
 use std::collections::BTreeMap;
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -40,7 +40,8 @@ struct Shared {
 }
 
 struct Forwarder {
-    socket: UdpSocket,
+    /// The one that faces the client, and the one that faces the host.
+    sockets: [UdpSocket; 2],
     host: SocketAddr,
     client: Option<SocketAddr>,
     random: fastrand::Rng,
@@ -58,13 +59,29 @@ impl LossyRelay {
     /// # Errors
     /// If no socket or thread can be had.
     pub fn start(invite: &Invite, conditions: Conditions, seed: u64) -> Result<(Self, Invite), QuicError> {
-        let socket = bind((Ipv4Addr::LOCALHOST, 0).into())?;
-        socket.set_nonblocking(true)?;
         let port = invite.address.rsplit(':').next().and_then(|port| port.parse().ok()).unwrap_or_default();
-        let invite = Invite { address: socket.local_addr()?.to_string(), ..invite.clone() };
+        let (relay, address) =
+            Self::between(Ipv4Addr::LOCALHOST.into(), (Ipv4Addr::LOCALHOST, port).into(), conditions, seed)?;
+        Ok((relay, Invite { address: address.to_string(), ..invite.clone() }))
+    }
+
+    /// The same for any transport over UDP: it listens on a free port of `ip`, and forwards to `host` on this machine. Returns the
+    /// address for the client to use.
+    ///
+    /// # Errors
+    /// As for [`start`](Self::start).
+    pub fn between(
+        ip: IpAddr,
+        host: SocketAddr,
+        conditions: Conditions,
+        seed: u64,
+    ) -> Result<(Self, SocketAddr), QuicError> {
+        let sockets = [bind((ip, 0).into())?, bind((host.ip(), 0).into())?];
+        sockets.iter().try_for_each(|socket| socket.set_nonblocking(true))?;
+        let address = sockets[0].local_addr()?;
         let mut forwarder = Forwarder {
-            socket,
-            host: (Ipv4Addr::LOCALHOST, port).into(),
+            sockets,
+            host,
             client: None,
             random: fastrand::Rng::with_seed(seed),
             clear: BTreeMap::new(),
@@ -78,7 +95,7 @@ impl LossyRelay {
                 std::thread::sleep(IDLE);
             }
         })?;
-        Ok((Self { shared, thread: Some(thread) }, invite))
+        Ok((Self { shared, thread: Some(thread) }, address))
     }
 
     /// Sets how packets are treated from now on, in both directions.
@@ -100,18 +117,19 @@ impl Forwarder {
     /// Returns whether to go on.
     fn pump(&mut self, shared: &mut Shared) -> bool {
         let mut buffer = [0; 2048];
-        while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
-            if from != self.host {
-                self.client = Some(from);
-            }
-            if let Some(to) = if from == self.host { self.client } else { Some(self.host) } {
-                self.delay(to, &buffer[..length], shared);
+        while let Ok((length, from)) = self.sockets[0].recv_from(&mut buffer) {
+            self.client = Some(from);
+            self.delay(self.host, &buffer[..length], shared);
+        }
+        while let Ok((length, from)) = self.sockets[1].recv_from(&mut buffer) {
+            if let Some(client) = self.client.filter(|_| from == self.host) {
+                self.delay(client, &buffer[..length], shared);
             }
         }
         while let Some(due) = self.delayed.first_entry().filter(|first| first.key().0 <= Instant::now()) {
             let (to, packet) = due.remove();
             // One that the system refuses is one more loss.
-            self.socket.send_to(&packet, to).ok();
+            self.sockets[usize::from(to == self.host)].send_to(&packet, to).ok();
         }
         !shared.has_stopped
     }

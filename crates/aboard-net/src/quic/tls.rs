@@ -13,20 +13,16 @@ use quinn::rustls::{self, CertificateError, DigitallySignedStruct, SignatureSche
 use quinn::{ClientConfig, ServerConfig, TransportConfig};
 use ring::rand::{SecureRandom, SystemRandom};
 
-use super::congestion::DelayFactory;
+use super::controller::DelayFactory;
 use super::identity::Identity;
 use super::invite::{Fingerprint, Secret};
+use super::peer::{DATAGRAM_BUFFER, WINDOW_FROM_CLIENT, WINDOW_FROM_HOST};
 
 /// The fingerprint identifies the host, so every certificate bears the same name.
 pub(super) const SERVER_NAME: &str = "aboard";
 
 /// Keeps a router's mapping open while a game is loading and sends nothing.
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
-/// A stream stalls behind a loss for some round trips, so the one that brings the world has room for those.
-const WINDOW_FROM_HOST: u32 = 4 << 20;
-const WINDOW_FROM_CLIENT: u32 = 512 << 10;
-/// Quinn drops the oldest datagrams when these fill.
-pub(super) const DATAGRAM_BUFFER: usize = 64 * 1024;
 
 #[allow(deprecated, reason = "Rustls prefers a provider with post-quantum key exchange, which is far slower to build")]
 fn provider() -> crypto::CryptoProvider {

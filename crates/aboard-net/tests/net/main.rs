@@ -6,6 +6,7 @@ mod authority;
 mod bad_input;
 mod blocks;
 mod boarders;
+mod conformance;
 mod crowds;
 mod data;
 mod edits;

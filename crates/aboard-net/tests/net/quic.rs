@@ -1,8 +1,7 @@
 use std::time::{Duration, Instant};
 
 use aboard_net::{
-    Delivery, Invite, InviteError, MAX_RELIABLE_BYTES, MAX_UNRELIABLE_BYTES, PeerId, Quic, QuicError, Transport,
-    TransportEvent,
+    Delivery, Identity, Invite, InviteError, MAX_RELIABLE_BYTES, PeerId, Quic, QuicError, Transport, TransportEvent,
 };
 use proptest::prelude::*;
 
@@ -42,18 +41,16 @@ fn with_digit_changed(invite: &Invite, from_end: usize) -> Invite {
 }
 
 #[test]
-fn the_longest_messages_cross_both_ways_and_a_goodbye_has_its_reason() {
-    let (mut host, invite) = host();
-    let mut client = Quic::join(&format!(" {invite}\r\n").parse().unwrap()).unwrap();
-    let (server, guest) = (connected(&mut client), connected(&mut host));
-    for (delivery, length) in [(Delivery::Reliable, MAX_RELIABLE_BYTES), (Delivery::Unreliable, MAX_UNRELIABLE_BYTES)] {
-        client.send(server, delivery, &vec![1; length]);
-        assert_eq!(next(&mut host), TransportEvent::Message(guest, delivery, vec![1; length]));
-        host.send(guest, delivery, &vec![2; length]);
-        assert_eq!(next(&mut client), TransportEvent::Message(server, delivery, vec![2; length]));
+fn an_identity_makes_its_invites_and_one_sessions_invite_opens_no_other() {
+    let fleet = Identity::new().unwrap();
+    let (mut host, invite) = Quic::host_as("127.0.0.1:0".parse().unwrap(), &fleet.for_session("first")).unwrap();
+    assert_eq!(fleet.for_session("first").invite(invite.address()).unwrap(), invite);
+    for other in [fleet.for_session("second"), fleet] {
+        let mut stranger = Quic::join(&other.invite(invite.address()).unwrap()).unwrap();
+        assert!(reason_for_leaving(&mut stranger).contains("secret"));
     }
-    host.disconnect(guest, "closing time");
-    assert_eq!(reason_for_leaving(&mut client), "closing time");
+    let _client = Quic::join(&format!(" {invite}\r\n").parse().unwrap()).unwrap();
+    connected(&mut host);
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 #![cfg(test)]
 
+#[cfg(unix)]
+mod agones;
+
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
