@@ -1,6 +1,7 @@
 //! Writes the `Transform`s of whatever moves, between two ticks.
 
 use aboard::{CharacterId, CrateId, FrameId, FrameRef, Pose};
+use aboard_engine::When;
 use bevy::prelude::*;
 
 use crate::link::{Links, Mobility, Part};
@@ -63,7 +64,7 @@ impl Pen<'_, '_, '_, '_> {
         let own = || link.placement.own_for(drawn.relative_to(parent_drawn), frame.scale());
         match link.drive.as_ref().filter(|drive| drive.given == frame.local_pose() && frame.motion().is_none()) {
             Some(drive) if !drive.is_playing() && frame.pose_at(0.0) == frame.pose() => {}
-            Some(drive) if drive.in_tick => self.blends.0.push((entity, own())),
+            Some(drive) if drive.when == When::InTick => self.blends.0.push((entity, own())),
             Some(drive) => return Some(world.shown(parent.id(), parent_drawn) * drive.wanted * drawn.inverse()),
             None => {
                 if let Ok(mut transform) = self.transforms.get_mut(entity) {

@@ -59,8 +59,8 @@ pub(crate) fn shift_origin(
     let Some((viewer, floating)) = viewers.iter(ecs).next() else { return };
     let world = ecs.resource::<AboardWorld>();
     let old = world.origin;
-    let far = |focus: &DVec3| focus.is_finite() && focus.distance(old) > floating.threshold.max(1.0).into();
-    let Some(new) = focus(ecs, world, viewer).filter(far).map(DVec3::round) else { return };
+    let next = |focus| aboard_engine::next_origin(old, focus, floating.threshold.into());
+    let Some(new) = focus(ecs, world, viewer).and_then(next) else { return };
 
     let in_place = unmoved_in_world(ecs);
     let shift = |(entity, mut transform, exact): (Entity, Mut<Transform>, Option<&Exact>)| {

@@ -46,7 +46,8 @@ pub(crate) fn is_paused(world: Res<AboardWorld>) -> bool {
 
 pub(crate) fn begin_tick(mut world: ResMut<AboardWorld>, mut has_run: ResMut<StepHasRun>, time: Res<Time<Fixed>>) {
     world.alpha = None;
-    world.clock.begin_tick(&time);
+    let end = world.clock.now() - time.overstep().as_secs_f64();
+    world.clock.begin_tick(end);
     has_run.0 = false;
 }
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use aboard::glam::DVec3;
 use aboard::{FrameId, Object, Pose, Snapshot};
+use aboard_engine::Clock;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use crate::commands::Order;
-use crate::drive::Clock;
 use crate::link::{Links, Mobility, Part};
 use crate::step::Pace;
 use crate::{AboardError, Frame, Id, ToAboard, ToBevy};
@@ -174,7 +174,7 @@ impl AboardWorld {
 
     /// Where a frame is seen.
     pub(crate) fn shown_frame(&self, frame: FrameId) -> Option<Pose> {
-        Some(self.shown(frame, self.core.frame(frame).ok()?.pose_at(self.alpha())))
+        aboard_engine::View::shown_frame(self, frame)
     }
 }
 
@@ -189,5 +189,19 @@ impl Deref for AboardWorld {
 impl DerefMut for AboardWorld {
     fn deref_mut(&mut self) -> &mut aboard::World {
         &mut self.core
+    }
+}
+
+impl aboard_engine::View for AboardWorld {
+    fn world(&self) -> &aboard::World {
+        &self.core
+    }
+
+    fn alpha(&self) -> f64 {
+        self.alpha()
+    }
+
+    fn shown(&self, frame: FrameId, pose: Pose) -> Pose {
+        self.shown(frame, pose)
     }
 }

@@ -1,7 +1,6 @@
 //! Cameras that follow a character under any gravity.
 
 mod first_person;
-mod stride;
 mod third_person;
 
 use aboard::{FrameId, Pose};
@@ -34,9 +33,4 @@ pub(crate) fn carry_cameras(world: Res<AboardWorld>, mut cameras: Query<(&Mount,
             transform.set_if_neq(world.scene_transform(pose));
         }
     }
-}
-
-/// The share of a gap that is closed in `seconds`, when half of it is closed in `half_life`.
-fn eased(seconds: f64, half_life: f64) -> f64 {
-    if half_life > 0.0 { 1.0 - (-seconds / half_life).exp2() } else { 1.0 }
 }

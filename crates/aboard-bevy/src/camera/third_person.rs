@@ -1,21 +1,12 @@
 //! The view from behind a character.
 
-use aboard::glam::{DQuat, DVec3};
-use aboard::{CharacterRef, FrameId, Layers, Pose, Shape, rotation};
+use aboard::Layers;
+use aboard_engine::{Orbit, PITCH_LIMIT, ThirdPerson};
 use bevy::prelude::*;
 
-use super::stride::Stride;
-use super::{Mount, eased};
+use super::Mount;
+use crate::AboardWorld;
 use crate::convert::setters;
-use crate::{AboardWorld, ToAboard};
-
-/// Degrees. Short of straight up or down, where walking away from the camera would mean nothing.
-const PITCH_LIMIT: f32 = 85.0;
-/// Seconds for half the way: back out from a wall, and round behind a pilot.
-const RETREAT: f64 = 0.15;
-const RECENTRE: f64 = 0.35;
-/// Seconds after the player has turned it in which it stays there, even behind a pilot.
-const HOLD: f64 = 1.5;
 
 /// Orbits a camera about a character. It keeps out of walls, smooths stairs, and follows the character's up through any
 /// gravity, poles included. It must have no parent. Walk in [`Space::Camera`](crate::Space::Camera).
@@ -53,21 +44,7 @@ pub struct ThirdPersonCamera {
     /// Seconds in which it makes half the turn to a new up; 0.1 by default.
     pub up_smoothing: f32,
     #[reflect(ignore)]
-    rig: Rig,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Rig {
-    /// Its up and its heading as they are seen. It is only ever turned further, so no direction is a pole.
-    level: Option<DQuat>,
-    /// The character's frame, as it was last seen.
-    carrier: Option<(FrameId, DQuat)>,
-    /// Degrees to the left, yet to be turned.
-    yaw: f64,
-    hold: f64,
-    /// Metres that it was aside, and behind.
-    reach: [Option<f64>; 2],
-    stride: Stride,
+    rig: ThirdPerson,
 }
 
 impl ThirdPersonCamera {
@@ -86,7 +63,7 @@ impl ThirdPersonCamera {
             mask: Layers::ALL.0,
             step_smoothing: 0.08,
             up_smoothing: 0.1,
-            rig: Rig::default(),
+            rig: ThirdPerson::default(),
         }
     }
 
@@ -97,61 +74,28 @@ impl ThirdPersonCamera {
     /// Looks further left and up by these degrees.
     pub fn orbit(&mut self, yaw: f32, pitch: f32) {
         if yaw.is_finite() && pitch.is_finite() {
-            self.rig.yaw += f64::from(yaw);
+            self.rig.turn_left(yaw.into());
             self.pitch = (self.pitch + pitch).clamp(-PITCH_LIMIT, PITCH_LIMIT);
         }
     }
 
     /// Jumps behind the character, as after a teleport.
     pub fn recentre(&mut self) {
-        self.rig = Rig::default();
+        self.rig = ThirdPerson::default();
     }
 
-    /// Its up and heading for this frame, as they are seen.
-    fn turn(&mut self, world: &AboardWorld, character: CharacterRef, seconds: f64) -> DQuat {
-        let (rig, frame, seated) = (&mut self.rig, character.frame(), character.seat().is_some());
-        let body = world.shown(frame, character.pose_at(world.alpha())).rotation;
-        let mut level = rig.level.unwrap_or(body);
-        let carrier = world.shown_frame(frame).unwrap_or_default().rotation;
-        if let Some((_, old)) = rig.carrier.replace((frame, carrier)).filter(|old| old.0 == frame)
-            && (seated || self.turns_with_frame)
-        {
-            level = carrier * old.inverse() * level;
+    fn settings(&self) -> Orbit {
+        Orbit {
+            distance: self.distance.into(),
+            seated_distance: self.seated_distance.into(),
+            pitch: self.pitch.into(),
+            offset: self.offset.as_dvec2().to_array().into(),
+            turns_with_frame: self.turns_with_frame,
+            clearance: self.clearance.into(),
+            mask: Layers(self.mask),
+            step_smoothing: self.step_smoothing.into(),
+            up_smoothing: self.up_smoothing.into(),
         }
-
-        let (up, wanted) = (level * DVec3::Y, body * DVec3::Y);
-        // Turned right over, it rolls about its heading and so keeps that.
-        let swing = if up.dot(wanted) < -0.9999 {
-            rotation::about(level * DVec3::Z, 179.0)
-        } else {
-            rotation::between(up, wanted)
-        };
-        level = rotation::slerp(DQuat::IDENTITY, swing, eased(seconds, self.up_smoothing.into())) * level;
-
-        rig.hold = if rig.yaw == 0.0 { rig.hold - seconds } else { HOLD };
-        if seated && rig.hold <= 0.0 {
-            let behind = rotation::signed_angle(level * DVec3::Z, body * DVec3::Z, level * DVec3::Y);
-            rig.yaw = behind * eased(seconds, RECENTRE);
-        }
-        *rig.level.insert((level * rotation::about(DVec3::Y, std::mem::take(&mut rig.yaw))).normalize())
-    }
-
-    /// Where it can be, aside from the head and then behind. It comes in at once, and goes back out gently.
-    fn stand(&mut self, world: &AboardWorld, character: CharacterRef, head: Pose, seconds: f64) -> DVec3 {
-        let seated = character.seat().is_some();
-        let wanted = f64::from(if seated { self.seated_distance } else { self.distance }).max(0.0);
-        let mut walls = world.query().solids_only().mask(Layers(self.mask)).as_drawn(world.alpha());
-        if seated && character.frame() != FrameId::WORLD {
-            walls = walls.ignoring(character.frame());
-        }
-        let ball = Shape::sphere(f64::from(self.clearance).min(character.settings().radius * 0.9).max(1e-3));
-        let legs = [self.offset.extend(0.0).to_aboard(), DVec3::Z * wanted];
-        legs.into_iter().zip(&mut self.rig.reach).fold(head.position, |from, (leg, last)| {
-            let (direction, wanted) = head.vector(leg).normalize_and_length();
-            let reach = last.map_or(wanted, |last| last + (wanted - last) * eased(seconds, RETREAT));
-            let wall = (reach > 0.0).then(|| walls.sweep(&ball, Pose::at(from), direction * reach).ok()?).flatten();
-            from + direction * *last.insert(wall.map_or(reach, |wall| wall.distance.clamp(0.0, reach)))
-        })
     }
 }
 
@@ -169,12 +113,7 @@ pub(crate) fn follow_in_third_person(
         let [left, right] = held.unwrap_or_default();
         camera.orbit((left - right) * camera.turn_speed * time.delta_secs(), 0.0);
 
-        let seen = camera.turn(&world, character, seconds) * rotation::about(DVec3::X, camera.pitch.into());
-        let rotation = world.shown(character.frame(), Pose::IDENTITY).rotation.inverse() * seen;
-        let (radius, ease) = (character.settings().radius, (seconds, camera.step_smoothing.into()));
-        let height = camera.rig.stride.height(&world, character, radius, ease);
-        let head = Pose::new(character.pose_at(world.alpha()).point(DVec3::Y * height), rotation);
-        let position = camera.stand(&world, character, head, seconds);
-        mount.put(&mut transform, &world, character.frame(), Pose::new(position, rotation));
+        let pose = camera.rig.follow(&*world, &camera.settings(), character, seconds);
+        mount.put(&mut transform, &world, character.frame(), pose);
     }
 }

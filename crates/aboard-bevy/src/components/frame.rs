@@ -1,9 +1,9 @@
 //! Frames.
 
 use aboard::{Error, FrameId, Keep, Pose};
+use aboard_engine::Drive;
 use bevy::prelude::*;
 
-use crate::drive::Drive;
 use crate::link::{Change, Edit, Known, Mobility, Move, Part, Relocation, Trouble, Whereabouts, placed};
 use crate::{Motion, TeleportLimits};
 
@@ -38,7 +38,7 @@ impl Part for Frame {
             edit.world.add_frame(frame.clone().moving(motion.to_core(None)).on_crush(motion.on_crush.into())).ok()
         });
         let id = moving.map_or_else(|| edit.world.add_frame(frame), Ok)?;
-        *edit.drive = Some(Drive::at_rest(edit.world, id, edit.placement.drawn().pose)?);
+        *edit.drive = Some(Drive::at_rest(edit.world, id, edit.placement.drawn().pose, edit.world.when())?);
         Ok(id)
     }
 
@@ -75,6 +75,7 @@ fn is_body(_: &aboard::World, _: FrameId) -> bool {
 
 fn drive(id: FrameId, moved: Move, edit: &mut Edit) -> Result<(), Error> {
     let (world, parent) = (&mut *edit.world, edit.placement.frame);
+    let when = world.when();
     let is_rehung = world.frame(id)?.parent() != Some(parent);
     if is_rehung {
         world.frame_mut(id)?.attach(parent, Keep::World)?;
@@ -84,7 +85,7 @@ fn drive(id: FrameId, moved: Move, edit: &mut Edit) -> Result<(), Error> {
     let frame = world.frame(id)?;
     let (present, is_scripted) = (frame.pose().relative_to(world.frame(parent)?.pose()), frame.motion().is_some());
     let kept = edit.drive.take().filter(|drive| drive.given == frame.local_pose() && !is_scripted);
-    let drive = edit.drive.insert(kept.map_or_else(|| Drive::at_rest(world, id, present), Ok)?);
+    let drive = edit.drive.insert(kept.map_or_else(|| Drive::at_rest(world, id, present, when), Ok)?);
     let is_teleport = moved.is_teleport || is_rehung || moved.from.frame != parent;
     if !is_teleport && old.pose == new.pose {
         return scaled;
@@ -92,11 +93,11 @@ fn drive(id: FrameId, moved: Move, edit: &mut Edit) -> Result<(), Error> {
     // A scripted frame has gone on since it was drawn, and that is kept.
     let swept = if is_scripted { add_move(present, old.pose, new.pose) } else { new.pose };
     let limits = edit.ecs.get_resource::<TeleportLimits>().copied().unwrap_or_default();
-    let can_sweep = drive.can_sweep_to(swept, world, limits);
+    let can_sweep = drive.can_sweep_to(swept, world, &world.clock, when, limits.to_engine()) && !world.is_paused();
     scaled.and(if can_sweep && !is_teleport {
-        drive.sweep(world, id, swept)
+        drive.sweep(&mut world.core, &mut world.clock, id, swept, when)
     } else {
-        drive.teleport(world, id, new.pose)
+        drive.teleport(&mut world.core, id, new.pose)
     })
 }
 

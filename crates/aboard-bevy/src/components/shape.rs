@@ -1,19 +1,14 @@
 //! Shapes.
 
-use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use aboard::Outline;
-use aboard::glam::{DMat3, DVec3};
 use aboard::voxel::Grid;
+use aboard_engine::sheared;
 use bevy::prelude::*;
 
 use crate::link::{Edit, Trouble};
 use crate::{AboardError, ToAboard, ToBevy};
-
-/// The corners around a round shape that is sheared, and the rings from its equator to a pole.
-const SEGMENTS: u32 = 32;
-const RINGS: u32 = 8;
 
 /// Shapes built from meshes in one pass, so that instances share them. The flag is for a hull.
 #[derive(Default)]
@@ -181,31 +176,4 @@ impl Shape {
     pub(super) fn needs_mesh(&self) -> bool {
         matches!(self, Self::Mesh | Self::Hull)
     }
-}
-
-/// A round shape becomes a hull, as it does under an uneven scale.
-fn sheared(shape: &aboard::Shape, shear: DMat3) -> Result<aboard::Shape, aboard::Error> {
-    let ring = |radius: f64, y: f64| {
-        let angles = (0..SEGMENTS).map(|step| TAU * f64::from(step) / f64::from(SEGMENTS));
-        angles.flat_map(move |angle| [y, -y].map(|y| DVec3::new(radius * angle.cos(), y, radius * angle.sin())))
-    };
-    let capsule = |radius: f64, height: f64| {
-        let angles = (0..=RINGS).map(|step| PI / 2.0 * f64::from(step) / f64::from(RINGS));
-        angles.flat_map(|angle| ring(radius * angle.cos(), height / 2.0 - radius + radius * angle.sin())).collect()
-    };
-    let corner = |size: DVec3, index: u32| {
-        size / 2.0 * DVec3::from_array([1, 2, 4].map(|bit| if index & bit == 0 { 1.0 } else { -1.0 }))
-    };
-    let points: Vec<DVec3> = match shape.outline() {
-        Outline::Cuboid { size } => (0..8).map(|index| corner(size, index)).collect(),
-        Outline::Sphere { radius } => capsule(radius, 2.0 * radius),
-        Outline::Capsule { radius, height } => capsule(radius, height),
-        Outline::Cylinder { radius, height } => ring(radius, height / 2.0).collect(),
-        Outline::Triangles { vertices, .. } if shape.is_convex() => vertices.to_vec(),
-        Outline::Triangles { vertices, triangles } => {
-            return aboard::Shape::mesh(vertices.iter().map(|&vertex| shear * vertex), triangles.iter().copied());
-        }
-        _ => Vec::new(),
-    };
-    aboard::Shape::hull(points.into_iter().map(|point| shear * point))
 }

@@ -1,6 +1,5 @@
 //! Keeps entities and the world in step, both ways.
 
-mod affine;
 mod apply;
 #[cfg(feature = "bodies")]
 mod bodies;
@@ -19,6 +18,8 @@ use std::collections::BTreeMap;
 
 use aboard::glam::DMat3;
 use aboard::{ChangeReader, Changes, FrameId, Object, Pose};
+use aboard_engine::Drive;
+pub(crate) use aboard_engine::Relocation;
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::platform::collections::HashMap;
@@ -36,11 +37,9 @@ pub(crate) use self::part::{
 };
 pub use self::placement::{Belongings, BelongsTo};
 pub(crate) use self::placement::{Placement, Site, Watched, ancestors};
-pub(crate) use self::rider::Relocation;
 use self::shelf::Shelved;
 #[cfg(feature = "levels")]
 pub(crate) use self::shelf::carry_over;
-use crate::drive::Drive;
 use crate::error::Told;
 use crate::{AboardError, AboardWorld, ToAboard};
 

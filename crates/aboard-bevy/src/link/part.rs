@@ -2,6 +2,7 @@
 
 use aboard::glam::DVec3;
 use aboard::{FrameId, Pose};
+use aboard_engine::Drive;
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::reflect::structs::Struct;
@@ -9,7 +10,6 @@ use bevy::reflect::structs::Struct;
 use super::id::Kind;
 use super::{Id, Placement, Site};
 use crate::components::BuiltShapes;
-use crate::drive::Drive;
 use crate::{AboardError, AboardWorld};
 
 /// A component that stands for a thing in the world.

@@ -2,9 +2,9 @@
 
 use aboard::glam::{DAffine3, DMat3, DVec3};
 use aboard::{FrameId, Pose};
+use aboard_engine::Decomposed;
 use bevy::prelude::*;
 
-use super::affine::Decomposed;
 use crate::convert::unscaled;
 use crate::{AboardWorld, ToAboard, ToBevy};
 

@@ -114,6 +114,7 @@ impl PackedTree {
     }
 
     /// In no promised order.
+    #[cfg(any(feature = "bodies", test))]
     pub fn items(&self) -> &[u32] {
         &self.items
     }

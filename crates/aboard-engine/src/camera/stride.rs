@@ -4,6 +4,7 @@ use aboard::glam::DVec3;
 use aboard::{CharacterRef, FrameId};
 
 use super::eased;
+use crate::View;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Stride {
@@ -15,15 +16,9 @@ pub(super) struct Stride {
 
 impl Stride {
     /// The metres above the feet of a point that is `below_top` under the top of the head.
-    pub fn height(
-        &mut self,
-        world: &crate::AboardWorld,
-        character: CharacterRef,
-        below_top: f64,
-        ease: (f64, f64),
-    ) -> f64 {
-        let (alpha, frame, height) = (world.alpha(), character.frame(), character.height());
-        let carrier = world.frame(frame).map(|frame| frame.pose_at(alpha)).unwrap_or_default();
+    pub fn height(&mut self, view: &impl View, character: CharacterRef, below_top: f64, ease: (f64, f64)) -> f64 {
+        let (alpha, frame, height) = (view.alpha(), character.frame(), character.height());
+        let carrier = view.world().frame(frame).map(|frame| frame.pose_at(alpha)).unwrap_or_default();
         let feet = character.pose_at(alpha).relative_to(carrier);
         let limit = character.settings().step_height * 1.5;
         if let Some((old_frame, old_feet, old_height)) = self.last.replace((frame, feet.position, height)) {

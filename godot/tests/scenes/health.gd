@@ -1,0 +1,3 @@
+extends AboardCharacter
+
+var health = 100
