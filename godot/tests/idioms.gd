@@ -36,93 +36,6 @@ func test_a_rider_that_is_shifted_stays_with_a_fast_deck():
 	near(ship.to_local(who.global_position), Vector3(0, 0, 2), 0.001)
 
 
-func test_a_platform_that_jumps_is_teleported_and_throws_nobody():
-	ground(world, {position = Vector3(100, 0, 0)})
-	var lift = platform()
-	var rider = person()
-	var bystander = person(Vector3(70, 0, 0))
-	await wait(0.2)
-	lift.position = Vector3(100, 0.3, 0)
-	await wait(0.2)
-	near(rider.position, Vector3(100, 0.3, 0), 0.001)
-	near(bystander.position, Vector3(70, 0, 0), 0.001)
-	world.teleport(lift, lift.transform.translated(Vector3.RIGHT))
-	await wait(1.0 / 60)
-	near(rider.get_real_velocity(), Vector3.ZERO, 1e-6)
-	near(rider.position.x, 101.0, 0.001)
-
-
-func leaves_at_ten(carrier):
-	var who = person(carrier.global_position + Vector3(1, 0, 0))
-	await wait(1)
-	var place = func(): return carrier.to_local(who.global_position)
-	if not get_tree().physics_interpolation:
-		near(spread(await watch(0.5, place)), 0.0, 1e-4)
-	who.input_direction = Vector3.BACK
-	await wait(2)
-	check(not who.is_on_floor())
-	near(who.get_real_velocity().x, 10.0, 0.2)
-
-
-func test_a_deck_moved_in_process_gives_its_velocity():
-	var ferry = platform()
-	each_frame(func(delta): ferry.position.x += 10 * delta)
-	await leaves_at_ten(ferry)
-
-
-func test_a_deck_moved_in_physics_process_gives_its_velocity():
-	var ferry = platform()
-	each_tick(func(delta): ferry.position.x += 10 * delta)
-	await leaves_at_ten(ferry)
-
-
-func test_a_tween_gives_its_velocity():
-	var ferry = platform()
-	create_tween().tween_property(ferry, "position:x", 100, 10)
-	await leaves_at_ten(ferry)
-
-
-func test_an_animation_player_gives_its_velocity():
-	var ferry = platform()
-	var clip = Animation.new()
-	clip.length = 10
-	clip.add_track(Animation.TYPE_POSITION_3D)
-	clip.track_set_path(0, ".")
-	clip.position_track_insert_key(0, 0, Vector3.ZERO)
-	clip.position_track_insert_key(0, 10, Vector3(100, 0, 0))
-	var library = AnimationLibrary.new()
-	library.add_animation("cross", clip)
-	var player = add(AnimationPlayer.new(), ferry)
-	player.add_animation_library("", library)
-	player.play("cross")
-	await leaves_at_ten(ferry)
-
-
-func test_a_static_body_below_a_path_follow_gives_its_velocity():
-	var path = add(Path3D.new(), world, {curve = Curve3D.new()})
-	path.curve.add_point(Vector3.ZERO)
-	path.curve.add_point(Vector3(200, 0, 0))
-	var follow = add(PathFollow3D.new(), path, {rotation_mode = PathFollow3D.ROTATION_NONE})
-	var car = add(boxed(StaticBody3D.new(), Vector3(10, 1, 10)), follow)
-	each_tick(func(delta): follow.progress += 10 * delta)
-	await leaves_at_ten(car)
-
-
-func test_slow_and_fast_motion_keep_a_decks_velocity():
-	var ferry = platform()
-	each_tick(func(delta): ferry.position.x += 10 * delta)
-	var who = person()
-	await wait(1)
-	for scale in [0.7, 2.0]:
-		Engine.time_scale = scale
-		await wait(0.2)
-		var start = world.get_tick()
-		var speeds = await watch(1, func(): return who.get_real_velocity().x)
-		near(speeds.min(), 10.0, 0.2)
-		near(speeds.max(), 10.0, 0.2)
-		near(world.get_tick() - start, 60 * scale, 2)
-
-
 func test_a_turned_child_of_a_stretched_parent_is_solid_where_it_is_drawn():
 	var parent = add(Node3D.new(), world, {scale = Vector3(10, 1, 1)})
 	add(boxed(StaticBody3D.new(), Vector3.ONE), parent, {rotation = Vector3(0, PI / 2, 0)})
@@ -134,7 +47,9 @@ func test_a_turned_child_of_a_stretched_parent_is_solid_where_it_is_drawn():
 func test_the_scale_of_a_trigger_or_a_crate_counts():
 	ground()
 	add(AboardCrate.new(), world, {position = Vector3(9, 1, 0), scale = Vector3.ONE * 2})
-	var trigger = add(boxed(AboardVolume.new(), Vector3.ONE, true), world, {scale = Vector3.ONE * 6})
+	var trigger = add(
+		boxed(AboardVolume.new(), Vector3.ONE, true), world, {scale = Vector3.ONE * 6}
+	)
 	var who = person(Vector3(2, 0, 0))
 	await wait(0.5)
 	near(height_at(9.9, 0), 2.0, 0.01)

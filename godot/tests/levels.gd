@@ -7,7 +7,9 @@ func test_every_kind_of_shape_is_solid():
 	hull.points = BoxMesh.new().get_faces()
 	var field = HeightMapShape3D.new()
 	field.map_data = [0.25, 0.25, 0.25, 0.25]
-	var shapes = [BoxShape3D.new(), SphereShape3D.new(), CapsuleShape3D.new(), CylinderShape3D.new()]
+	var shapes = [
+		BoxShape3D.new(), SphereShape3D.new(), CapsuleShape3D.new(), CylinderShape3D.new()
+	]
 	shapes.append_array([hull, BoxMesh.new().create_trimesh_shape(), field])
 	var tops = [0.5, 0.5, 1.0, 1.0, 0.5, 0.5, 0.25]
 	for index in shapes.size():
@@ -19,7 +21,9 @@ func test_every_kind_of_shape_is_solid():
 	plane.plane = Plane(Vector3.UP, -3)
 	var last = StaticBody3D.new()
 	add(CollisionShape3D.new(), last, {shape = plane})
-	var outline = PackedVector2Array([Vector2(-9, 0), Vector2(-7, 0), Vector2(-7, 2), Vector2(-9, 2)])
+	var outline = PackedVector2Array(
+		[Vector2(-9, 0), Vector2(-7, 0), Vector2(-7, 2), Vector2(-9, 2)]
+	)
 	add(CollisionPolygon3D.new(), last, {polygon = outline})
 	add(last, world)
 	near(height_at(500, 500), -3.0, 1e-4)

@@ -35,7 +35,10 @@ func test_bad_calls_are_refused():
 		[func(): world.join("hello"), ["invite"]],
 		[func(): world.host(), ["player_scene"]],
 		[func(): world.send_message(1), ["neither"]],
-		[func(): add(AboardCrate.new(), world, {name = "Box", size = Vector3.ZERO}), ["Box", "size"]],
+		[
+			func(): add(AboardCrate.new(), world, {name = "Box", size = Vector3.ZERO}),
+			["Box", "size"]
+		],
 		[func(): deck({name = "Lift", spin = Vector3(NAN, 0, 0)}), ["Lift", "spin"]],
 	]
 	for pair in calls:

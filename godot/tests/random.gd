@@ -14,7 +14,9 @@ func place():
 
 func make():
 	var plain = [AboardCharacter, AboardCrate, AboardSeat, AboardField, AboardVoxels, Node3D]
-	var shaped = [AboardFrame, AboardBody, AboardVolume, AboardWater, StaticBody3D, AnimatableBody3D]
+	var shaped = [
+		AboardFrame, AboardBody, AboardVolume, AboardWater, StaticBody3D, AnimatableBody3D
+	]
 	var kind = pick(plain + shaped)
 	return boxed(kind.new(), Vector3(2, 1, 2)) if kind in shaped else kind.new()
 

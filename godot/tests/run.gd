@@ -2,7 +2,7 @@ extends SceneTree
 ## Runs every test_ method of the suites here, or those whose names contain an argument:
 ## godot --headless --fixed-fps 144 --path godot -s tests/run.gd [-- NAME...]
 
-const SUITES = ["idioms", "levels", "things", "mistakes", "saves", "online", "random"]
+const SUITES = ["idioms", "platforms", "levels", "things", "mistakes", "saves", "online", "random"]
 
 
 class Errors:

@@ -43,7 +43,9 @@ func test_a_planet_is_walked_round():
 
 
 func test_a_boat_floats_on_waves_and_is_sailed_from_its_seat():
-	var sea = add(boxed(AboardWater.new(), Vector3(500, 20, 500)), world, {waves = [AboardWave.new()]})
+	var sea = add(
+		boxed(AboardWater.new(), Vector3(500, 20, 500)), world, {waves = [AboardWave.new()]}
+	)
 	var rig = {mass = 4000, boat_propeller_force = 6000, boat_keel_area = 2, boat_rudder_area = 0.5}
 	var boat = body(Vector3(2.4, 0.8, 7), rig)
 	var helm = add(AboardSeat.new(), boat, {position = Vector3(0, 0.4, 1)})
@@ -75,7 +77,9 @@ func test_a_hinge_has_a_motor_and_limits_and_a_rope_breaks():
 	var drive = {motor_enabled = true, motor_speed = 1, limit_enabled = true, limit_upper = PI / 2}
 	var hinge = add(AboardJoint.new(), world, drive.merged({node_b = door.get_path()}))
 	var weight = body(Vector3.ONE, {position = Vector3(9, -3, 0)})
-	var line = {kind = AboardJoint.KIND_ROPE, node_b = weight.get_path(), position = Vector3(9, 0, 0)}
+	var line = {
+		kind = AboardJoint.KIND_ROPE, node_b = weight.get_path(), position = Vector3(9, 0, 0)
+	}
 	var rope = add(AboardJoint.new(), world, line)
 	var breaks = count(rope.broke)
 	await wait(3)
@@ -94,7 +98,11 @@ func test_ladders_interiors_and_the_built_in_moves():
 	add(boxed(AboardVolume.new(), Vector3(0.6, 4, 0.4)), world, rungs)
 	var climber = person(Vector3(0, 0, 1), world, {input_direction = Vector3.FORWARD})
 	var ship = deck({position = Vector3(0, 30, 0), spin = Vector3(0, 1, 0)})
-	add(boxed(AboardVolume.new(), Vector3(20, 60, 20), true), ship, {role = AboardVolume.ROLE_INTERIOR})
+	add(
+		boxed(AboardVolume.new(), Vector3(20, 60, 20), true),
+		ship,
+		{role = AboardVolume.ROLE_INTERIOR}
+	)
 	var leaper = person(Vector3(5, 0, 0), ship, {jump_speed = 14, input_jump = true})
 	var dasher = person(Vector3(20, 0, 0), world, {air_jumps = 1})
 	var jumps = count(dasher.jumped)
@@ -115,7 +123,9 @@ func test_voxels_are_dug_drawn_and_kept_out_of_the_tree():
 	await wait(0.5)
 	check(land.get_child_count(true) > 0 and not land.set_block(Vector3i.ZERO, "stone"))
 	var hit = world.intersect_ray(who.position + Vector3.UP, who.position + Vector3.DOWN, who)
-	check(hit.collider == land and hit.cell == Vector3i(0, -1, 0) and hit.next_cell == Vector3i.ZERO)
+	check(
+		hit.collider == land and hit.cell == Vector3i(0, -1, 0) and hit.next_cell == Vector3i.ZERO
+	)
 	check(land.set_block(hit.cell, "air"))
 	world.remove_child(land)
 	world.get_tick()
