@@ -16,8 +16,7 @@ func _initialize() -> void:
 	for is_hilly: bool in [true, false]:
 		for blocks: bool in [false, true]:
 			await _compare(is_hilly, blocks)
-	print("\n10,000 static bodies add %.1f ms to a tick" % await _cost_of_scenery(""))
-	print("In the group aboard_still, %.1f ms" % await _cost_of_scenery("aboard_still"))
+	print("\n10,000 static bodies around a character add %.1f ms" % await _cost_of_scenery())
 	quit()
 
 
@@ -128,7 +127,7 @@ func _moved(walkers: Array[Walker], ground: Node3D, last: Array[Vector3]) -> flo
 	return metres
 
 
-func _cost_of_scenery(group: String) -> float:
+func _cost_of_scenery() -> float:
 	var costs: Array[float] = []
 	for is_ours: bool in [true, false]:
 		var stage := _stage(is_ours)
@@ -136,9 +135,10 @@ func _cost_of_scenery(group: String) -> float:
 		for number: int in 10000:
 			var body := _with_shape(StaticBody3D.new(), box, 0.0)
 			body.position = Vector3(number % 100, 0.0, floorf(number / 100.0)) * 3.0
-			if group != "":
-				body.add_to_group(group)
 			stage.add_child(body)
+		var walker := Walker.new(is_ours, false)
+		walker.node.position = Vector3(150.0, 0.5, 150.0)
+		stage.add_child(walker.node)
 		await create_timer(0.2).timeout
 		var start := Time.get_ticks_usec()
 		await create_timer(1.0).timeout

@@ -124,18 +124,15 @@ func test_godots_areas_and_rays_see_a_character():
 	near(hit.position.y, 1.0, 0.01)
 
 
-func test_groups_and_metadata_mark_what_is_ignored_still_or_slippery():
+func test_groups_and_metadata_mark_what_is_ignored_or_slippery():
 	var decor = boxed(StaticBody3D.new(), Vector3.ONE)
 	decor.add_to_group("aboard_ignore")
 	add(decor, world, {position = Vector3(5, 3, 0)})
 	var ice = boxed(StaticBody3D.new(), Vector3(50, 1, 50))
-	ice.add_to_group("aboard_still")
 	ice.set_meta("aboard_grip", 0.05)
 	add(ice, world)
 	var who = person(Vector3.ZERO, world, {input_direction = Vector3.RIGHT})
-	await wait(0.5)
-	ice.position.y = 1
-	await wait(0.1)
+	await wait(0.6)
 	near(height_at(5, 0), 0.0, 1e-4)
 	near(who.velocity.x, 1.25, 0.1)
 
@@ -153,3 +150,20 @@ func test_queries_meet_things_where_they_are():
 		var is_right = ray.get("collider") == who and cast.collider == ship and overlaps.size() == 1
 		return is_right and absf(ray.distance - 3.2) < 1e-3 and absf(cast.distance - 4.5) < 1e-3
 	check(not false in await watch(0.3, look))
+
+
+func test_in_a_large_level_what_is_near_someone_is_followed_at_once_and_the_rest_soon():
+	var blocks = []
+	for index in 1000:
+		var place = {position = Vector3(index * 3, 0, 0)}
+		blocks.append(add(boxed(StaticBody3D.new(), Vector3.ONE), world, place))
+	person()
+	await wait(0.1)
+	for is_disabled in [true, false, true]:
+		for block in blocks:
+			block.get_child(0).disabled = is_disabled and block != blocks[0]
+		await wait(0)
+		for x in [3, 6]:
+			near(height_at(x, 0), -100.0 if is_disabled else 0.0, 1e-4)
+	await wait(8.0 / 60)
+	check(range(1, 1000).all(func(index): return height_at(index * 3, 0) == -100))

@@ -39,14 +39,19 @@ struct AboardEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for AboardEditorPlugin {
     fn ready(&mut self) {
-        let refresh = Callable::from_linked_fn("refresh", &self.to_gd(), |_| {
-            let selection = EditorInterface::singleton().get_selection();
-            for node in selection.iter().flat_map(|it| Vec::from_iter(it.get_selected_nodes().iter_shared())) {
-                node.get_parent().into_iter().chain([node]).for_each(|mut node| node.update_configuration_warnings());
-            }
-        });
         if let Some(mut inspector) = EditorInterface::singleton().get_inspector() {
-            inspector.connect("property_edited", &refresh);
+            inspector.connect("property_edited", &self.base().callable("refresh"));
+        }
+    }
+}
+
+#[godot_api]
+impl AboardEditorPlugin {
+    #[func]
+    fn refresh(&self, _property: GString) {
+        let selection = EditorInterface::singleton().get_selection();
+        for node in selection.iter().flat_map(|it| Vec::from_iter(it.get_selected_nodes().iter_shared())) {
+            node.get_parent().into_iter().chain([node]).for_each(|mut node| node.update_configuration_warnings());
         }
     }
 }

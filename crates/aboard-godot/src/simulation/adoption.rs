@@ -212,6 +212,7 @@ impl Simulation {
         }
         let emptied = self.spawned.extract_if(.., |(_, things)| things.is_empty());
         stage.outbox.extend(emptied.map(|(root, _)| Action::Free(root)));
+        self.list_actors();
     }
 }
 

@@ -9,6 +9,7 @@ mod description;
 mod draw;
 mod link;
 mod outbox;
+mod rota;
 mod session;
 mod shapes;
 mod stage;
@@ -39,6 +40,8 @@ pub struct Simulation {
     pub session: Session,
     /// Parents come before their children.
     links: Vec<LinkRef>,
+    /// Those that are not mere scenery.
+    actors: Vec<LinkRef>,
     cameras: Vec<Gd<AboardCamera>>,
     time: Time,
     /// The scenes that the host, or a save, has had made, each with its things.
@@ -95,9 +98,16 @@ pub fn peek<T: Inherits<Node>, V>(node: &Gd<T>, read: impl FnOnce(&Simulation, O
 impl Shared {
     /// For a world that is entering the tree for the first time.
     pub fn new(world: Gd<Node3D>) -> Rc<Self> {
-        let (links, cameras, time, spawned) = Default::default();
-        let simulation =
-            Simulation { stage: Stage::new(world.clone()), session: Session::Alone, links, cameras, time, spawned };
+        let (links, actors, cameras, time, spawned) = Default::default();
+        let simulation = Simulation {
+            stage: Stage::new(world.clone()),
+            session: Session::Alone,
+            links,
+            actors,
+            cameras,
+            time,
+            spawned,
+        };
         let shared = Rc::new(Self { simulation: simulation.into(), pending: RefCell::default() });
         let (id, mut tree) = (world.instance_id(), world.get_tree());
         for (signal, note) in [("node_added", Self::note_entry as fn(_, _, _)), ("node_removed", Self::note_exit)] {
@@ -179,6 +189,11 @@ impl Simulation {
         for pass in [Pass::Ground, Pass::All] {
             self.links[first..].iter().for_each(|link| link.borrow_mut().follow(stage, pass));
         }
+        self.list_actors();
+    }
+
+    fn list_actors(&mut self) {
+        self.actors = self.links.iter().filter(|link| link.borrow().is_an_actor()).cloned().collect();
     }
 
     /// Puts a node's thing where the node is, with nothing hit on the way.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
 use aboard::glam::{DAffine3, DQuat, DVec3};
-use aboard::{Shape, rotation};
+use aboard::{Outline, Shape, rotation};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D, HeightMapShape3D,
     Shape3D, SphereShape3D, WorldBoundaryShape3D,
@@ -23,6 +23,8 @@ pub struct BuiltShape {
     pub shape: Result<Option<Shape>, String>,
     /// Of the core's shape in Godot's.
     pub offset: DAffine3,
+    /// Of a sphere about its origin that holds it.
+    pub radius: f64,
     resource: Gd<Shape3D>,
     is_stale: Rc<Cell<bool>>,
     listener: Callable,
@@ -63,7 +65,8 @@ impl Shapes {
         let listener = Callable::from_fn("changed", move |_| flag.set(true));
         resource.connect("changed", &listener);
         let (shape, offset) = (build(&resource).map_err(|cause| cause.to_string()), offset(&resource));
-        let built = Rc::new(BuiltShape { shape, offset, resource, is_stale, listener });
+        let radius = shape.as_ref().ok().and_then(Option::as_ref).map_or(0.0, radius);
+        let built = Rc::new(BuiltShape { shape, offset, radius, resource, is_stale, listener });
         self.built.insert(id, Rc::downgrade(&built));
         built
     }
@@ -84,6 +87,16 @@ fn build(resource: &Gd<Shape3D>) -> Outcome<Option<Shape>> {
         _ @ WorldBoundaryShape3D => Some(Shape::cuboid([PLANE.0, PLANE.1, PLANE.0])),
         _ => None,
     })
+}
+
+fn radius(shape: &Shape) -> f64 {
+    match shape.outline() {
+        Outline::Cuboid { size } => size.length() / 2.0,
+        Outline::Sphere { radius } => radius,
+        Outline::Capsule { radius, height } | Outline::Cylinder { radius, height } => radius + height / 2.0,
+        Outline::Triangles { vertices, .. } => vertices.iter().map(|vertex| vertex.length()).fold(0.0, f64::max),
+        _ => f64::INFINITY,
+    }
 }
 
 fn offset(resource: &Gd<Shape3D>) -> DAffine3 {

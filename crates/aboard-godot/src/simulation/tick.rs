@@ -5,6 +5,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::link::Pass;
+use super::rota::Rota;
 use super::{Shared, Simulation};
 use crate::error::{Outcome, Report};
 use crate::nodes::{AboardCamera, AboardWorld};
@@ -40,6 +41,21 @@ impl Simulation {
 
     pub(super) fn follow_all(&mut self) {
         self.links.iter().for_each(|link| link.borrow_mut().follow(&mut self.stage, Pass::All));
+        self.list_actors();
+    }
+
+    fn follow_what_is_due(&mut self) {
+        let (rota, mut has_new_actors) = (Rota::new(&self.stage.world, self.links.len() - self.actors.len()), false);
+        for (number, mut link) in self.links.iter().map(|link| link.borrow_mut()).enumerate() {
+            let was_an_actor = link.is_an_actor();
+            if was_an_actor || link.has_been_rehung() || rota.is_due(number, || link.sphere(&self.stage.world)) {
+                link.follow(&mut self.stage, Pass::All);
+                has_new_actors |= link.is_an_actor() != was_an_actor;
+            }
+        }
+        if has_new_actors {
+            self.list_actors();
+        }
     }
 
     fn is_running(&self) -> bool {
@@ -61,11 +77,11 @@ impl Simulation {
     fn step(&mut self, share: f64) {
         let stage = &mut self.stage;
         let time = stage.clock.advance(1.0 / stage.world.tick_rate());
-        for mut link in self.links.iter().map(|link| link.borrow_mut()) {
+        for mut link in self.actors.iter().map(|link| link.borrow_mut()) {
             link.drive_to(stage, share, time).or_report(&link.node);
         }
         self.advance(true);
-        for mut link in self.links.iter().map(|link| link.borrow_mut()) {
+        for mut link in self.actors.iter().map(|link| link.borrow_mut()) {
             link.make_first_move(&mut self.stage).or_report(&link.node);
         }
     }
@@ -84,7 +100,7 @@ impl Shared {
                 time.now += delta;
                 time.owed = (time.owed + delta * simulation.session.pace()).min(most);
                 simulation.stage.clock.begin_tick(time.now);
-                for mut link in simulation.links.iter().map(|link| link.borrow_mut()) {
+                for mut link in simulation.actors.iter().map(|link| link.borrow_mut()) {
                     link.sweep = link.sweep.map(|[_, to]| [to; 2]);
                 }
                 simulation.draw(1.0);
@@ -99,7 +115,7 @@ impl Shared {
             self.with(Simulation::idle)?;
             return self.dispatch();
         }
-        self.with(Simulation::follow_all)?;
+        self.with(Simulation::follow_what_is_due)?;
         self.step_what_is_due(0.0)
     }
 
@@ -141,16 +157,17 @@ impl Shared {
                 return;
             }
             let (stage, mut has_moved) = (&mut simulation.stage, false);
-            for mut link in simulation.links.iter().map(|link| link.borrow_mut()).filter(|link| link.object.is_some()) {
+            for mut link in simulation.actors.iter().map(|link| link.borrow_mut()).filter(|link| link.object.is_some())
+            {
                 let before = link.drive.as_ref().map(|drive| drive.wanted);
-                if before.is_some() || link.is_simulated(&stage.world) {
+                if before.is_some() {
                     link.follow_moves(stage).or_report(&link.node);
                 }
                 has_moved |= link.drive.as_ref().map(|drive| drive.wanted) != before;
             }
             stage.clock.end_frame();
             if has_moved {
-                simulation.redraw(simulation.stage.alpha);
+                simulation.draw(simulation.stage.alpha);
             }
             simulation.cameras.iter().for_each(|camera| AboardCamera::follow(camera, &simulation.stage, seconds));
             let world = simulation.stage.root.clone().try_cast::<AboardWorld>().ok();

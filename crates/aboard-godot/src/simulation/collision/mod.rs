@@ -56,6 +56,11 @@ impl Collision {
         self.parts.is_empty()
     }
 
+    /// Metres from its node within which all its shapes are, before its scale. None if it has none.
+    pub fn reach(&self) -> Option<f64> {
+        self.source.as_ref()?.reach
+    }
+
     pub fn first(&self) -> Option<SolidId> {
         self.parts.values().find_map(|part| part.1)
     }
@@ -85,9 +90,9 @@ impl Collision {
         if std::mem::replace(&mut self.last, now) == now && !has_changed {
             return false;
         }
-        let pieces = source.pieces().iter().filter(|_| surface.layers != 0);
+        let pieces = source.pieces().iter().filter(|piece| piece.is_enabled && surface.layers != 0);
         let (mut old, mut are_others) = (std::mem::take(&mut self.parts), false);
-        for Piece { part, transform, shape } in pieces {
+        for Piece { part, transform, shape, .. } in pieces {
             let affine = base * transform.to_core() * shape.offset;
             let recipe = Recipe { frame, affine: bits(affine), shape: shape.clone(), surface };
             let kept = |(old, solid): &(Recipe, Option<SolidId>)| {

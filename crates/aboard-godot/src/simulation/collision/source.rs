@@ -24,6 +24,7 @@ pub struct Piece {
     pub part: PartKey,
     pub transform: Transform3D,
     pub shape: Rc<BuiltShape>,
+    pub is_enabled: bool,
 }
 
 /// Numbers are by their bits.
@@ -47,12 +48,15 @@ enum Owner {
 pub struct Source {
     owner: Owner,
     pieces: Vec<Piece>,
+    pub reach: Option<f64>,
 }
 
 impl PartialEq for Piece {
     fn eq(&self, other: &Self) -> bool {
         let bits = |piece: &Self| super::bits(piece.transform.to_core());
-        self.part == other.part && self.shape == other.shape && bits(self) == bits(other)
+        (self.part, self.is_enabled) == (other.part, other.is_enabled)
+            && self.shape == other.shape
+            && bits(self) == bits(other)
     }
 }
 
@@ -64,7 +68,7 @@ impl Source {
             it @ GridMap => Owner::Map(it, VarArray::new(), BTreeMap::new()),
             _ => return None,
         };
-        Some(Self { owner, pieces: Vec::new() })
+        Some(Self { owner, pieces: Vec::new(), reach: None })
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -94,18 +98,25 @@ impl Source {
             Owner::Csg(csg, baked) => of_csg(csg, baked, shapes),
             Owner::Map(map, cells, items) => of_map(map, cells, items, shapes),
         };
-        let changed = pieces.filter(|pieces| *pieces != self.pieces);
-        changed.map(|pieces| self.pieces = pieces).is_some()
+        let Some(pieces) = pieces.filter(|pieces| *pieces != self.pieces) else { return false };
+        let reach = |Piece { transform, shape, .. }: &Piece| {
+            f64::from(transform.origin.length())
+                + shape.radius * transform.basis.get_scale().to_core().abs().max_element()
+        };
+        self.reach = pieces.iter().map(reach).reduce(f64::max);
+        self.pieces = pieces;
+        true
     }
 }
 
 fn of_body(body: &Gd<StaticBody3D>, shapes: &mut Shapes) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    for &owner in body.get_shape_owners().as_slice().iter().filter(|&&it| !body.is_shape_owner_disabled(it as u32)) {
-        let transform = body.shape_owner_get_transform(owner as u32);
+    for &owner in body.get_shape_owners().as_slice().iter() {
+        let (transform, is_enabled) =
+            (body.shape_owner_get_transform(owner as u32), !body.is_shape_owner_disabled(owner as u32));
         for index in 0..body.shape_owner_get_shape_count(owner as u32) {
             let shape = body.shape_owner_get_shape(owner as u32, index).map(|shape| shapes.get(shape));
-            pieces.extend(shape.map(|shape| Piece { part: ([owner, 0, 0], index), transform, shape }));
+            pieces.extend(shape.map(|shape| Piece { part: ([owner, 0, 0], index), transform, shape, is_enabled }));
         }
     }
     pieces
@@ -123,7 +134,12 @@ fn of_csg(csg: &mut Gd<CsgShape3D>, baked: &mut Option<InstanceId>, shapes: &mut
     let mesh = csg.get_meshes().get(1).and_then(|mesh| mesh.object_id());
     (std::mem::replace(baked, mesh) != mesh).then(|| {
         let shape = csg.bake_collision_shape().map(|shape| shapes.get(shape.upcast()));
-        Vec::from_iter(shape.map(|shape| Piece { part: PartKey::default(), transform: Transform3D::IDENTITY, shape }))
+        Vec::from_iter(shape.map(|shape| Piece {
+            part: PartKey::default(),
+            transform: Transform3D::IDENTITY,
+            shape,
+            is_enabled: true,
+        }))
     })
 }
 
@@ -142,7 +158,7 @@ fn of_map(
         let piece = |index: usize| {
             let (shape, transform) =
                 (list.get(2 * index)?.try_to::<Gd<Shape3D>>().ok()?, list.get(2 * index + 1)?.try_to().ok()?);
-            Some(Piece { part: ([0; 3], index as i32), transform, shape: shapes.get(shape) })
+            Some(Piece { part: ([0; 3], index as i32), transform, shape: shapes.get(shape), is_enabled: true })
         };
         Vec::from_iter((0..list.len() / 2).filter_map(piece))
     };
@@ -155,11 +171,8 @@ fn of_map(
     for cell in map.get_used_cells().iter_shared() {
         let basis = map.get_cell_item_basis(cell).scaled(Vector3::splat(map.get_cell_scale()));
         let (place, item) = (Transform3D::new(basis, map.map_to_local(cell)), map.get_cell_item(cell));
-        let placed = |it: &Piece| Piece {
-            part: (cell.to_array(), it.part.1),
-            transform: place * it.transform,
-            shape: it.shape.clone(),
-        };
+        let placed =
+            |it: &Piece| Piece { part: (cell.to_array(), it.part.1), transform: place * it.transform, ..it.clone() };
         pieces.extend(items.entry(item).or_insert_with(|| of_item(item)).iter().map(placed));
     }
     Some(pieces)

@@ -18,8 +18,6 @@ use crate::convert::ToCore;
 use crate::error::{Outcome, Report};
 use crate::nodes::{Edit, Kind, Role, role_of};
 
-/// Nodes in this group are taken in once, and not looked at again.
-const STILL: &str = "aboard_still";
 /// A frame's scale that differs by less than this is the rounding of its rotation.
 const SAME_STRETCH: f64 = 1e-4;
 
@@ -60,7 +58,8 @@ pub struct Link {
     /// The world's data has its present settings.
     pub is_described: bool,
     pub is_teleporting: bool,
-    is_still: bool,
+    /// It is drawn apart from its parent.
+    is_detached: bool,
     parent: Option<LinkRef>,
     /// The node and its ancestors, up to its parent link's.
     chain: Vec<Gd<Node3D>>,
@@ -86,7 +85,7 @@ impl Link {
         let kind = role.as_ref().map_or(Kind::Scenery, |role| role.kind());
         let mut link = Self {
             collision: Collision::of(&node, kind),
-            is_still: kind == Kind::Scenery && node.is_in_group(STILL),
+            is_detached: false,
             node: node.clone(),
             id,
             key,
@@ -170,6 +169,23 @@ impl Link {
         };
     }
 
+    pub fn is_an_actor(&self) -> bool {
+        self.role.is_some() || self.object.is_some()
+    }
+
+    /// Whether what it is below has become another frame.
+    pub fn has_been_rehung(&self) -> bool {
+        let above = self.parent.as_ref().and_then(|parent| parent.try_borrow().ok()?.frame());
+        self.site.is_none_or(|site| site.frame != above.unwrap_or_default())
+    }
+
+    /// One in the world that holds all its shapes.
+    pub fn sphere(&self, world: &World) -> Option<(DVec3, f64)> {
+        let Site { frame, place, .. } = self.site.as_ref()?;
+        let centre = world.frame(*frame).ok()?.pose().point(place.pose.position);
+        Some((centre, self.collision.reach()? * place.scale.abs().max_element()))
+    }
+
     pub fn frame(&self) -> Option<FrameId> {
         self.own_frame.or(self.site.map(|site| site.frame))
     }
@@ -219,8 +235,7 @@ impl Link {
         if self.object.is_some_and(|object| !self.is_hosts && stage.world.user_id(object).is_err()) {
             self.forget(stage);
         }
-        let is_settled = self.is_still && self.site.is_some();
-        if !(is_settled || (pass == Pass::Ground && self.kind == Kind::Rider)) {
+        if pass == Pass::All || self.kind != Kind::Rider {
             self.try_to_follow(stage, pass).or_report(&self.node);
         }
         self.is_teleporting = false;

@@ -54,13 +54,13 @@ impl Link {
         let found =
             self.object.filter(|_| self.is_simulated(&stage.world)).and_then(|it| drawn(&stage.world, it, stage.alpha));
         if let Some((frame, pose)) = found {
-            self.note_shown(stage, frame, stage.shown(frame, pose));
+            self.note_shown(stage, frame, stage.shown(frame, pose), self.node.get_transform());
         }
     }
 
-    fn note_shown(&mut self, stage: &Stage, frame: FrameId, pose: Pose) {
+    fn note_shown(&mut self, stage: &Stage, frame: FrameId, pose: Pose, local: Transform3D) {
         let carrier = (frame != FrameId::WORLD).then(|| Some((frame, stage.shown_frame(frame)?))).flatten();
-        self.shown = Some(Shown { local: self.node.get_transform(), pose, carrier, is_reparented: false });
+        self.shown = Some(Shown { local, pose, carrier, is_reparented: false });
     }
 
     /// The origin has moved, and a node without a parent with it.
@@ -71,7 +71,7 @@ impl Link {
     pub fn draw(&mut self, stage: &Stage) {
         if self.is_simulated(&stage.world) {
             self.drive = None;
-            if stage.detaches && !self.node.is_set_as_top_level() {
+            if stage.detaches && !self.is_detached {
                 self.detach(stage);
             }
             self.put_node(stage);
@@ -81,6 +81,7 @@ impl Link {
     /// Under its parent it would have only single precision far out, and Godot would blend it a second time. A scripted frame still
     /// hangs from its parent in the core.
     fn detach(&mut self, stage: &Stage) {
+        self.is_detached = true;
         self.node.set_as_top_level(true);
         self.node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         self.find_parent(stage);
@@ -90,10 +91,13 @@ impl Link {
         let Some((frame, pose)) = self.object.and_then(|it| drawn(&stage.world, it, stage.alpha)) else { return };
         let pose = stage.shown(frame, pose);
         let global = affine(Pose { position: pose.position - stage.origin, ..pose }, self.stretch).to_engine();
-        if self.node.get_global_transform() != global {
+        // Each call into Godot counts here, so none is made that need not be.
+        let is_unmoved = self.shown.is_some_and(|shown| shown.pose == pose);
+        if !(is_unmoved && self.node.get_global_transform() == global) {
             self.node.set_global_transform(global);
         }
-        self.note_shown(stage, frame, pose);
+        let local = if self.is_detached { global } else { self.node.get_transform() };
+        self.note_shown(stage, frame, pose, local);
     }
 
     /// For a thing that a save or the host has: its node keeps its scale, and goes where it is.
