@@ -186,3 +186,12 @@ func test_the_floating_origin_keeps_a_far_rider_exact():
 	await wait(1)
 	near(who.global_position + world.get_origin(), Vector3(0, -20, 0), 0.02)
 	near(mark.global_position + world.get_origin(), Vector3(0, -20, 0), 0)
+
+
+func test_a_copy_of_a_deck_has_its_own_cargo():
+	var ship = deck({spin = Vector3(0, 1, 0)})
+	add(AboardCrate.new(), ship, {name = "Cargo", position = Vector3(2, 0.5, 0)})
+	await wait(0.5)
+	var copy = add(ship.duplicate(), world, {position = Vector3(100, 0, 0)})
+	await wait(0.5)
+	near(copy.to_local(copy.get_node("Cargo").global_position), Vector3(2, 0.5, 0), 1e-3)

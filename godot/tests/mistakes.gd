@@ -23,12 +23,14 @@ func test_bad_calls_are_refused():
 	var land = add(AboardVoxels.new(), world, {name = "Land"})
 	var loose = AboardCharacter.new()
 	var calls = [
+		[func(): who.facing = 99, ["Ann", "facing is 99"]],
 		[func(): who.velocity = Vector3(NAN, 0, 0), ["Ann", "velocity"]],
 		[func(): who.input_direction = Vector3(INF, 0, 0), ["Ann", "direction"]],
 		[func(): who.sit(land), ["Ann", "not an AboardSeat"]],
 		[func(): who.chase(null), ["Ann", "not in its world"]],
 		[func(): who.teleport(Vector3(0, INF, 0)), ["Ann", "not finite"]],
-		[func(): who.enter_state("dash", Vector3.ZERO, 1, 0, 9), ["Ann", "SPACE"]],
+		[func(): who.enter_state("dash", Vector3.ZERO, 1, 0, 9), ["Ann", "space is 9"]],
+		[func(): add(AboardJoint.new(), world, {name = "Pin"}), ["Pin", "node_b"]],
 		[func(): land.set_block(Vector3i.ZERO, "cheese"), ["Land", "cheese", "stone"]],
 		[func(): loose.is_on_floor(), ["below an AboardWorld"]],
 		[func(): world.load_state(PackedByteArray([1, 2, 3])), ["save"]],

@@ -95,7 +95,10 @@ func test_what_a_client_adds_stays_its_own():
 
 func test_a_pause_keeps_the_guest_and_a_load_takes_it_along():
 	await meet()
+	var arrivals = count(world.player_joined)
+	guest.health = 7
 	var bytes = world.save_state()
+	guest.health = 1
 	var endings = count(client.disconnected)
 	get_tree().paused = true
 	await wait(11)
@@ -104,7 +107,7 @@ func test_a_pause_keeps_the_guest_and_a_load_takes_it_along():
 	world.load_state(bytes)
 	await until(func(): return own != null)
 	await wait(0.5)
-	check(endings.is_empty() and own.is_on_floor())
+	check(endings.is_empty() and arrivals.is_empty() and own.is_on_floor() and own.health == 7)
 	for level in [world, client]:
 		check(level.get_node("Table/Start").get_child_count() == 1)
 	world.queue_free()
@@ -113,3 +116,25 @@ func test_a_pause_keeps_the_guest_and_a_load_takes_it_along():
 	client.get_node("Ann").input_direction = Vector3.RIGHT
 	await wait(0.5)
 	near(client.get_node("Ann").velocity.length(), 5.0, 0.01)
+
+
+func test_a_node_that_the_host_moves_in_the_tree_is_followed_and_its_name_used_again():
+	await meet()
+	world.get_node("Box").reparent(world.get_node("Table"))
+	add(BARGE.instantiate(), world, {name = "Box", position = Vector3(50, 0, 0)})
+	await until(func(): return client.has_node("Box/Cargo"))
+	await wait(0.3)
+	near(on_table(client, client.get_node("Table/Box")), Vector3(-5, 1, 0), 0.01)
+	var bytes = world.save_state()
+	var fresh = add(LEVEL.instantiate(), add(SubViewport.new(), self, {own_world_3d = true}))
+	check(fresh.load_state(bytes) and fresh.has_node("Table/Box") and fresh.has_node("Box/Cargo"))
+	check(fresh.get_node("Table/Start").get_child_count() == 0)
+
+
+func test_freeing_a_guests_character_sends_the_guest_away():
+	await meet()
+	var endings = count(client.disconnected)
+	var departures = count(world.player_left)
+	guest.free()
+	await until(func(): return not endings.is_empty())
+	check(endings == [["the host has removed this player"]] and departures.size() == 1, endings)

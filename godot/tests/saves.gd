@@ -71,3 +71,12 @@ func test_a_thing_whose_node_is_gone_is_named_and_leaves_nothing_unseen():
 	world.load_state(bytes)
 	refused(["Box", "spawnable_scenes"])
 	near(height_at(place.x, place.z), 0.0, 1e-4)
+
+
+func test_what_code_has_added_since_a_save_is_hidden_by_its_load():
+	ground()
+	var bytes = world.save_state()
+	var box = add(AboardCrate.new(), world, {position = Vector3.UP})
+	await wait(0.1)
+	world.load_state(bytes)
+	check(not box.visible and height_at(0, 0) == 0)

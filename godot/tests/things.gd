@@ -133,6 +133,8 @@ func test_voxels_are_dug_drawn_and_kept_out_of_the_tree():
 	await wait(1)
 	check(land.get_block(hit.cell) == "air")
 	near(who.position.y, -1.0, 0.01)
+	land.cell_size = 0.5
+	check(land.get_block(hit.cell) == "air" and land.get_block(Vector3i(1, -1, 0)) != "air")
 
 
 func test_chasers_are_spawned_and_board_another_ship():

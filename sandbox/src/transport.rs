@@ -19,7 +19,7 @@ pub fn host(options: &Options) -> Outcome<Option<(Wire, String)>> {
 }
 
 pub fn join(invite: &str, options: &Options) -> Outcome<Wire> {
-    match invite.trim().starts_with("aboard-iroh:") {
+    match invite.to_lowercase().contains("aboard-iroh:") {
         true => relayed::join(invite, options),
         false => Ok(Box::new(Quic::join(&invite.parse()?)?)),
     }

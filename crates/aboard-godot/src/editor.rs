@@ -19,6 +19,7 @@ pub fn warnings<T: Thing + WithBaseField>(thing: &T) -> PackedStringArray {
     let edit = &mut Edit { stage, node: &node, frame: Default::default(), place, is_active: true };
     let added = thing.settings(edit).and_then(|settings| thing.try_out(&settings, edit));
     found.extend(added.err().map(|cause| cause.to_string()));
+    found.dedup();
     found.iter().map(GString::from).collect()
 }
 

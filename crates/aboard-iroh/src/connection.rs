@@ -106,7 +106,7 @@ pub(crate) async fn dial(endpoint: Endpoint, invite: Invite, timeout: Duration) 
     };
     tokio::time::timeout(timeout, connecting).await.unwrap_or_else(|_| {
         check_relay(&endpoint, &invite.relays).map_err(|error| error.to_string())?;
-        Err("the invite's host does not answer; a host that restarts has a new invite, unless it stores its identity"
+        Err("the invite's host does not answer; it has closed, has lost its relay, or has restarted with a new invite"
             .into())
     })
 }

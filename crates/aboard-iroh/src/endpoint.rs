@@ -10,12 +10,13 @@ use iroh_relay::tls::CaTlsConfig;
 use tokio::runtime::Runtime;
 
 use crate::controller::DelayFactory;
-use crate::options::Sockets;
 use crate::{IrohError, Options, Relays};
 
 pub(crate) const PROTOCOL: &[u8] = b"aboard/1";
 /// A path that has gone silent is given up for another well before a player times out. With iroh's own 15 s it would not be.
 const PATH_TIMEOUT: Duration = Duration::from_secs(3);
+const RELAY_CHECK: Duration = Duration::from_millis(500);
+const RELAY_SEARCH: Duration = Duration::from_secs(5);
 const KEEP_ALIVE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy)]
@@ -67,10 +68,13 @@ pub(crate) async fn open(role: Role, relays: &Relays, options: &Options) -> Resu
             .transport_config(limits(1, WINDOW_FROM_CLIENT, WINDOW_FROM_HOST)),
         Role::Client => builder.transport_config(limits(0, WINDOW_FROM_HOST, WINDOW_FROM_CLIENT)),
     };
-    let builder = match options.sockets {
-        Sockets::Any => builder,
-        Sockets::At(address) => builder.clear_ip_transports().bind_addr(address).map_err(IrohError::start)?,
-        Sockets::None => builder.clear_ip_transports(),
+    let builder = match (options.is_relay_only, options.address) {
+        (true, _) if relays.map().is_empty() => {
+            return Err(IrohError::Start("a direct invite cannot be joined by relay only".into()));
+        }
+        (true, _) => builder.clear_ip_transports(),
+        (false, Some(address)) => builder.clear_ip_transports().bind_addr(address).map_err(IrohError::start)?,
+        (false, None) => builder,
     };
     builder.bind().await.map_err(IrohError::start)
 }
@@ -81,6 +85,20 @@ pub(crate) async fn open_as_host(key: [u8; 32], relays: &Relays, options: &Optio
     tokio::time::timeout(options.timeout, endpoint.online()).await.ok();
     check_relay(&endpoint, relays)?;
     Ok(endpoint)
+}
+
+/// Iroh looks for another relay only about once a minute. Taking away one that has failed makes it look at once.
+pub(crate) async fn keep_a_relay(endpoint: Endpoint) {
+    let mut watcher = endpoint.home_relay_status();
+    loop {
+        tokio::time::sleep(RELAY_CHECK).await;
+        let failed = watcher.get().into_iter().find(|status| !status.is_connected() && status.last_error().is_some());
+        let Some(url) = failed.map(|status| status.url().clone()) else { continue };
+        if let Some(config) = endpoint.remove_relay(&url).await {
+            tokio::time::timeout(RELAY_SEARCH, endpoint.online()).await.ok();
+            endpoint.insert_relay(url, config).await;
+        }
+    }
 }
 
 pub(crate) fn check_relay(endpoint: &Endpoint, relays: &Relays) -> Result<(), IrohError> {

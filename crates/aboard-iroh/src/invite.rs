@@ -4,11 +4,11 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::str::FromStr;
 
-use aboard_net::quic_parts::Secret;
+use aboard_net::quic_parts::{Secret, after_scheme};
 use hex::FromHex;
 use iroh::{EndpointAddr, EndpointId, RelayUrl};
 
-use crate::{Relays, RelaysError};
+use crate::Relays;
 
 /// A host's relays, its public key and the secret that it asks for, written as `aboard-iroh://RELAYS/KEY/SECRET`. Whoever has it
 /// can join for as long as the host keeps its [identity](crate::Options::identity), wherever the host is.
@@ -27,9 +27,9 @@ pub enum InviteError {
     /// It does not have the parts of an invite.
     #[error("an invite looks like aboard-iroh://RELAYS/KEY/SECRET; copy all of it from the host")]
     Shape,
-    /// Its relays are mistyped.
-    #[error("in the invite, {0}")]
-    Relays(#[from] RelaysError),
+    /// Its relays are mistyped. The text is not repeated, since that of an invite that was pasted twice has the secret.
+    #[error("the invite's relays are mistyped, or there is more than one invite; copy it once from the host")]
+    Relays,
     /// The host's key is cut short or mistyped.
     #[error("the invite's key is cut short or mistyped; copy all of it from the host")]
     Key,
@@ -68,7 +68,7 @@ impl FromStr for Invite {
     type Err = InviteError;
 
     fn from_str(text: &str) -> Result<Self, InviteError> {
-        let parts: Vec<_> = text.trim().strip_prefix(Self::SCHEME).ok_or(InviteError::Shape)?.rsplitn(3, '/').collect();
+        let parts: Vec<_> = after_scheme(text, Self::SCHEME).ok_or(InviteError::Shape)?.rsplitn(3, '/').collect();
         let [secret, key, place] = parts[..] else { return Err(InviteError::Shape) };
         if secret.len() > 2 * size_of::<Secret>() && key.len() != 2 * EndpointId::LENGTH {
             return Err(InviteError::Shape);
@@ -77,7 +77,11 @@ impl FromStr for Invite {
         let key = FromHex::from_hex(key).map_err(|_| InviteError::Key)?;
         let host = EndpointId::from_bytes(&key).map_err(|_| InviteError::Key)?;
         let address = place.parse().ok();
-        let relays = if address.is_some() { Relays::none() } else { place.parse()? };
+        let relays = if address.is_some() {
+            Relays::none()
+        } else {
+            place.replace("%23", "#").parse().map_err(|_| InviteError::Relays)?
+        };
         Ok(Self { host, secret, relays, address })
     }
 }

@@ -45,7 +45,7 @@ pub struct Iroh {
 }
 
 impl Iroh {
-    /// Hosts with a fresh identity. It blocks until one of the relays has answered, which takes a few round trips.
+    /// Hosts with a fresh identity. It blocks until one of the relays has answered, which takes a few round trips, or 3 s where UDP is blocked.
     ///
     /// # Errors
     /// If none answers within 10 s.
@@ -69,6 +69,9 @@ impl Iroh {
             }
         };
         let invite = Invite { host: endpoint.id(), secret, relays: relays.clone(), address: None };
+        if relays.map().len() > 1 {
+            runtime.spawn(endpoint::keep_a_relay(endpoint.clone()));
+        }
         let (addresses, listener) = (endpoint.bound_sockets(), endpoint.clone());
         let listen = |arrivals| connection::listen(listener, secret, arrivals);
         let driver = Driver::start(runtime, listen, async move { endpoint.close().await }).map_err(IrohError::start)?;

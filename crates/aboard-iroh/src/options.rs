@@ -16,19 +16,19 @@ pub struct Options {
     pub(crate) identity: Option<Identity>,
     pub(crate) trusted: Vec<CertificateDer<'static>>,
     pub(crate) timeout: Duration,
-    pub(crate) sockets: Sockets,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Sockets {
-    Any,
-    At(SocketAddr),
-    None,
+    pub(crate) address: Option<SocketAddr>,
+    pub(crate) is_relay_only: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { identity: None, trusted: Vec::new(), timeout: Duration::from_secs(10), sockets: Sockets::Any }
+        Self {
+            identity: None,
+            trusted: Vec::new(),
+            timeout: Duration::from_secs(10),
+            address: None,
+            is_relay_only: false,
+        }
     }
 }
 
@@ -56,11 +56,11 @@ impl Options {
 
     /// Uses one UDP socket at this address, in place of any free port on all of the machine's.
     pub fn bind(self, address: SocketAddr) -> Self {
-        Self { sockets: Sockets::At(address), ..self }
+        Self { address: Some(address), ..self }
     }
 
-    /// Uses no UDP socket. All play goes through the relay, so other players never learn this machine's address.
+    /// Uses no UDP socket, whatever is bound. All play goes through the relay, so other players never learn this machine's address.
     pub fn relay_only(self) -> Self {
-        Self { sockets: Sockets::None, ..self }
+        Self { is_relay_only: true, ..self }
     }
 }

@@ -47,7 +47,10 @@ impl Sidecar {
         let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(ANSWERING));
         let sidecar = Self { agent: config.build().into(), url: format!("http://127.0.0.1:{port}") };
         let server = sidecar.retry(metronome, Self::game_server)?;
-        let name = server["object_meta"]["name"].as_str().context("the Agones sidecar gave no game server's name")?;
+        let name = server["object_meta"]["name"]
+            .as_str()
+            .filter(|name| !name.is_empty())
+            .context("the Agones sidecar gave no game server's name")?;
         Ok((sidecar, name.to_owned()))
     }
 
@@ -66,13 +69,11 @@ impl Sidecar {
 
     /// A game that hangs says nothing, and so is replaced.
     fn report_health(&self, signs: &Signs) -> Result<()> {
-        if signs.has_ticked.swap(false, Ordering::Relaxed) {
-            self.post("health")?;
-        }
+        let reported = if signs.has_ticked.swap(false, Ordering::Relaxed) { self.post("health") } else { Ok(()) };
         if !signs.is_allocated.load(Ordering::Relaxed) {
             signs.is_allocated.store(self.game_server()?["status"]["state"] == "Allocated", Ordering::Relaxed);
         }
-        Ok(())
+        reported
     }
 
     fn retry<T>(&self, metronome: &mut Metronome, call: impl Fn(&Self) -> Result<T>) -> Result<T> {

@@ -48,7 +48,7 @@ pub fn bots(args: &BotsArgs) -> Result<()> {
 }
 
 fn connect(args: &BotsArgs) -> Result<AnyTransport> {
-    if args.invite.trim().starts_with("aboard-iroh:") {
+    if args.invite.to_lowercase().contains("aboard-iroh:") {
         return args.relays.join(&args.invite);
     }
     args.relays.refuse_without_relays()?;

@@ -7,12 +7,12 @@ use godot::classes::{Area3D, IArea3D};
 use godot::prelude::*;
 
 use super::proxy::{Region, set_own_shape};
-use super::{Edit, Kind, Thing};
+use super::{Edit, Kind, Thing, choice};
 use crate::editor::warnings;
 use crate::error::Outcome;
 
 /// Which way a field pulls.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Pull {
     #[default]
@@ -29,8 +29,8 @@ pub enum Pull {
 #[class(tool, init, base = Area3D)]
 pub struct AboardField {
     /// Along its -Y; toward its origin; the same but fading beyond `radius`; or away from its Y axis.
-    #[export]
-    pull: Pull,
+    #[export(enum = (Down, Point, InverseSquare, Ring))]
+    pull: i64,
     /// Metres a second squared.
     #[export(range = (0.0, 50.0, 0.01, or_greater, or_less, suffix = "m/s²"))]
     #[init(val = 9.8)]
@@ -93,7 +93,7 @@ impl Thing for AboardField {
         let Self { strength, radius, on_touch, .. } = *self;
         let region = Region::of(edit)?;
         let pose = region.as_ref().map_or(edit.place.pose, |region| region.pose);
-        let law = match self.pull {
+        let law = match choice("pull", self.pull)? {
             Pull::Down => Law::Direction(pose.inverse_vector(edit.place.pose.vector(DVec3::NEG_Y)) * strength),
             Pull::Point => Law::Point { strength },
             Pull::InverseSquare => Law::InverseSquare { strength, radius },

@@ -6,13 +6,13 @@ use godot::classes::{AnimatableBody3D, IAnimatableBody3D};
 use godot::prelude::*;
 
 use super::proxy::set_own_shape;
-use super::{Edit, Kind, Thing, call};
+use super::{Edit, Kind, Thing, call, choice};
 use crate::convert::{ToCore, ToEngine, degrees};
 use crate::editor::warnings;
 use crate::error::Outcome;
 
 /// What a frame does at the end of its path.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Ends {
     #[default]
@@ -22,7 +22,7 @@ pub enum Ends {
 }
 
 /// What a frame does when it would crush someone.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum OnCrush {
     #[default]
@@ -52,8 +52,8 @@ pub struct AboardFrame {
     #[init(val = 1.0)]
     speed_scale: f64,
     /// Whether it goes on, waits or turns back when it would crush someone.
-    #[export]
-    on_crush: OnCrush,
+    #[export(enum = (Continue, Stop, Reverse))]
+    on_crush: i64,
     /// Offsets from where it starts, which it visits in turn.
     #[export_group(name = "Path", prefix = "path_")]
     #[export]
@@ -63,8 +63,8 @@ pub struct AboardFrame {
     #[init(val = 2.0)]
     path_speed: f64,
     /// Whether it goes back and forth, round and round, or stays at the last point.
-    #[export]
-    path_ends: Ends,
+    #[export(enum = (Reverse, Loop, Stop))]
+    path_ends: i64,
     /// Metres that it sways to either side.
     #[export_group(name = "Sway", prefix = "sway_")]
     #[export(range = (-100.0, 100.0, 0.001, or_greater, or_less, hide_slider, suffix = "m"))]
@@ -191,11 +191,11 @@ impl Thing for AboardFrame {
         Ok(Settings {
             spin: self.spin,
             velocity: self.linear_velocity,
-            path: (self.path_points.clone(), self.path_speed, self.path_ends),
+            path: (self.path_points.clone(), self.path_speed, choice("path_ends", self.path_ends)?),
             sway: (self.sway_shift, self.sway_turn, self.sway_period),
             is_playing: self.playing && edit.is_active,
             speed: self.speed_scale,
-            on_crush: self.on_crush,
+            on_crush: choice("on_crush", self.on_crush)?,
         })
     }
 

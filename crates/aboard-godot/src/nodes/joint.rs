@@ -1,17 +1,19 @@
 //! `AboardJoint`.
 
+use std::cell::Cell;
+
 use aboard::glam::DVec3;
 use aboard::{FrameId, Joint, JointId, JointKind, Motor, Object};
 use aboard_engine::View;
 use godot::prelude::*;
 
-use super::{Edit, Kind, Thing, call};
+use super::{Edit, Kind, Thing, call, choice};
 use crate::convert::ToCore;
 use crate::editor::warnings;
 use crate::error::Outcome;
 
 /// What a joint lets its two sides do.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Coupling {
     #[default]
@@ -30,9 +32,9 @@ pub enum Coupling {
 #[class(tool, init, base = Node3D)]
 pub struct AboardJoint {
     /// Fixed, ball, hinge, slider, rope or spring.
-    #[export]
-    #[init(val = Coupling::Hinge)]
-    kind: Coupling,
+    #[export(enum = (Fixed, Ball, Hinge, Slider, Rope, Spring))]
+    #[init(val = Coupling::Hinge as i64)]
+    kind: i64,
     /// The first side. Leave it empty for whatever this joint is below.
     #[export(node_path = ("StaticBody3D"))]
     node_a: NodePath,
@@ -81,6 +83,8 @@ pub struct AboardJoint {
     #[export(range = (0.0, 10000.0, 1.0, or_greater, suffix = "N·s/m"))]
     #[init(val = 50.0)]
     damping: f64,
+    /// A side that goes later is no mistake.
+    has_held: Cell<bool>,
     base: Base<Node3D>,
 }
 
@@ -167,7 +171,7 @@ impl Thing for AboardJoint {
     }
 
     fn settings(&self, edit: &mut Edit) -> Outcome<Settings> {
-        let kind = match self.kind {
+        let kind = match choice("kind", self.kind)? {
             Coupling::Fixed => JointKind::Fixed,
             Coupling::Ball => JointKind::Ball,
             Coupling::Hinge => JointKind::Hinge,
@@ -189,6 +193,9 @@ impl Thing for AboardJoint {
     }
 
     fn add(&self, settings: &Settings, edit: &mut Edit) -> Outcome<Option<JointId>> {
+        if let Some(mistake) = self.warnings(edit.node).pop().filter(|_| !self.has_held.get()) {
+            return Err(mistake.into());
+        }
         let ((kind, [Some(a), Some(b)], anchor), world) = (settings.build, &mut edit.stage.world) else {
             return Ok(None);
         };
@@ -207,6 +214,7 @@ impl Thing for AboardJoint {
         joint.length =
             is_a_line.then(|| if settings.length == 0.0 { end.distance(own.position) } else { settings.length });
         settings.tune(&mut joint);
+        self.has_held.set(true);
         Ok(Some(world.add_joint(joint.anchors(on_a.inverse_point(own.position), on_b.inverse_point(end)))?))
     }
 

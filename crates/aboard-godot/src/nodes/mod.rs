@@ -123,6 +123,12 @@ fn call<T: Thing + Inherits<Node>, V: Default>(node: &Gd<T>, call: impl FnOnce(&
     })
 }
 
+/// Enums are plain numbers to Godot, since the bindings panic on one that is out of range.
+fn choice<T: FromGodot + GodotConvert<Via = i64>>(name: &str, number: i64) -> Outcome<T> {
+    Ok(T::try_from_godot(number)
+        .map_err(|_| format!("{name} is {number}, but must be one of its class's constants"))?)
+}
+
 /// A script's plain array will do for a typed one, as it does for Godot's own properties.
 fn typed<T: GodotClass>(value: &Variant) -> Option<Array<Option<Gd<T>>>> {
     value.try_to::<AnyArray>().ok()?.iter_shared().map(|item| item.try_to().ok()).collect()

@@ -114,6 +114,8 @@ impl<T: Thing + godot::obj::WithBaseField> Role for Played<T> {
         let (Some(settings), Some(id)) = (self.read(edit)?.filter(|it| !self.is_same(it)), T::id(object)) else {
             return Ok(false);
         };
+        // It may have to be made anew.
+        self.node.bind_mut().release(&edit.stage.world, id);
         let updated = T::update(&settings, self.last.as_ref(), edit, id);
         self.last = Some(settings);
         self.refusal = None;

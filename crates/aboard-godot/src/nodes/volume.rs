@@ -5,12 +5,12 @@ use godot::classes::{Area3D, IArea3D};
 use godot::prelude::*;
 
 use super::proxy::Region;
-use super::{Edit, Kind, Thing, call};
+use super::{Edit, Kind, Thing, call, choice};
 use crate::editor::warnings;
 use crate::error::Outcome;
 
 /// What a volume does.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Purpose {
     #[default]
@@ -26,8 +26,8 @@ pub enum Purpose {
 #[class(tool, init, base = Area3D)]
 pub struct AboardVolume {
     /// Whether it is a trigger, an interior or a ladder.
-    #[export]
-    role: Purpose,
+    #[export(enum = (Trigger, Interior, Ladder))]
+    role: i64,
     /// In an interior: the share of its frame's acceleration that is felt.
     #[export(range = (0.0, 1.0, 0.01))]
     felt_acceleration: f64,
@@ -90,7 +90,12 @@ impl Thing for AboardVolume {
 
     fn settings(&self, edit: &mut Edit) -> Outcome<Settings> {
         let mask = Layers(self.base().get_collision_mask());
-        Ok(Settings { region: Region::of(edit)?, purpose: self.role, mask, felt_acceleration: self.felt_acceleration })
+        Ok(Settings {
+            region: Region::of(edit)?,
+            purpose: choice("role", self.role)?,
+            mask,
+            felt_acceleration: self.felt_acceleration,
+        })
     }
 
     fn add(&self, settings: &Settings, edit: &mut Edit) -> Outcome<Option<VolumeId>> {

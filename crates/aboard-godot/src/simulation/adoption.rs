@@ -32,6 +32,10 @@ pub struct Claims {
     things: HashMap<u64, Object>,
     /// Those of Godot's collision, by their node's key, their frame and their place.
     solids: HashMap<(u64, FrameId, [u64; 3]), Vec<SolidId>>,
+    /// The keys of those, by where their nodes were last.
+    paths: HashMap<String, u64>,
+    /// The nodes that enter now were made for these things, at those paths.
+    are_awaited: bool,
     /// The nodes that enter now were made for the host's things.
     pub are_the_hosts: bool,
 }
@@ -39,6 +43,21 @@ pub struct Claims {
 impl Claims {
     pub fn offer(&mut self, key: u64, object: Object) {
         self.things.insert(key, object);
+    }
+
+    fn expect(&mut self, are_awaited: bool, are_the_hosts: bool) {
+        self.are_awaited = are_awaited;
+        self.are_the_hosts = are_the_hosts;
+    }
+
+    /// The key of the thing for a node. One that has been moved in the tree has the key of its first path.
+    fn key_for(&self, key: u64, path: impl FnOnce() -> String) -> Option<u64> {
+        let waits = |key: &u64| self.things.contains_key(key);
+        let (by_key, by_path) = (
+            Some(key).filter(waits),
+            (!self.paths.is_empty()).then(|| self.paths.get(&path()).copied()).flatten().filter(waits),
+        );
+        if self.are_awaited { by_path.or(by_key) } else { by_key.or(by_path) }
     }
 
     pub fn take_solid(&mut self, key: u64, frame: FrameId, position: DVec3) -> Option<SolidId> {
@@ -54,7 +73,10 @@ impl Claims {
                 let place = solid.local_pose().position.to_array().map(f64::to_bits);
                 self.solids.entry((key, solid.frame(), place)).or_default().push(id);
             }
-            _ => self.offer(key, object),
+            _ => {
+                self.offer(key, object);
+                self.paths.insert(world.data::<Description>(object).ok()??.path, key);
+            }
         }
         None
     }
@@ -65,13 +87,15 @@ impl Link {
     pub(super) fn claim(&mut self, stage: &mut Stage) {
         let fits =
             |object: &Object| self.role.as_ref().map_or(matches!(object, Object::Frame(_)), |role| role.fits(*object));
-        let waiting = if self.kind == Kind::Root {
-            Some(FrameId::WORLD.into())
-        } else {
-            stage.claims.things.get(&self.key).copied()
-        };
+        let key = stage.claims.key_for(self.key, || stage.path_of(&self.node.clone().upcast())).unwrap_or(self.key);
+        let waiting =
+            if self.kind == Kind::Root { Some(FrameId::WORLD.into()) } else { stage.claims.things.get(&key).copied() };
         let Some(object) = waiting.filter(fits) else { return };
-        stage.claims.things.remove(&self.key);
+        stage.claims.things.remove(&key);
+        if !stage.keys.contains_key(&key) {
+            stage.keys.remove(&std::mem::replace(&mut self.key, key));
+            stage.keys.insert(key, self.node.clone());
+        }
         self.set_object(stage, Some(object));
         self.move_node_to_thing(stage);
         self.take_from_world(stage);
@@ -87,6 +111,9 @@ impl Link {
         let place = Decomposed::of(self.node.get_global_transform().to_core(), DVec3::ONE);
         let edit = &mut Edit { stage, node: &self.node, frame: FrameId::WORLD, place, is_active: true };
         self.role.iter_mut().for_each(|role| role.bind(edit, has_settings));
+        let path = self.object.and_then(|it| Some(stage.world.data::<Description>(it).ok()??.path));
+        let elsewhere = path.filter(|path| *path != stage.path_of(&self.node.clone().upcast()));
+        stage.outbox.extend(elsewhere.map(|path| Action::Move(self.node.clone(), path)));
     }
 
     /// A node of the scene that is not in a save or on the host is hidden rather than freed, since another may bring it back.
@@ -131,9 +158,17 @@ impl Simulation {
         );
         for mut link in self.links.iter().map(|link| link.borrow_mut()) {
             let root = link.instance_of(stage, &scenes);
-            let is_known = link.node.get_owner().is_some() || root.is_some() || link.kind == Kind::Root;
+            let is_known = !is_joining || link.is_of_level || root.is_some() || link.kind == Kind::Root;
             link.is_hosts = is_joining && (is_known || keys.contains(&link.key));
             link.claim(stage);
+            // A guest plays on, whether or not the save has it.
+            if self
+                .guests
+                .values()
+                .any(|guest| guest.is_instance_valid() && (*guest == link.node || guest.is_ancestor_of(&link.node)))
+            {
+                continue;
+            }
             if link.object.is_none() && is_known {
                 link.set_absent(stage);
             }
@@ -186,7 +221,7 @@ impl Simulation {
     }
 
     /// Only downward, whatever the path says.
-    fn find(&self, path: &str) -> Option<Gd<Node>> {
+    pub(super) fn find(&self, path: &str) -> Option<Gd<Node>> {
         path.split('/').try_fold(self.stage.root.clone().upcast::<Node>(), |node, name| {
             node.get_children().iter_shared().find(|child| child.get_name().to_string().replace('@', "_") == name)
         })
@@ -256,8 +291,8 @@ impl Shared {
         if let (Ok(mut node), Some(transform)) = (node.clone().try_cast::<Node3D>(), instance.transform()) {
             node.set_transform(transform);
         }
-        self.with(|simulation| simulation.stage.claims.are_the_hosts = is_the_hosts)?;
+        self.with(|simulation| simulation.stage.claims.expect(true, is_the_hosts))?;
         parent.add_child(&node);
-        self.with(|simulation| simulation.stage.claims.are_the_hosts = false)
+        self.with(|simulation| simulation.stage.claims.expect(false, false))
     }
 }

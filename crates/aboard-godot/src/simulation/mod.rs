@@ -17,10 +17,11 @@ mod stepper;
 mod tick;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::{Rc, Weak};
 
 use aboard::Object;
+use aboard_net::PlayerId;
 use godot::classes::AnimatableBody3D;
 use godot::prelude::*;
 
@@ -44,6 +45,8 @@ pub struct Simulation {
     actors: Vec<LinkRef>,
     cameras: Vec<Gd<AboardCamera>>,
     time: Time,
+    /// On a host: the node that each guest plays.
+    guests: BTreeMap<PlayerId, Gd<Node3D>>,
     /// The scenes that the host, or a save, has had made, each with its things.
     spawned: Vec<(Gd<Node>, HashSet<Object>)>,
 }
@@ -98,7 +101,7 @@ pub fn peek<T: Inherits<Node>, V>(node: &Gd<T>, read: impl FnOnce(&Simulation, O
 impl Shared {
     /// For a world that is entering the tree for the first time.
     pub fn new(world: Gd<Node3D>) -> Rc<Self> {
-        let (links, actors, cameras, time, spawned) = Default::default();
+        let (links, actors, cameras, time, guests, spawned) = Default::default();
         let simulation = Simulation {
             stage: Stage::new(world.clone()),
             session: Session::Alone,
@@ -106,6 +109,7 @@ impl Shared {
             actors,
             cameras,
             time,
+            guests,
             spawned,
         };
         let shared = Rc::new(Self { simulation: simulation.into(), pending: RefCell::default() });

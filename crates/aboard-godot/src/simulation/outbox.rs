@@ -13,6 +13,8 @@ pub enum Action {
     Signal(Gd<Node3D>, &'static str, Vec<Variant>),
     SetProperty(Gd<Node3D>, NodePath, Variant),
     SetAbsent(Gd<Node3D>, bool),
+    /// To a path from the world.
+    Move(Gd<Node3D>, String),
     Free(Gd<Node>),
     /// A spawner has made a character, which is to have a node.
     Embody(Gd<AboardSpawner>, CharacterId),
@@ -94,6 +96,18 @@ impl Shared {
             Action::SetAbsent(mut node, is_absent) if node.is_instance_valid() => {
                 node.set_visible(!is_absent);
                 node.set_process_mode(if is_absent { ProcessMode::DISABLED } else { ProcessMode::INHERIT });
+            }
+            Action::Move(mut node, path) if node.is_instance_valid() => {
+                let (above, name) =
+                    path.rsplit_once('/').map_or((None, &path[..]), |(above, name)| (Some(above), name));
+                let parent =
+                    self.with(|it| above.map_or(Some(it.stage.root.clone().upcast()), |above| it.find(above)))?;
+                if let Some(parent) =
+                    parent.filter(|it| it.instance_id() != node.instance_id() && !node.is_ancestor_of(it))
+                {
+                    node.reparent(&parent);
+                    node.set_name(name);
+                }
             }
             Action::Free(mut node) if node.is_instance_valid() => {
                 // At once, so that its name is free for another.

@@ -2,23 +2,32 @@
 
 use std::collections::HashSet;
 
-use aboard::ChangeReader;
+use aboard::{ChangeReader, GameData, Object};
 use aboard_level::Save;
 use aboard_net::{Client, ClientEvent, Host, HostEvent, PlayerId};
 use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
 
 use super::adoption::Occasion;
+use super::link::remove;
 use super::outbox::Action;
 use super::stage::Control;
 use super::{Shared, Simulation};
 use crate::error::{Outcome, Report};
-use crate::nodes::{AboardCharacter, AboardWorld};
+use crate::nodes::AboardWorld;
 
 pub enum Session {
     Alone,
     Host(Box<Host>),
     Client(Box<Client>, ChangeReader),
+}
+
+/// Marks a guest's character in a save.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Guest;
+
+impl GameData for Guest {
+    const NAME: &str = "godot.guest";
 }
 
 impl Session {
@@ -56,6 +65,9 @@ impl Simulation {
             Session::Alone if steps => world.step(),
             Session::Alone => {}
             Session::Host(host) => {
+                for (&player, _) in self.guests.iter().filter(|guest| !guest.1.is_instance_valid()) {
+                    host.disconnect(player, "the host has removed this player");
+                }
                 if steps {
                     host.step(world)
                 } else {
@@ -102,8 +114,9 @@ impl Simulation {
         let Session::Host(host) = &self.session else { return };
         match event {
             HostEvent::Joining { player, name, .. } => self.stage.outbox.push(Action::Welcome(player, name)),
-            HostEvent::Left { character: Some(character), reason, .. } => {
-                let node = self.stage.node_of(character);
+            HostEvent::Left { player, reason, .. } => {
+                let Some(node) = self.guests.remove(&player) else { return };
+                let node = Some(node).filter(|node| node.is_instance_valid());
                 self.signal("player_left", vec![node.to_variant(), reason.to_string().to_variant()]);
                 self.stage.outbox.extend(node.map(|node| Action::Free(node.upcast())));
             }
@@ -124,6 +137,17 @@ impl Simulation {
                 self.signal("message_received", vec![bytes_to_var(&bytes.into()), Variant::nil()])
             }
             _ => {}
+        }
+    }
+
+    /// Of a save's guests, only those who are still here stay.
+    fn drop_absent_guests(&mut self) {
+        let stage = &mut self.stage;
+        for object in Vec::from_iter(stage.world.all_data::<Guest>().map(|it| it.0)) {
+            let node = stage.world.user_id(object).ok().and_then(|key| stage.keys.get(&key));
+            let is_here =
+                node.is_some_and(|node| self.guests.values().any(|guest| guest.is_instance_valid() && guest == node));
+            if is_here { stage.world.remove_data::<Guest>(object) } else { remove(&mut stage.world, object) }.ok();
         }
     }
 
@@ -148,8 +172,8 @@ impl Simulation {
         match std::mem::replace(&mut self.session, Session::Alone) {
             Session::Host(host) => {
                 stage.world.restore(&host.world_to_save(&stage.world).snapshot());
-                let guests = Vec::from_iter(host.players().filter_map(|it| stage.node_of(it.1)));
-                stage.outbox.extend(guests.into_iter().map(|node| Action::Free(node.upcast())));
+                let guests = std::mem::take(&mut self.guests).into_values().filter(|node| node.is_instance_valid());
+                stage.outbox.extend(guests.map(|node| Action::Free(node.upcast())));
             }
             Session::Client(..) if self.links.iter().any(|link| link.borrow().is_hosts) => {
                 // A snapshot has no marks of who simulates what.
@@ -182,19 +206,24 @@ impl Shared {
             .with(|simulation| simulation.stage.root.clone())?
             .try_cast::<AboardWorld>()
             .map_err(|_| "it is no world")?;
-        let node = AboardWorld::add_player(&mut world, player).or_report(&world);
+        // After a load, everyone joins again.
+        let known =
+            self.with(|simulation| simulation.guests.get(&player).filter(|it| it.is_instance_valid()).cloned())?;
+        let node =
+            known.clone().or_else(|| Some(AboardWorld::add_player(&mut world, player).or_report(&world)?.upcast()));
+        let node = node.filter(|node| node.is_instance_valid());
         let admitted = self.with(|simulation| {
             let Session::Host(host) = &mut simulation.session else { return false };
-            let Some(aboard::Object::Character(id)) = node.as_ref().and_then(|node| simulation.stage.object_of(node))
-            else {
+            let Some(Object::Character(id)) = node.as_ref().and_then(|node| simulation.stage.object_of(node)) else {
                 host.disconnect(player, "the host has no character to give");
                 return false;
             };
             let is_admitted = host.admit(&mut simulation.stage.world, player, id).is_ok();
+            simulation.guests.extend(node.clone().filter(|_| is_admitted).map(|node| (player, node)));
             simulation.stage.control = Control::AllBut(host.players().map(|it| it.1).collect());
             is_admitted
         })?;
-        match node.filter(|node: &Gd<AboardCharacter>| node.is_instance_valid()) {
+        match node.filter(|_| known.is_none()) {
             Some(node) if admitted => _ = world.emit_signal("player_joined", &[node.to_variant(), name.to_variant()]),
             Some(mut node) => node.queue_free(),
             None => {}
@@ -202,17 +231,18 @@ impl Shared {
         Ok(())
     }
 
-    /// Guests are left out: they get new characters when they join.
     pub fn save(&self) -> Outcome<Vec<u8>> {
         if !self.with(|simulation| simulation.session.is_client())? {
             self.with(Simulation::follow_all)?;
+            // A node may have been renamed.
+            self.with(|simulation| simulation.links.iter().for_each(|link| link.borrow_mut().is_described = false))?;
             self.describe()?;
         }
         self.with(|simulation| {
             let world = &simulation.stage.world;
             let Session::Host(host) = &simulation.session else { return Ok(Save::new(world).to_bytes()?) };
             let mut world = host.world_to_save(world);
-            host.players().for_each(|(_, guest)| drop(world.remove_character(guest)));
+            host.players().for_each(|(_, guest)| drop(world.set_data(guest, &Guest)));
             Ok(Save::new(&world).to_bytes()?)
         })?
     }
@@ -226,6 +256,7 @@ impl Shared {
                 Session::Alone => {}
             }
             simulation.stage.world.restore(save.snapshot());
+            simulation.drop_absent_guests();
             simulation.stage.control = Control::AllBut(HashSet::new());
             Ok(())
         })??;

@@ -35,6 +35,7 @@ pub struct Stage {
     /// Whether what the core moves is drawn apart from its parent.
     pub(super) detaches: bool,
     pub(super) is_paused: bool,
+    pub(super) has_stepped: bool,
     pub(super) links: HashMap<InstanceId, LinkRef>,
     /// By the hash of its path, which is its things' `user_id`.
     pub(super) keys: HashMap<u64, Gd<Node3D>>,
@@ -61,6 +62,7 @@ impl Stage {
             corrections: BTreeMap::new(),
             detaches: false,
             is_paused: false,
+            has_stepped: false,
             links,
             keys,
             things,

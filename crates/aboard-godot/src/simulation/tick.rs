@@ -76,6 +76,7 @@ impl Simulation {
 
     fn step(&mut self, share: f64) {
         let stage = &mut self.stage;
+        stage.has_stepped = true;
         let time = stage.clock.advance(1.0 / stage.world.tick_rate());
         for mut link in self.actors.iter().map(|link| link.borrow_mut()) {
             link.drive_to(stage, share, time).or_report(&link.node);

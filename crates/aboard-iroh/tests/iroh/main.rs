@@ -7,9 +7,10 @@ mod relay;
 use std::net::{Ipv4Addr, TcpListener, UdpSocket};
 use std::time::{Duration, Instant};
 
+use aboard::{Character, World};
 use aboard_iroh::{Invite, InviteError, Iroh, IrohError, Options, Relays, RelaysError, Route};
 use aboard_net::conformance::{self, End, Network, Outcome};
-use aboard_net::{Identity, Transport, TransportEvent};
+use aboard_net::{Client, ClientSettings, Host, HostEvent, HostSettings, Identity, Transport, TransportEvent};
 
 use self::relay::Relay;
 
@@ -93,7 +94,8 @@ fn peers_go_direct_unless_one_keeps_to_the_relay_and_are_told_when_the_host_clos
     let (mut host, invite) = meeting.open();
     let mut open = meeting.enter(&format!(" {invite}\r\n"));
     await_connection(&mut host);
-    let mut shy = Iroh::join_with(&invite, &meeting.options.clone().relay_only()).unwrap();
+    let mut shy =
+        Iroh::join_with(&invite, &meeting.options.clone().relay_only().bind((Ipv4Addr::LOCALHOST, 0).into())).unwrap();
     await_connection(&mut host);
     let wanted = [Route::Direct(open.local_addresses()[0]), Route::Relayed];
     let routes = eventually(|| Some(host.routes().all()).filter(|all| all.iter().map(|it| it.1).eq(wanted)));
@@ -146,6 +148,45 @@ fn a_relay_that_is_silent_or_not_trusted_is_named_to_hosts_and_clients() {
 }
 
 #[test]
+fn a_host_whose_relay_fails_is_soon_reached_at_its_other() {
+    // Either may be the one that it has chosen.
+    for lost in [0, 1] {
+        let mut relays = vec![Meeting::new().relay, Meeting::new().relay];
+        let trusting = |options: Options, relay: &Relay| options.trust(relay.certificate.as_bytes()).unwrap();
+        let options = relays.iter().fold(Options::default().relay_only().timeout(Duration::from_secs(30)), trusting);
+        let both = format!("{},{}", relays[0].url, relays[1].url).parse().unwrap();
+        let (_host, invite) = Iroh::host_with(&both, &options).unwrap();
+        drop(relays.remove(lost));
+        await_connection(&mut Iroh::join_with(&invite, &options).unwrap());
+    }
+}
+
+#[test]
+fn a_banned_address_is_sent_away_once_it_shows() {
+    let meeting = Meeting::new();
+    let (iroh, invite) = meeting.open();
+    let (routes, mut host, mut world) = (iroh.routes(), Host::new(iroh, HostSettings::default()), World::new());
+    for is_back in [false, true] {
+        let (mut client, mut seen) =
+            (Client::new(meeting.enter(&invite.to_string()), ClientSettings::default()), World::new());
+        let reason = eventually(|| {
+            host.step(&mut world);
+            for event in host.take_events() {
+                if let HostEvent::Joining { player, .. } = event {
+                    let character = world.add_character(Character::new()).unwrap();
+                    host.admit(&mut world, player, character).unwrap();
+                }
+            }
+            let is_direct = routes.all().iter().any(|it| it.1 != Route::Relayed);
+            let first = host.players().next().filter(|_| is_direct && !is_back);
+            first.and_then(|(player, _)| host.ban(player, "no mutiny"));
+            client.step(&mut seen).err()
+        });
+        assert_eq!(reason.to_string(), "no mutiny");
+    }
+}
+
+#[test]
 fn a_direct_invite_needs_no_relay() {
     let meeting = Meeting::new();
     let (mut host, invite) = meeting.open();
@@ -163,7 +204,9 @@ fn damaged_text_names_the_damaged_part() {
     assert!((0..text.len()).all(|length| text[..length].parse::<Invite>().is_err()));
     assert_eq!(text[..text.len() - 1].parse::<Invite>(), Err(InviteError::Secret));
     assert_eq!(text[..text.len() - 33].parse::<Invite>(), Err(InviteError::Shape));
-    assert!(matches!(text.replace("https", "ftp").parse::<Invite>(), Err(InviteError::Relays(_))));
+    assert!(matches!(text.replace("https", "ftp").parse::<Invite>(), Err(InviteError::Relays)));
+    assert_eq!(format!("{text} {text}").parse::<Invite>(), Err(InviteError::Relays));
+    assert_eq!(format!("`{}`.", text.replace('#', "%23")).parse(), Ok(invite.clone()));
     assert!(!format!("{invite:?}").contains(&text[text.len() - 32..]));
     for url in
         ["", "relay.example.org", "https://me:word@example.org", "https://example.org#x", "https://example.org/a"]

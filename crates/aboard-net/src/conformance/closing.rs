@@ -11,6 +11,7 @@ pub(super) fn with_a_reason(network: &mut dyn Network) -> Outcome {
     for reason in ["c'est l'heure \u{2693}\0\n!".to_owned(), "\u{2693}".repeat(2000)] {
         both_ways(network, |network, closer, other| {
             other.send(Delivery::Reliable, b"too late");
+            network.wait(10 * TICK);
             closer.end.disconnect(closer.peer, &reason);
             let mut heard = None;
             until(network, "the goodbye", || {

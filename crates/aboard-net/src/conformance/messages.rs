@@ -31,7 +31,7 @@ pub(super) fn limits(network: &mut dyn Network) -> Outcome {
     both_ways(network, |network, sender, receiver| {
         for (delivery, length) in kinds.into_iter().flat_map(|(kind, most)| [0, 1, most].map(|it| (kind, it))) {
             let (sent, mut is_sent) = ((delivery, message(length, length)), false);
-            until(network, &format!("a message of {length} bytes, {delivery:?}"), || {
+            until(network, &format!("a message of {length} bytes to come whole, and as {delivery:?}"), || {
                 if !std::mem::replace(&mut is_sent, true) || delivery == Delivery::Unreliable {
                     sender.send(delivery, &sent.1);
                 }
@@ -48,6 +48,9 @@ pub(super) fn several_peers(network: &mut dyn Network) -> Outcome {
     for _ in 0..4 {
         let (client, number) = join(network, &mut host)?;
         require(!numbers.contains(&number), "a peer's number was used twice")?;
+        // It may become known once, between two calls.
+        let origins = [(); 3].map(|()| host.origin(number));
+        require(origins[0] == origins[1] || origins[1] == origins[2], "a peer's origin keeps changing")?;
         numbers.push(number);
         // The first is sent away at once, which tempts the host to use its number again.
         match numbers.len() {
@@ -66,7 +69,7 @@ pub(super) fn several_peers(network: &mut dyn Network) -> Outcome {
     }
     let mut echoes = 0;
     until(network, "an echo to each client", || {
-        while let Some(event) = host.poll() {
+        if let Some(event) = host.poll() {
             let TransportEvent::Message(from, _, bytes) = &event else { return Err(unexpected(&event)) };
             require(*bytes == name(*from), "a message came under another peer's number")?;
             host.send(*from, Delivery::Reliable, bytes);

@@ -109,7 +109,8 @@ impl fmt::Debug for Failures {
     }
 }
 
-/// Runs every case. Over loopback that takes about ten seconds.
+/// Runs every case. Over loopback that takes about ten seconds, and a minute more for each that waits in vain. To see how far it
+/// is, run each of [`CASES`] yourself. It times no call, so it does not notice one that blocks.
 ///
 /// # Errors
 /// If any fails.

@@ -6,6 +6,8 @@ use super::{End, Network, Outcome};
 use crate::{Delivery, PeerId, TransportEvent};
 
 pub(super) const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// Far more than any case sends.
+const MAX_EVENTS: usize = 20_000;
 const PATIENCE_TICKS: u32 = 3600;
 
 /// An end, and the number by which it knows the other.
@@ -92,7 +94,9 @@ impl Side {
             TransportEvent::Message(peer, delivery, bytes) if peer == self.peer => Ok((delivery, bytes)),
             other => Err(unexpected(&other)),
         };
-        std::iter::from_fn(|| self.end.poll()).map(as_message).collect()
+        let events = Vec::from_iter(std::iter::from_fn(|| self.end.poll()).take(MAX_EVENTS));
+        require(events.len() < MAX_EVENTS, "poll never runs out of events")?;
+        events.into_iter().map(as_message).collect()
     }
 
     /// Takes the reliable messages that have come, which must be those from `count` on. Returns the unreliable ones.
@@ -104,7 +108,7 @@ impl Side {
             } else if bytes == message(*count, length(*count)) {
                 *count += 1;
             } else {
-                return Err(format!("reliable message {count} was lost, repeated, overtaken or damaged").into());
+                return Err(format!("reliable message {count} was lost, repeated, overtaken or damaged, or an unreliable one came as reliable").into());
             }
         }
         Ok(unreliable)

@@ -84,6 +84,18 @@ impl Host {
         &mut self.door.bans
     }
 
+    pub(super) fn check_late_origins(&mut self) {
+        for id in std::mem::take(&mut self.door.unplaced) {
+            match self.transport.origin(id.peer()) {
+                None if self.players.contains_key(&id) || self.door.guests.contains_key(&id) => {
+                    self.door.unplaced.push(id)
+                }
+                None => {}
+                origin => self.leaving.extend(self.door.check_bans(None, &origin).err().map(|reason| (id, reason))),
+            }
+        }
+    }
+
     fn check_free(&self, world: &World, character: CharacterId) -> Result<(), NetError> {
         let is_free = self.player_of(character).is_none() && world.character(character).is_ok();
         if is_free { Ok(()) } else { Err(NetError::CharacterUnavailable(character)) }
@@ -95,7 +107,9 @@ impl Host {
     }
 
     pub(super) fn hear_hello(&mut self, world: &mut World, id: PlayerId, hello: Hello) -> Result<(), Disconnect> {
-        self.door.check_bans(hello.key, &self.transport.origin(id.peer()))?;
+        let origin = self.transport.origin(id.peer());
+        self.door.check_bans(hello.key, &origin)?;
+        self.door.unplaced.extend(origin.is_none().then_some(id));
         let stale = self.hellos().find(|(_, other)| hello.key.is_some() && other.key == hello.key).map(|it| it.0);
         if stale.is_none() && self.hellos().count() >= self.settings.max_players {
             return Err(Disconnect::Closed(format!("the game is full, at {} players", self.settings.max_players)));

@@ -71,6 +71,8 @@ impl Guest {
 pub(super) struct Door {
     pub guests: BTreeMap<PlayerId, Guest>,
     pub bans: Vec<Ban>,
+    /// Those whose origin the transport has yet to learn, as of one who came by a relay.
+    pub unplaced: Vec<PlayerId>,
     last_characters: BTreeMap<PlayerKey, CharacterId>,
 }
 

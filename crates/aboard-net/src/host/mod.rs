@@ -168,6 +168,7 @@ impl Host {
             self.door.forget_characters();
             self.forget_world();
         }
+        self.check_late_origins();
         self.drop_leavers(world);
         std::mem::take(&mut self.rejoining).into_iter().for_each(|id| self.announce(world, id));
         while let Some(event) = self.transport.poll() {

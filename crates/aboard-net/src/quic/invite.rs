@@ -60,11 +60,17 @@ impl Invite {
     }
 }
 
+/// Without the quotes, the full stop or the capital that it may have got in a chat.
+pub fn after_scheme<'a>(text: &'a str, scheme: &str) -> Option<&'a str> {
+    let (start, rest) = text.trim_matches(|c: char| !c.is_alphanumeric()).split_at_checked(scheme.len())?;
+    start.eq_ignore_ascii_case(scheme).then_some(rest)
+}
+
 impl FromStr for Invite {
     type Err = InviteError;
 
     fn from_str(text: &str) -> Result<Self, InviteError> {
-        let parts: Vec<_> = text.trim().strip_prefix(SCHEME).ok_or(InviteError::Shape)?.splitn(4, '/').collect();
+        let parts: Vec<_> = after_scheme(text, SCHEME).ok_or(InviteError::Shape)?.splitn(4, '/').collect();
         let [address, fingerprint, secret] = parts[..] else { return Err(InviteError::Shape) };
         let fingerprint = hex::FromHex::from_hex(fingerprint).map_err(|_| InviteError::Fingerprint)?;
         let secret = hex::FromHex::from_hex(secret).map_err(|_| InviteError::Secret)?;

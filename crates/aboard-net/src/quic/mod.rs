@@ -30,7 +30,7 @@ pub mod quic_parts {
     pub use super::congestion::DelayController;
     pub use super::driver::{Arrival, Driver, runtime};
     pub use super::identity::keys_for_iroh;
-    pub use super::invite::Secret;
+    pub use super::invite::{Secret, after_scheme};
     pub use super::peer::*;
 }
 

@@ -49,7 +49,7 @@ fn an_identity_makes_its_invites_and_one_sessions_invite_opens_no_other() {
         let mut stranger = Quic::join(&other.invite(invite.address()).unwrap()).unwrap();
         assert!(reason_for_leaving(&mut stranger).contains("secret"));
     }
-    let _client = Quic::join(&format!(" {invite}\r\n").parse().unwrap()).unwrap();
+    let _client = Quic::join(&format!(" <{invite}>.\r\n").replacen('a', "A", 1).parse().unwrap()).unwrap();
     connected(&mut host);
 }
 
@@ -110,7 +110,7 @@ proptest! {
 
     #[test]
     fn text_that_reads_as_an_invite_is_written_back_the_same(
-        text in "aboard://([a-z.]{0,6}:[0-9]{0,5}|\\PC{0,8})/[0-9a-f]{63,64}/([0-9a-f]{31,33}|\\PC{32})",
+        text in "aboard://([a-z.]{0,6}:[0-9]{0,5}|\\PC{0,8})/[0-9a-f]{63,64}/([0-9a-f]{31,33}|\\PC{31}x)",
     ) {
         if let Ok(invite) = text.parse::<Invite>() {
             prop_assert_eq!(invite.to_string(), text);

@@ -5,10 +5,10 @@ use aboard::{CharacterId, CharacterRef, CustomState, FrameId, Object, Pose, Stee
 use aboard_engine::View;
 use godot::prelude::*;
 
-use super::{AboardCharacter, Space};
+use super::AboardCharacter;
 use crate::convert::{ToCore, ToEngine};
 use crate::error::Outcome;
-use crate::nodes::{Thing, call};
+use crate::nodes::{Thing, call, choice};
 use crate::simulation::Stage;
 
 /// The normals of what it touches, whose part along its up is within a range.
@@ -211,8 +211,7 @@ impl AboardCharacter {
         #[opt(default = 0)] space: i64,
     ) {
         call(&this, |stage, id| {
-            let space =
-                this.bind().space(Space::try_from_godot(space).map_err(|_| "space is not one of its SPACE constants")?);
+            let space = this.bind().space(choice("space", space)?);
             let state =
                 CustomState::new(name.to_string()).moving(velocity.to_core(), space).gravity_scale(gravity_scale);
             Ok(stage.world.character_mut(id)?.enter(if seconds == 0.0 { state } else { state.lasting(seconds) })?)

@@ -10,14 +10,14 @@ use godot::classes::{AnimatableBody3D, CapsuleShape3D, IAnimatableBody3D};
 use godot::prelude::*;
 
 use super::proxy::{set_own_shape, warn_of_shapes};
-use super::{Edit, Kind, Thing, call};
+use super::{Edit, Kind, Thing, call, choice};
 use crate::convert::{ToCore, ToEngine};
 use crate::editor::warnings;
 use crate::error::{Outcome, Report};
 use crate::simulation::{Stage, peek};
 
 /// What turns a character's body.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Facing {
     #[default]
@@ -27,7 +27,7 @@ pub enum Facing {
 }
 
 /// The axes that a direction is in.
-#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(GodotConvert, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Space {
     #[default]
@@ -64,8 +64,8 @@ pub struct AboardCharacter {
     #[init(val = 80.0)]
     mass: f64,
     /// What turns its body: where it walks, where it looks, or nothing. It turns with its frame whichever this is.
-    #[export]
-    facing: Facing,
+    #[export(enum = (Move, Look, Locked))]
+    facing: i64,
     /// Whether it blocks other characters and is blocked by them.
     #[export]
     #[init(val = true)]
@@ -228,7 +228,7 @@ pub struct AboardCharacter {
     input_direction: Vector3,
     /// The axes of `input_direction`: the world's, its frame's, its body's, its eyes', or the current camera's.
     #[var]
-    input_space: Space,
+    input_space: i64,
     /// Radians a second that it turns to the left.
     #[var]
     input_turn: f64,
@@ -430,11 +430,11 @@ impl AboardCharacter {
     }
 
     fn input(&self, stage: &Stage, id: CharacterId) -> Input {
+        let space = choice("input_space", self.input_space).unwrap_or_default();
         // A pilot flies in the seat's axes, wherever the camera looks.
-        let is_seated =
-            self.input_space == Space::Camera && stage.world.character(id).is_ok_and(|it| it.seat().is_some());
+        let is_seated = space == Space::Camera && stage.world.character(id).is_ok_and(|it| it.seat().is_some());
         Input::walk(self.input_direction.to_core())
-            .in_space(self.space(if is_seated { Space::World } else { self.input_space }))
+            .in_space(self.space(if is_seated { Space::World } else { space }))
             .turning(self.input_turn.to_degrees())
             .steering(self.input_steer.to_core())
             .jumping(self.input_jump)
@@ -505,7 +505,8 @@ impl Thing for AboardCharacter {
                 stage.world.set_input(id, pressed)?;
             }
         }
-        Ok(stage.world.set_input(id, input)?)
+        stage.world.set_input(id, input)?;
+        choice::<Facing>("facing", this.facing).and(choice::<Space>("input_space", this.input_space)).map(drop)
     }
 
     fn release(&mut self, world: &aboard::World, id: CharacterId) {

@@ -5,6 +5,7 @@ use godot::obj::WithBaseField;
 
 use super::{AboardCharacter, Facing};
 use crate::error::Outcome;
+use crate::nodes::choice;
 
 /// Rounded, since a scene's file keeps a right angle as a little more than one.
 fn degrees(radians: f64) -> f64 {
@@ -35,7 +36,7 @@ macro_rules! setting {
         Layers($node.base().get_collision_mask())
     };
     ($node:ident, facing) => {
-        match $node.facing {
+        match choice("facing", $node.facing).unwrap_or_default() {
             Facing::Move => aboard::Facing::Move,
             Facing::Look => aboard::Facing::Look,
             Facing::Locked => aboard::Facing::Locked,

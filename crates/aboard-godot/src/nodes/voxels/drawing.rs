@@ -20,17 +20,21 @@ pub struct Drawing {
     /// With the materials of opaque blocks and of the rest.
     tools: Option<(MeshTracker, [Gd<StandardMaterial3D>; 2])>,
     chunks: HashMap<IVec3, Gd<MeshInstance3D>>,
-    grid: Option<Grid>,
+    /// With its cells' size.
+    grid: Option<(Grid, f64)>,
 }
 
 impl Drawing {
-    pub fn shows(&self, grid: &Grid) -> bool {
-        self.grid.as_ref() == Some(grid)
+    pub fn shows(&self, grid: &Grid, cell: f64) -> bool {
+        self.grid.as_ref().is_some_and(|shown| shown.0 == *grid && shown.1 == cell)
     }
 
     pub fn update(&mut self, parent: &Gd<Node3D>, grid: &Grid, cell: f64) {
+        if self.grid.replace((grid.clone(), cell)).is_some_and(|shown| shown.1 != cell) {
+            self.tools = None;
+        }
         let (tracker, materials) = self.tools.get_or_insert_with(tools);
-        self.grid = Some(grid.clone());
+        self.chunks.retain(|_, node| node.is_instance_valid());
         for chunk in tracker.update(grid) {
             let mut mesh = ArrayMesh::new_gd();
             for (part, material) in

@@ -21,7 +21,7 @@ use crate::simulation::Stage;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct AboardVoxels {
-    /// Metres along the edge of a block. Changing it, or what it starts as, starts it again.
+    /// Metres along the edge of a block.
     #[export(range = (0.05, 10.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 1.0)]
     cell_size: f64,
@@ -29,7 +29,7 @@ pub struct AboardVoxels {
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     collision_layer: u32,
-    /// A MagicaVoxel file that it starts as.
+    /// A MagicaVoxel file that it starts as. Changing this, or the terrain, starts it again.
     #[export(file = "*.vox")]
     vox_file: GString,
     /// Whether it starts as hills, caves, lakes and trees.
@@ -113,7 +113,6 @@ fn block_named(grid: &Grid, name: &str) -> Outcome<Block> {
 
 #[derive(Debug, PartialEq)]
 struct Start {
-    cell: f64,
     file: GString,
     terrain: Option<(u32, Vector3i, Vector3i)>,
 }
@@ -135,6 +134,7 @@ impl Start {
 #[derive(Debug, PartialEq)]
 pub struct Settings {
     start: Start,
+    cell: f64,
     pose: Pose,
     scale: DVec3,
     layers: Layers,
@@ -143,7 +143,7 @@ pub struct Settings {
 impl AboardVoxels {
     fn start(&self) -> Start {
         let terrain = self.terrain_enabled.then_some((self.terrain_seed, self.terrain_from, self.terrain_to));
-        Start { cell: self.cell_size, file: self.vox_file.clone(), terrain }
+        Start { file: self.vox_file.clone(), terrain }
     }
 }
 
@@ -159,6 +159,7 @@ impl Thing for AboardVoxels {
     fn settings(&self, edit: &mut Edit) -> Outcome<Settings> {
         Ok(Settings {
             start: self.start(),
+            cell: self.cell_size,
             pose: edit.place.pose,
             scale: edit.place.scale,
             layers: Layers(self.collision_layer),
@@ -167,12 +168,12 @@ impl Thing for AboardVoxels {
 
     fn add(&self, settings: &Settings, edit: &mut Edit) -> Outcome<Option<SolidId>> {
         let kept = self.kept.as_ref().filter(|kept| kept.0 == settings.start).map(|kept| Ok(kept.1.clone()));
-        let solid = Solid::voxels(kept.unwrap_or_else(|| settings.start.grid())?, settings.start.cell);
+        let solid = Solid::voxels(kept.unwrap_or_else(|| settings.start.grid())?, settings.cell);
         Ok(Some(edit.stage.world.add_solid(solid.on(edit.frame))?))
     }
 
     fn update(settings: &Settings, old: Option<&Settings>, edit: &mut Edit, id: SolidId) -> Outcome {
-        if old.is_some_and(|old| old.start != settings.start) {
+        if old.is_some_and(|old| old.start != settings.start || old.cell != settings.cell) {
             return Ok(edit.stage.world.remove_solid(id)?);
         }
         let mut solid = edit.stage.world.solid_mut(id)?;
@@ -185,7 +186,7 @@ impl Thing for AboardVoxels {
     fn tend(this: &mut Gd<Self>, edit: &mut Edit, id: SolidId) -> Outcome {
         let (mut this, grid) = (this.bind_mut(), grid(edit.stage, id)?);
         // Its frame may be removed from under it at any time, and its blocks with that.
-        if !this.drawing.shows(grid) {
+        if !this.drawing.shows(grid, this.cell_size) {
             this.kept = Some((this.start(), grid.clone()));
             let cell = this.cell_size;
             this.drawing.update(edit.node, grid, cell);

@@ -38,7 +38,7 @@ fn listen_at_relays(relays: &str) -> Outcome<(Wire, String)> {
 }
 
 fn dial(invite: &str) -> Outcome<Wire> {
-    if !invite.trim().starts_with("aboard-iroh:") {
+    if !invite.to_lowercase().contains("aboard-iroh:") {
         return Ok(Box::new(Quic::join(&invite.parse()?)?));
     }
     #[cfg(feature = "iroh")]

@@ -58,6 +58,8 @@ pub struct Link {
     /// The world's data has its present settings.
     pub is_described: bool,
     pub is_teleporting: bool,
+    /// It was there before the first step, or is in a scene's file, so a host would have it too.
+    pub is_of_level: bool,
     /// It is drawn apart from its parent.
     is_detached: bool,
     parent: Option<LinkRef>,
@@ -76,10 +78,12 @@ impl Link {
         let Some(link) = stage.links.get(&node.instance_id()).cloned() else { return Self::new(node, stage) };
         link.borrow_mut().find_parent(stage);
         link.borrow_mut().note_new_parent();
+        link.borrow_mut().is_described = false;
         link
     }
 
     fn new(node: Gd<Node3D>, stage: &mut Stage) -> LinkRef {
+        simulated::reattach_copy(&node);
         let (id, role, key) =
             (node.instance_id(), role_of(&node), stage.free_key(&stage.path_of(&node.clone().upcast())));
         let kind = role.as_ref().map_or(Kind::Scenery, |role| role.kind());
@@ -99,6 +103,7 @@ impl Link {
             is_absent: false,
             is_described: false,
             is_teleporting: false,
+            is_of_level: node.get_owner().is_some() || !stage.has_stepped,
             parent: None,
             chain: Vec::new(),
             site: None,
@@ -302,7 +307,12 @@ impl Link {
         if let Some(object) = self.object {
             let changed = role.update(edit, object);
             self.is_described &= matches!(changed, Ok(false));
-            return changed.map(drop);
+            if edit.stage.world.user_id(object).is_ok() {
+                return changed.map(drop);
+            }
+            // It could not be changed in place.
+            self.set_object(edit.stage, None);
+            return self.follow_settings(edit);
         }
         let Some(object) = role.add(edit)? else { return Ok(()) };
         edit.stage.world.set_user_id(object, self.key)?;

@@ -24,6 +24,22 @@ pub(super) struct Shown {
     is_reparented: bool,
 }
 
+/// Metadata on a detached node, which `duplicate` copies with the rest.
+const ORIGINAL: &str = "_aboard_original";
+
+/// A copy of a detached node has its original's global place. It is put as far from its own parent as that is from its.
+pub(super) fn reattach_copy(node: &Gd<Node3D>) -> Option<()> {
+    let id = node.has_meta(ORIGINAL).then(|| node.get_meta(ORIGINAL))?.try_to().ok()?;
+    let original = Gd::<Node3D>::try_from_instance_id(id).ok().filter(|it| it != node && it.is_inside_tree())?;
+    let parent =
+        original.get_parent().filter(|it| Some(it) != node.get_parent().as_ref())?.try_cast::<Node3D>().ok()?;
+    let (mut node, local) = (node.clone(), parent.get_global_transform().affine_inverse() * node.get_transform());
+    node.remove_meta(ORIGINAL);
+    node.set_as_top_level(false);
+    node.set_transform(local);
+    Some(())
+}
+
 /// Its frame, and where the core draws it.
 fn drawn(world: &World, object: Object, alpha: f64) -> Option<(FrameId, Pose)> {
     match object {
@@ -82,6 +98,7 @@ impl Link {
     /// hangs from its parent in the core.
     fn detach(&mut self, stage: &Stage) {
         self.is_detached = true;
+        self.node.set_meta(ORIGINAL, &self.id.to_variant());
         self.node.set_as_top_level(true);
         self.node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         self.find_parent(stage);
