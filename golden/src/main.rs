@@ -24,7 +24,7 @@ const LEVELS: [((&str, &str), u32); 8] = [
     (tour!("ship"), 0x93e0_9259),
     (tour!("gear"), 0x3ce4_76a6),
     (tour!("boarders"), 0x8f45_d50d),
-    (("heap", include_str!("../heap.toml")), 0x5105_e342),
+    (("heap", include_str!("../heap.toml")), 0xe9d3_d78c),
 ];
 
 /// Of every pose in every tick, and of a save at the end.

@@ -102,7 +102,9 @@ impl Friction {
         if across.length_squared() > limit * limit {
             across = (before.truncate() - slip * self.sliding_mass).clamp_length_max(limit);
         }
-        self.impulse = across.extend((before.z - spin * self.twist_mass).max(-twist_limit).min(twist_limit));
+        let twist = (before.z - spin * self.twist_mass).max(-twist_limit).min(twist_limit);
+        // Between two zeros, `min` and `max` choose by the processor. Adding zero drops the sign.
+        self.impulse = across.extend(twist + 0.0);
         let change = self.impulse - before;
         let (linear, moments) = self.spread(change);
         sides.apply(members, linear, moments);
