@@ -45,9 +45,13 @@ impl Pilot<'_, '_> {
             if way.length() > LOOKING || !is_level || self.figure.is_in_the_air() {
                 return None;
             }
-            let Some(live) = self.live(leg, &crossing) else {
+            let Some(live) = (!leeway.is_leap_blocked).then(|| self.live(leg, &crossing)).flatten() else {
                 course.wish = flat(self.arrive(way - crossing.outward * WAITING));
-                trip.due = if crossing.waits { trip.due } else { trip.due.min(tick.saturating_add(4)) };
+                trip.due = if crossing.waits || leeway.is_leap_blocked {
+                    trip.due
+                } else {
+                    trip.due.min(tick.saturating_add(4))
+                };
                 trip.progress = if trip.progress == Progress::Going { Progress::Waiting } else { trip.progress };
                 return Some(course);
             };

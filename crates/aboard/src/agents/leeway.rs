@@ -17,13 +17,15 @@ pub(super) struct Leeway {
     /// Whether anyone is near, and whether one of them has the right of way.
     crowded: bool,
     queued: bool,
+    /// Someone is where it would jump or land.
+    pub is_leap_blocked: bool,
 }
 
 impl Leeway {
     pub fn new(settings: &CharacterSettings, dt: f64) -> Self {
         let braking = (2.5 * settings.stop_distance).max(2.0 * settings.walk_speed * dt);
         let (demands, room) = Default::default();
-        Self { braking, demands, room, pressure: DVec3::ZERO, crowded: false, queued: false }
+        Self { braking, demands, room, pressure: DVec3::ZERO, crowded: false, queued: false, is_leap_blocked: false }
     }
 
     /// Keeps it from going more than `metres` against `away`.

@@ -54,6 +54,30 @@ impl Neighbours {
         self.claims.get(id.index() as usize).copied().flatten()
     }
 
+    /// Whether a leap between two points of a chart would meet someone, other than the one whom it is after.
+    pub fn is_in_the_way(
+        &mut self,
+        agents: &Agents,
+        chart: Chart,
+        (id, quarry): (CharacterId, Option<CharacterId>),
+        [from, to]: [DVec3; 2],
+    ) -> bool {
+        let (frames, crowd, settings) = (&agents.scene.stage.frames, agents.crowd, &agents.characters[id].own.settings);
+        let ends = [from, to].map(|end| chart.pose_in_world(frames, Moment::END).point(end));
+        let bounds = Aabb::new(ends[0].min(ends[1]), ends[0].max(ends[1])).padded(settings.height);
+        crowd.find(&bounds, DVec3::ZERO, &mut self.found);
+        let (direction, length) = (to - from).with_y(0.0).normalize_and_length();
+        let is_met = |other: &Member| {
+            let offset = chart.pose_of(frames, other.frame, Moment::START).point(other.start) - from;
+            let (along, room) = (offset.dot(direction), (1.0 + RESPECT) * settings.radius + other.radius);
+            along > settings.radius && (offset.with_y(0.0) - direction * along.min(length)).length() < room
+        };
+        let blocks = |other: &&Member| other.blocks_characters && other.layers.meets(settings.mask);
+        let others =
+            self.found.iter().map(|&index| crowd.member(index)).filter(|it| it.id != id && Some(it.id) != quarry);
+        settings.crowd && others.filter(blocks).any(is_met)
+    }
+
     /// Narrows a chaser's leeway by the characters around it.
     pub fn constrain(&mut self, agents: &Agents, chart: Chart, id: CharacterId, leeway: &mut Leeway) {
         let (frames, crowd, node) = (&agents.scene.stage.frames, agents.crowd, &agents.characters[id]);

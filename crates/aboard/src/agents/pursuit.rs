@@ -156,6 +156,9 @@ impl Agents<'_> {
         let mut pilot = Pilot::new(navigator, mesh, node, figure);
         let mut leeway = Leeway::new(&node.own.settings, dt);
         neighbours.constrain(self, mesh.chart, *id, &mut leeway);
+        if let Some(leap) = trip.leap_ahead(&self.scene.stage.frames).filter(|_| !self.crowd.is_empty()) {
+            leeway.is_leap_blocked = neighbours.is_in_the_way(self, mesh.chart, (*id, trip.target), leap);
+        }
         let mut course = pilot.course(trip, quarry, &leeway, jostle.should_try_a_jump());
         let in_frame = |way: DVec3| figure.frame.inverse_vector(way);
         let (speed, straight) = (node.own.settings.walk_speed, LAST + figure.way_to(quarry.feet()).length());

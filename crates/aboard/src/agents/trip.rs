@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Progress;
 use crate::navigation::{Chart, MeshKey, Reach, SNAG_RADIUS};
 use crate::space::check;
+use crate::space::frame::{Frames, Moment};
 use crate::{CharacterId, Error, Event, FrameId, Passage};
 
 pub(super) const MAX_CORNERS: usize = 8;
@@ -121,6 +122,14 @@ impl Trip {
     /// The place that its way should keep out of, if there is another.
     pub fn shunned(&self, tick: u64) -> Option<(Chart, DVec3)> {
         self.snag.filter(|snag| snag.is_known && tick < snag.until).map(|snag| (snag.chart, snag.point))
+    }
+
+    /// The start and the landing of a jump that is all that is left of its leg, in that leg's chart.
+    pub fn leap_ahead(&self, frames: &Frames) -> Option<[DVec3; 2]> {
+        let leg = self.leg.as_ref()?;
+        let (End::Link(link), &[start]) = (&leg.end, &leg.corners[..]) else { return None };
+        let landing = || leg.mesh.chart.pose_of_chart(frames, link.to, Moment::END).point(link.landing);
+        (link.passage == Passage::Jump && link.stage == Stage::Approaching).then(|| [start, landing()])
     }
 
     pub fn is_crossing(&self) -> bool {
