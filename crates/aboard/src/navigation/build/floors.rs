@@ -109,7 +109,7 @@ impl Floors {
     }
 
     #[inline]
-    fn next(&self, level: usize, side: usize) -> Option<usize> {
+    pub fn next(&self, level: usize, side: usize) -> Option<usize> {
         Some(self.levels[level].joined[side]).filter(|&next| next != NO_LEVEL).map(|next| next as usize)
     }
 

@@ -1,6 +1,7 @@
 //! Places along a tile's boundaries from which to look for drops, gaps and other decks.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 
 use glam::{DVec2, DVec3, IVec2};
 
@@ -39,16 +40,29 @@ impl Floors {
                 };
                 let edge = Vec::from_iter(rect.edge(side).map(on_boundary));
                 for run in edge.split(Option::is_none).map(|run| Vec::from_iter(run.iter().flatten().copied())) {
-                    let count = if run.len() < STRAIGHT { 0 } else { (run.len() + SPACING / 2) / SPACING };
+                    let is_short = run.len() < STRAIGHT;
+                    let is_straight = run.first().is_some_and(|place| self.is_straight(place.1, side));
+                    let count = if is_straight { ((run.len() + SPACING / 2) / SPACING).max(1) } else { 0 };
                     (0..count).for_each(|at| {
                         add(run[(2 * at + 1) * run.len() / (2 * count)], Some(SIDES[side].as_dvec2()), false)
                     });
-                    let slanting = run.iter().filter(|place| count == 0 || ends(place.1, side + 1));
-                    slanting.for_each(|&place| add(place, None, count > 0));
+                    let slanting = run.iter().filter(|place| is_short || ends(place.1, side + 1));
+                    slanting.for_each(|&place| add(place, None, !is_short));
                 }
             }
         }
         posts
+    }
+
+    /// Whether the boundary at one side of a level is long, or is the whole end of a plank. It may go on in other rects and tiles.
+    fn is_straight(&self, level: usize, side: usize) -> bool {
+        let [(left, turns_left), (right, turns_right)] = [1, 3].map(|turn| {
+            let along = (side + turn) % 4;
+            let onward = |&level: &usize| self.next(level, along).filter(|&next| self.next(next, side).is_none());
+            let (cells, last) = successors(Some(level), onward).take(STRAIGHT).enumerate().last().unwrap_or((0, level));
+            (cells, self.next(last, along).is_none())
+        });
+        left + 1 + right >= STRAIGHT || (turns_left && turns_right)
     }
 
     /// The way to the cells around that are off the mesh.

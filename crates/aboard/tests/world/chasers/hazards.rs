@@ -151,12 +151,22 @@ fn a_swimmer_who_plunges_deep_has_not_lost_its_way() {
 #[test]
 fn a_gap_is_not_jumped_while_someone_stands_on_the_landing() {
     let mut world = World::new();
-    between(&mut world, WORLD, [-6.0, -1.0, -0.4], [0.0, 0.0, 0.4]);
-    between(&mut world, WORLD, [1.6, -1.0, -0.4], [8.0, 0.0, 0.4]);
+    between(&mut world, WORLD, [-6.0, -1.0, -0.5], [0.0, 0.0, 0.5]);
+    between(&mut world, WORLD, [1.6, -1.0, -0.5], [8.0, 0.0, 0.5]);
     let bystander = person(&mut world, WORLD, [1.8, 0.0, 0.0]);
     let who = walker(&mut world, WORLD, [-4.0, 0.0, 0.0], Steering::go_to(WORLD, [6.0, 0.0, 0.0]));
     play(&mut world, 4.0);
     assert_eq!(progress(&world, who), Progress::Waiting);
     world.remove_character(bystander).unwrap();
     assert!(path_to_arrival(&mut world, who, WORLD, 5.0).iter().all(|feet| feet.y > -0.5));
+}
+
+#[test]
+fn a_gap_in_a_narrow_walkway_is_jumped() {
+    for half_width in [0.45, 0.5, 0.6, 0.75] {
+        let mut world = World::new();
+        between(&mut world, WORLD, [-6.0, -1.0, -half_width], [0.0, 0.0, half_width]);
+        between(&mut world, WORLD, [1.6, -1.0, -half_width], [8.0, 0.0, half_width]);
+        assert_arrives(&mut world, [-4.0, 0.0, 0.0], (WORLD, [6.0, 0.0, 0.0]), 6.0);
+    }
 }
