@@ -42,6 +42,11 @@ func _unhandled_key_input(event: InputEvent) -> void:
 func _on_joined(character: Node3D) -> void:
 	_camera.target = character.get_path()
 	_tell("Joined")
+	# The turntable jumps to the host's angle, which throws a CharacterBody3D off it.
+	await get_tree().create_timer(0.5).timeout
+	var theirs: CharacterBody3D = $Theirs
+	theirs.global_position = ($Turntable/TheirMark as Node3D).global_position
+	theirs.velocity = Vector3.ZERO
 
 
 func _on_player_joined(character: Node3D, player_name: String) -> void:
