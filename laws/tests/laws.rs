@@ -64,3 +64,13 @@ fn a_jumper_crushed_between_two_machines_stays_in_their_room() {
 fn a_sharp_corner_of_leaning_walls_lifts_nobody_off_the_floor() {
     holds("walk-rubble", [20555]);
 }
+
+#[test]
+fn a_porter_who_steps_onto_a_tumbling_body_keeps_its_load_in_the_room() {
+    holds("3-gear", [62, 914]);
+}
+
+#[test]
+fn a_small_heavy_body_does_not_swing_what_is_joined_to_it_through_the_floor() {
+    holds("3-gear", [891]);
+}

@@ -75,7 +75,8 @@ fn shape_surfaces(
     mut commands: Commands,
     (world, mut meshes): (Res<AboardWorld>, ResMut<Assets<Mesh>>),
     cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
-    (surfaces, volumes): (Query<(Entity, &SeaSurface, &Mesh3d, &mut Transform)>, Query<&Volume, Allow<Disabled>>),
+    surfaces: Query<(Entity, &SeaSurface, &Mesh3d, &mut Transform)>,
+    volumes: Query<&Volume, Allow<Disabled>>,
 ) {
     let eye = cameras.iter().find(|(camera, _)| camera.is_active).map_or(Vec3::ZERO, |(_, place)| place.translation());
     for (entity, surface, mesh, mut transform) in surfaces {

@@ -54,7 +54,7 @@ pub enum Shape {
     Hull,
     /// A mesh, a hull or a height field that is already built.
     Triangles(Triangles),
-    /// A grid of blocks, for a [`Solid`] only.
+    /// A grid of blocks, for a [`Solid`](crate::prelude::Solid) only.
     Voxels {
         /// What it starts with.
         blocks: Blocks,

@@ -26,6 +26,7 @@ pub(super) struct Shelved {
     /// For a joint, the frames that it joined and their entities. It returns once they have.
     ends: Vec<(FrameId, Entity)>,
     /// It is here only because one of those is.
+    #[cfg_attr(not(feature = "levels"), expect(dead_code, reason = "only saves read it"))]
     is_taken_along: bool,
 }
 

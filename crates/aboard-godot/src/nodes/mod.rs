@@ -145,7 +145,7 @@ pub fn is_linked(node: &Gd<Node>) -> bool {
     match_class! { node.clone(),
         _ @ StaticBody3D => true,
         _ @ GridMap => true,
-        csg @ CsgShape3D => !csg.get_parent().is_some_and(|parent| parent.try_cast::<CsgShape3D>().is_ok()),
+        csg @ CsgShape3D => csg.get_parent().is_none_or(|parent| parent.try_cast::<CsgShape3D>().is_err()),
         _ => is_aboards(node),
     }
 }

@@ -159,7 +159,10 @@ impl Roster {
         for (joint, index, far) in ends() {
             let carries = |other: usize| {
                 let space = self.space_on(cx, joint.frames[far], &self.members[index]);
-                !joint.is_a_line && self.members[other].frame.is_some_and(|body| cx.frames.is_within(space, body))
+                // From farther out, the carrier's every turn would swing it through whatever is there.
+                let room = 2.0 * self.members[other].outline.reach + self.members[index].outline.reach;
+                let is_close = !joint.is_a_line && joint.arms[0] + joint.arms[1] <= room;
+                is_close && self.members[other].frame.is_some_and(|body| cx.frames.is_within(space, body))
             };
             if is_free(claims, joint, index) && joint.members[far].is_none_or(carries) {
                 claim(claims, index, joint.frames[far]);

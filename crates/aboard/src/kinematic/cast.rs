@@ -89,6 +89,11 @@ impl Sweep<'_> {
         position + travel * self.cast(position, travel, 1.0).map_or(1.0, |impact| impact.fraction)
     }
 
+    /// The frame of what stops such a move.
+    pub fn frame_in_the_way(&mut self, position: DVec3, travel: DVec3) -> Option<FrameId> {
+        self.cast(position, travel, 1.0).map(|impact| impact.frame)
+    }
+
     /// A cast up or down that goes on past the bumps of a wall. Returns where it ends, and what stopped it.
     pub(super) fn cast_along_walls(&mut self, start: DVec3, travel: DVec3) -> (DVec3, Option<Impact>) {
         let (mut position, mut left, mut walls) = (start, 1.0, Planes::default());

@@ -86,11 +86,16 @@ impl Props<'_> {
         let mover = (Body::ball(ARM), rider.now.up, Footing::new(0.0, 0.0));
         let mut sweep = Sweep::new(self.scene.view(), self.buffers.spare(), (rider.frame, filter), mover);
         let middle = shape.bounds().center();
-        // After a teleport, and in the air, it sets out from the chest, so that it does not appear beyond a wall.
-        let from = if has_jumped || is_adrift { chest - target.vector(middle) } else { start.position };
+        // A tumbling floor may have swung it past a wall. A door of its own deck that has shut on the arms tears it away.
+        let wall = sweep.frame_in_the_way(chest, start.point(middle) - chest);
+        let is_swung_past = wall.is_some_and(|wall| !stage.frames.is_within(wall, rider.frame));
+        // It then sets out from the chest, so that it does not appear beyond a wall.
+        let position =
+            if has_jumped || is_adrift || is_swung_past { chest - target.vector(middle) } else { start.position };
+        let start = Pose { position, ..start };
         let moved = [target, start].into_iter().find_map(|pose| {
             sweep.set_body(Body::new(turned(&shape, pose)));
-            let free = sweep.room_near(from)?;
+            let free = sweep.room_near(start.position)?;
             Some(Pose { position: sweep.slide_toward(free, target.position), ..pose })
         });
         let end = moved.unwrap_or(start);

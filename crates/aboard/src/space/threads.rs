@@ -1,7 +1,7 @@
 //! Sharing work among the threads of the current Rayon pool. No result depends on how many there are.
 
 /// How many there are to share it among.
-#[cfg(feature = "bodies")]
+#[cfg(any(feature = "bodies", feature = "parallel"))]
 pub(crate) fn count() -> usize {
     #[cfg(feature = "parallel")]
     return rayon::current_num_threads();

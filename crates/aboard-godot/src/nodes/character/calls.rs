@@ -147,8 +147,10 @@ impl AboardCharacter {
     fn look(this: Gd<Self>, yaw: f64, pitch: f64) {
         call(&this, |stage, id| {
             let input = this.bind().input(stage, id).looking(yaw.to_degrees(), pitch.to_degrees());
-            let is_heeded = stage.controls(id) && this.can_process();
-            Ok(is_heeded.then(|| stage.world.set_input(id, input)).unwrap_or(Ok(()))?)
+            if stage.controls(id) && this.can_process() {
+                stage.world.set_input(id, input)?;
+            }
+            Ok(())
         });
     }
 

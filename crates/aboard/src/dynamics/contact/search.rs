@@ -133,6 +133,7 @@ impl Search<'_> {
         } else if let Some(base) = base.filter(|&base| !frames.is_within(member.space, base)) {
             let who = if let Drive::Crate(id) = frames[base].drive { Who::Crate(id) } else { Who::Body(base) };
             if self.is_carried(member, base, who)
+                || self.is_borne_through_the_air(base)
                 || member.body().is_some_and(|own| self.roster.ties.keep_apart(own, base))
             {
                 return None;
@@ -151,6 +152,13 @@ impl Search<'_> {
         let owner = self.owner_of(body, frame);
         self.collide(body, &Obstacle::frame(frame, owner), found);
         None
+    }
+
+    /// A body in hand stands still until its carrier has moved. In the air that may be at any speed, so it does the avoiding.
+    fn is_borne_through_the_air(&self, frame: FrameId) -> bool {
+        let node = &self.cx.frames[frame];
+        let carrier = node.carry.as_ref().and_then(|carry| self.cx.state.characters.get(carry.by));
+        node.drive == Drive::Body && carrier.is_some_and(|it| it.rider.ground.is_none())
     }
 
     /// Whether what is on `frame` moves with a member: it is the member, or rides it and is not being solved beside it.

@@ -33,7 +33,7 @@ pub(in crate::dynamics) struct JointConstraint {
     pub(super) impulses: JointImpulses,
     pub(super) position: f64,
     /// Metres from each member's centre to its anchor.
-    pub(super) arms: [f64; 2],
+    pub arms: [f64; 2],
     /// Newton seconds so far in the tick; and the newtons that it breaks at.
     pub(super) borne: DVec3,
     pub(super) break_force: f64,

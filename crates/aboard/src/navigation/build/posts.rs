@@ -32,7 +32,7 @@ impl Floors {
                     is_a_corner,
                 }));
             };
-            for side in 0..4 {
+            for (side, step) in SIDES.into_iter().enumerate() {
                 let ends = |level: usize, side: usize| self.margin(level, side % 4).cells() == Some(0);
                 let on_boundary = |cell: IVec2| {
                     let level = self.column(cell).find(|&level| self.levels[level].rect == number)?;
@@ -43,9 +43,8 @@ impl Floors {
                     let is_short = run.len() < STRAIGHT;
                     let is_straight = run.first().is_some_and(|place| self.is_straight(place.1, side));
                     let count = if is_straight { ((run.len() + SPACING / 2) / SPACING).max(1) } else { 0 };
-                    (0..count).for_each(|at| {
-                        add(run[(2 * at + 1) * run.len() / (2 * count)], Some(SIDES[side].as_dvec2()), false)
-                    });
+                    (0..count)
+                        .for_each(|at| add(run[(2 * at + 1) * run.len() / (2 * count)], Some(step.as_dvec2()), false));
                     let slanting = run.iter().filter(|place| is_short || ends(place.1, side + 1));
                     slanting.for_each(|&place| add(place, None, !is_short));
                 }

@@ -114,7 +114,7 @@ impl PackedTree {
     }
 
     /// In no promised order.
-    #[cfg(any(feature = "bodies", test))]
+    #[cfg(feature = "bodies")]
     pub fn items(&self) -> &[u32] {
         &self.items
     }

@@ -290,3 +290,19 @@ fn a_load_may_be_made_heavier_set_down_at_a_wall_and_removed() {
         matches!(world.events(), [Event::Dropped { load, reason: DropReason::Interrupted, .. }] if *load == chest.into())
     );
 }
+
+#[test]
+fn a_load_in_free_flight_does_not_strike_what_flies_along_with_it() {
+    for is_a_crate in [false, true] {
+        let mut porter =
+            Porter::new(Frame::new().moving(Motion::new().velocity([100.0, 0.0, 0.0])), is_a_crate, 10.0).lift();
+        porter.world.set_gravity([0.0; 3]).unwrap();
+        porter.world.character_mut(porter.who).unwrap().set_velocity([0.0, 1.0, 0.0]).unwrap();
+        let behind = Frame::new().on(porter.deck).at(porter.place() + DVec3::new(-1.5, 0.0, 0.0));
+        let ball =
+            body(&mut porter.world, behind, Solid::sphere(0.05), Body::new().mass(1.0).velocity([0.0, 1.0, 0.0]));
+        porter.press(hold(), 3.0);
+        assert_eq!(porter.world.character(porter.who).unwrap().frame(), FrameId::WORLD);
+        assert_near(porter.world.body(ball).unwrap().world_velocity().x, 100.0, 1e-6);
+    }
+}

@@ -1,6 +1,6 @@
 //! Ground on which a walker that only followed its route would fall or stick.
 
-use aboard::{Body, Ends, Joint, Shape, Solid, SolidId, Volume};
+use aboard::{Ends, Shape, Solid, SolidId, Volume};
 
 use super::*;
 
@@ -124,14 +124,15 @@ fn a_guard_in_a_doorway_makes_way_or_is_gone_round() {
     }
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn a_door_that_opens_the_other_way_is_gone_round() {
     for z in [4.0, -4.0] {
         let mut world = wall_with_two_ways(0.6);
         let door = world.add_frame(Frame::new()).unwrap();
         between(&mut world, door, [-0.4, 0.05, -0.04], [0.55, 2.2, 0.04]);
-        world.add_body(door, Body::new().mass(25.0)).unwrap();
-        let hinge = Joint::hinge(WORLD, door, [0.0, 1.0, 0.0]).anchors([-0.4, 1.0, 0.0], [-0.4, 1.0, 0.0]);
+        world.add_body(door, aboard::Body::new().mass(25.0)).unwrap();
+        let hinge = aboard::Joint::hinge(WORLD, door, [0.0, 1.0, 0.0]).anchors([-0.4, 1.0, 0.0], [-0.4, 1.0, 0.0]);
         world.add_joint(hinge.limits(-100.0, 0.0)).unwrap();
         assert_arrives(&mut world, [0.0, 0.0, z], (WORLD, [0.0, 0.0, -z]), 30.0);
     }

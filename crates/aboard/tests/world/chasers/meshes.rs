@@ -1,6 +1,6 @@
 //! Finding the way on one deck, whatever it is made of.
 
-use aboard::{Body, Character, Crate, Field, Layers, Rotator, Shape, Solid, Volume};
+use aboard::{Character, Crate, Field, Layers, Rotator, Shape, Solid, Volume};
 
 use super::*;
 
@@ -115,6 +115,7 @@ fn a_way_leads_from_blocks_over_a_mesh_and_planks_with_cracks() {
     }
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn crates_and_bodies_that_block_a_door_send_it_to_the_other() {
     for ((mut world, deck), is_a_body) in decks().into_iter().flat_map(|deck| [(deck.clone(), false), (deck, true)]) {
@@ -123,7 +124,7 @@ fn crates_and_bodies_that_block_a_door_send_it_to_the_other() {
         if is_a_body {
             let frame = world.add_frame(Frame::new().on(deck).at(centre)).unwrap();
             world.add_solid(Solid::cuboid(size).on(frame)).unwrap();
-            world.add_body(frame, Body::new().mass(900.0)).unwrap();
+            world.add_body(frame, aboard::Body::new().mass(900.0)).unwrap();
         } else {
             world.add_crate(Crate::new().on(deck).size(size).at(centre)).unwrap();
         }
@@ -166,13 +167,14 @@ fn a_door_that_opens_makes_a_way_and_one_that_shuts_ends_it() {
     }
 }
 
+#[cfg(feature = "bodies")]
 #[test]
 fn a_door_on_a_hinge_is_walked_open() {
     for (mut world, deck) in decks().into_iter().take(2) {
         wall_with_doors(&mut world, deck, 1.3, &[6.0]);
         let door = world.add_frame(Frame::new().on(deck).at([0.0, 1.1, 5.42])).unwrap();
         world.add_solid(Solid::cuboid([0.06, 2.0, 1.15]).on(door).at([0.0, 0.0, 0.6])).unwrap();
-        world.add_body(door, Body::new().mass(20.0)).unwrap();
+        world.add_body(door, aboard::Body::new().mass(20.0)).unwrap();
         world.add_joint(aboard::Joint::hinge(deck, door, DVec3::Y)).unwrap();
         let who = walker(&mut world, deck, [-4.0, 0.0, 0.0], Steering::go_to(deck, [4.0, 0.0, 0.0]));
         path_to_arrival(&mut world, who, deck, 8.0);
