@@ -71,6 +71,11 @@ fn a_porter_who_steps_onto_a_tumbling_body_keeps_its_load_in_the_room() {
 }
 
 #[test]
+fn a_crate_that_is_dropped_in_a_fast_ship_does_not_stop_it() {
+    holds("3-gear", [74, 257]);
+}
+
+#[test]
 fn a_small_heavy_body_does_not_swing_what_is_joined_to_it_through_the_floor() {
     holds("3-gear", [891]);
 }

@@ -11,8 +11,9 @@ use crate::dynamics::convex::{Convex, Touching};
 use crate::dynamics::member::Member;
 use crate::dynamics::riders;
 use crate::dynamics::roster::Context;
+use crate::dynamics::space::pose_within;
 use crate::space::collision::{Aabb, Bounds, Corridor, Part, Primitive, Slab};
-use crate::space::frame::{Frames, Twist};
+use crate::space::frame::{Drive, Frames, Moment, Twist};
 use crate::space::tolerances::bodies::{MARGIN, SUBSTEP_RATE};
 use crate::{CharacterId, FrameId, Layers, Object, SolidId};
 
@@ -133,6 +134,24 @@ impl<'a> Collider<'a> {
         self.obstacle.owner.filter(|_| self.obstacle.is_owner).map(|owner| &self.members[owner])
     }
 
+    /// A character or a crate that is scenery has yet to move. Gives its place and its velocity, in the obstacle's frame.
+    fn course_of_rider(&self) -> Option<(DVec3, DVec3)> {
+        let (frames, state, obstacle) = (self.cx.frames, &self.cx.state, self.obstacle);
+        if self.peer().is_some() {
+            return None;
+        }
+        if let Some(id) = obstacle.character {
+            let rider = &state.characters[id].rider;
+            return Some((rider.now.position, if rider.ground.is_none() { rider.velocity } else { DVec3::ZERO }));
+        }
+        let root = frames.lineage(obstacle.frame).find(|&id| frames[id].is_simulated())?;
+        let Drive::Crate(id) = frames[root].drive else { return None };
+        let (rider, span) = (&state.crates[id].rider, frames[root].relative_span);
+        let is_flying = rider.ground.is_none() && span.from == span.to && !frames.is_within(self.member().space, root);
+        let axes = || pose_within(frames, obstacle.frame, frames[root].parent, Moment::START);
+        is_flying.then(|| (DVec3::ZERO, axes().inverse_vector(rider.velocity)))
+    }
+
     fn passage(&self, limb: Option<FrameId>, until: f64) -> Passage {
         let (cx, member, obstacle) = (self.cx, self.member(), self.obstacle);
         let (centre, times, seconds) = (member.centre_now(), (self.now, until), until - self.now);
@@ -142,12 +161,10 @@ impl<'a> Collider<'a> {
             Some(owner) => Track::of_member(cx, (owner, Some(obstacle.frame)), member.space, centre, times),
             None => Track::of_frame(cx, obstacle.frame, member.space, centre, times),
         };
-        if let Some(id) = obstacle.character.filter(|_| self.peer().is_none()) {
-            let rider = &cx.state.characters[id].rider;
-            let flying = if rider.ground.is_none() { rider.velocity } else { DVec3::ZERO };
+        if let Some((position, flying)) = self.course_of_rider() {
             theirs.velocity.linear += theirs.pose.vector(flying);
             theirs.drift.linear += theirs.pose.vector(flying);
-            theirs.pose.position = theirs.pose.point(rider.now.position + flying * self.now);
+            theirs.pose.position = theirs.pose.point(position + flying * self.now);
         }
         let relative =
             (own.velocity - theirs.velocity).rotated(Pose::new(DVec3::ZERO, theirs.pose.rotation.conjugate()));
