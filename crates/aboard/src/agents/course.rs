@@ -252,7 +252,7 @@ impl<'a, 'b> Pilot<'a, 'b> {
     }
 
     /// Keeps it from going over a brink, and from dodging into a wall.
-    pub fn fence_in(&mut self, course: &Course, is_on_detour: bool, leeway: &mut Leeway) {
+    pub fn fence_in(&mut self, course: &mut Course, is_on_detour: bool, leeway: &mut Leeway) {
         let is_jostled = is_on_detour || leeway.is_crowded();
         let Some((cell, span)) = (is_jostled || course.wish != DVec3::ZERO).then(|| self.floor()).flatten() else {
             return;
@@ -261,7 +261,12 @@ impl<'a, 'b> Pilot<'a, 'b> {
         for (side, margin) in SIDES.into_iter().map(|side| side.as_dvec2()).zip(span.margins) {
             let Some(cells) = margin.cells() else { continue };
             let metres = to_middle.dot(side) + (f64::from(cells) + 0.5) * self.sizes.cell;
-            // The ground goes on for a cell past the mesh's brink.
+            // The ground goes on for a cell past the mesh's brink. Beyond that it hangs by its rim, and would slip off if it went along.
+            let is_level = (f64::from(span.top) - self.figure.feet.y).abs() < self.sizes.step;
+            let is_hanging = margin.is_a_brink() && metres < -self.sizes.cell && is_level && self.figure.is_grounded;
+            if is_hanging && course.wish != DVec3::ZERO {
+                course.wish = -flat(side) * PACE_AT_LEDGE;
+            }
             match (margin.is_a_brink(), is_jostled) {
                 (true, true) => leeway.fence(-flat(side), metres + self.sizes.cell / 2.0),
                 (true, false) => leeway.fence(-flat(side), (metres + self.sizes.cell) * BOLDNESS),

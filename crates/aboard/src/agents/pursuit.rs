@@ -175,7 +175,7 @@ impl Agents<'_> {
             course = Course { left: course.left.or(Some(0.0)), ..Course::default() };
         }
 
-        pilot.fence_in(&course, jostle.is_on_detour(), &mut leeway);
+        pilot.fence_in(&mut course, jostle.is_on_detour(), &mut leeway);
         let [intent, step] = jostle.adjust(&course, &leeway, dt);
         jostle.claim.intent = in_frame(intent) * speed;
 
