@@ -17,14 +17,14 @@ macro_rules! tour {
 
 /// When movement is changed on purpose, copy in the hashes that it prints.
 const LEVELS: [((&str, &str), u32); 8] = [
-    (tour!("rides"), 0xe97d_4eab),
-    (tour!("turntable"), 0xa1ad_6cd6),
-    (tour!("planets"), 0x0b9c_82ed),
-    (tour!("chasers"), 0x6da3_1f0e),
-    (tour!("ship"), 0x93e0_9259),
-    (tour!("gear"), 0x3ce4_76a6),
-    (tour!("boarders"), 0x8f45_d50d),
-    (("heap", include_str!("../heap.toml")), 0xe9d3_d78c),
+    (tour!("rides"), 0xffe7_6cc2),
+    (tour!("turntable"), 0xaef7_a7b0),
+    (tour!("planets"), 0x52df_0d44),
+    (tour!("chasers"), 0x2750_39ce),
+    (tour!("ship"), 0xa362_9fb8),
+    (tour!("gear"), 0x0da1_a75f),
+    (tour!("boarders"), 0x28d3_9507),
+    (("heap", include_str!("../heap.toml")), 0xb78b_2ad5),
 ];
 
 /// Of every pose in every tick, and of a save at the end.

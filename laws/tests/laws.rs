@@ -79,3 +79,18 @@ fn a_crate_that_is_dropped_in_a_fast_ship_does_not_stop_it() {
 fn a_small_heavy_body_does_not_swing_what_is_joined_to_it_through_the_floor() {
     holds("3-gear", [891]);
 }
+
+#[test]
+fn a_light_body_that_tumbles_flings_nothing_with_its_rider() {
+    holds("2-energy", [277, 708]);
+}
+
+#[test]
+fn a_body_that_rolls_off_a_crate_does_not_shoot_it_aside() {
+    holds("2-energy", [177, 544, 944, 1102, 1128]);
+}
+
+#[test]
+fn a_walker_who_presses_into_leaning_rubble_stands_still() {
+    holds("walk-rubble", [2029, 2064, 2082, 2104, 2118, 2364]);
+}

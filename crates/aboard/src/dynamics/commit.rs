@@ -68,8 +68,7 @@ impl Dynamics<'_> {
         let mut bodies = bodies.iter().copied().peekable();
         let (mut contacts, mut crushes) = (&results.contacts[..], &results.crushes[..]);
         for (&id, node) in &mut self.bodies.nodes {
-            self.scene.stage.frames[id].dynamic =
-                DynamicState { mass: roster.own_mass(id), trajectory: Trajectory::Steady };
+            self.scene.stage.frames[id].dynamic = DynamicState { mass: roster.own_mass(id), ..DynamicState::default() };
             if node.remote || !roster.is_simulated(id) {
                 node.clear_loads();
             }
@@ -80,6 +79,7 @@ impl Dynamics<'_> {
             (crushers, crushes) = crushes.split_at(crushes.iter().take_while(|it| it.member == index).count());
             node.clear_loads();
             node.velocity = member.outcome.velocity.shifted(-member.outcome.pose.vector(member.mass.centre));
+            self.scene.stage.frames[id].dynamic.spin = node.velocity.angular;
             let has_slept_on = node.rest.is_asleep() && member.outcome.rest.is_asleep();
             node.rest = member.outcome.rest;
             let turn = member.outcome.velocity.angular.length() / self.scene.stage.tick_rate;

@@ -6,7 +6,7 @@ use super::Sweep;
 use super::planes::Planes;
 use crate::FrameId;
 use crate::space::collision::{Body, Bounds};
-use crate::space::tolerances::{LEVERAGE, PIN, SLOP};
+use crate::space::tolerances::{LEVERAGE, PIN, SLOP, SWING_ERROR};
 
 const MAX_ROUNDS: usize = 12;
 
@@ -38,6 +38,29 @@ impl Sweep<'_> {
             }
         }
         Err(Stuck(culprit))
+    }
+
+    /// A sweep takes each piece as it is turned when the window ends. So a body that rolls off a mover seems to start inside it,
+    /// and would push it, or shoot it out of the wedge with its ground. Such a piece is held where it ends.
+    pub(super) fn hold_receding_bodies(&mut self, position: DVec3, left: f64) {
+        let frames = &self.scene.stage.frames;
+        for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.velocity != DVec3::ZERO) {
+            let lead = piece.velocity * left;
+            let is_a_body =
+                || frames.lineage(piece.frame).any(|id| frames[id].is_dynamic() && !frames.is_within(self.frame, id));
+            if lead.length() > SWING_ERROR
+                || piece.solid().is_none()
+                || piece.at_least(position + lead) >= -SLOP
+                || !is_a_body()
+            {
+                continue;
+            }
+            let body = self.scratch.fixtures.or(piece, &self.body);
+            let start = piece.separation(body, position + lead).distance;
+            if start < -2.0 * SLOP && piece.separation(body, position).distance > start {
+                piece.velocity = DVec3::ZERO;
+            }
+        }
     }
 
     /// Whether a move takes the mover's position or its centre through a solid that they are outside. Pressed hard against

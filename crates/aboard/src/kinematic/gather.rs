@@ -105,7 +105,7 @@ impl Sweep<'_> {
                 Encounter::Swept
             };
         };
-        let DynamicState { mass, trajectory } = frames[body].dynamic;
+        let DynamicState { mass, trajectory, .. } = frames[body].dynamic;
         match trajectory {
             _ if mass < self.braced_mass => Encounter::AtEnd,
             Trajectory::Erratic if mass < self.braced_mass * DECK_RATIO => Encounter::AtEnd,

@@ -25,6 +25,7 @@ mod snap;
 mod stairs;
 mod steps;
 mod sweep;
+mod tumbling;
 mod upright;
 mod walk;
 

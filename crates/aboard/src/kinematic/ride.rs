@@ -273,6 +273,7 @@ impl<'a> Ride<'a> {
         if let Some(landing) = slide.landing.filter(|_| self.may_stand)
             && let Some((position, support)) =
                 self.sweep.snap_to_ground(slide.position, PLACING_GAP + landing.run * self.config.footing.tan)
+            && !self.is_tumbling(&support)
         {
             self.rider.now.position = position;
             self.land(support, landing.approach / dt + acceleration.dot(landing.normal) * dt * landing.left);
@@ -344,6 +345,9 @@ impl<'a> Ride<'a> {
             self.right_itself(Moment::END);
         }
         self.take_ground_gravity();
+        if self.rider.ground.as_ref().is_some_and(|ground| self.is_tumbling(ground)) {
+            self.leave_ground();
+        }
         self.find_interior(Moment::END);
         let ground = self.rider.ground.map(|on| on.frame);
         let frame = ground.or(self.caught_by).or(holder).unwrap_or_else(|| self.frame_in_the_air());

@@ -150,6 +150,9 @@ impl Sweep<'_> {
                 self.survey(&region);
             }
             self.collect(region);
+            if !self.scratch.neighbours.is_empty() {
+                self.hold_receding_bodies(slide.position, share);
+            }
             let stuck = self.resolve_overlap(slide, share, caught);
             if let Some(Stuck(by)) = stuck {
                 slide.note_crusher(by);

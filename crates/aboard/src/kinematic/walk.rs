@@ -9,6 +9,8 @@ use crate::space::tolerances::{EPSILON, NEGLIGIBLE, PLACING_GAP, TOUCH};
 const MAX_STEPS_A_TICK: usize = 16;
 /// Metres by which the top of a side that is all but sheer may lie back. A shorter stride would come down on that side.
 const SET_BACK: f64 = 0.02;
+/// The share of its radius by which ground that a mover comes down on between walls must be higher, to be a step.
+const LEAST_RISE: f64 = 0.03;
 
 /// How a mover on the ground takes walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,13 +143,16 @@ impl Sweep<'_> {
                 break;
             }
             let depth = (over.position - slide.position).dot(up) + step;
+            let rise_to = |tread: &Support| (tread.point - slide.position).dot(up) - foot;
             let landing = self.snap_to_tread(over.position, depth).or_else(|| {
                 let (lowered, below) = self.cast_along_walls(over.position, -up * depth);
                 // A wedge between walls would hold it too, and be a ladder.
-                below.filter(|below| self.is_on_top(below)).and_then(|_| self.snap_to_tread(lowered, 0.0))
+                below.filter(|below| self.is_on_top(below))?;
+                // On the floor that it has left, it would only shuffle to and fro.
+                self.snap_to_tread(lowered, 0.0)
+                    .filter(|(_, tread)| !tread.is_on_a_face() || rise_to(tread) > LEAST_RISE * radius)
             });
-            let low_enough =
-                |(_, tread): &(DVec3, Support)| (tread.point - slide.position).dot(up) - foot <= step + TOUCH;
+            let low_enough = |(_, tread): &(DVec3, Support)| rise_to(tread) <= step + TOUCH;
             if landing.is_none() && reached.is_none() && distance < SET_BACK && !over.is_blocked {
                 distance = SET_BACK;
                 continue;

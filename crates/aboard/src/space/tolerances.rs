@@ -76,6 +76,9 @@ pub(crate) const TOPPLED_COS: f64 = 0.996;
 
 /// Degrees a second past which a loose frame is tipping over. It is above the roll of a ship's deck, which such a frame follows.
 pub(crate) const TIPPING_RATE: f64 = 30.0;
+
+/// Degrees a second past which a light body that turns over cannot be stood on.
+pub(crate) const TUMBLING_RATE: f64 = 360.0;
 /// Metres a second upward from which root motion or an effect leaves the ground. Less is the noise of a walk cycle.
 pub(crate) const LIFT_SPEED: f64 = 0.06;
 /// Metres a second squared below which gravity has no direction to stand by.

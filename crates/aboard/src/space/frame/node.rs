@@ -117,6 +117,9 @@ pub(crate) struct DynamicState {
     /// Kilograms.
     pub mass: f64,
     pub trajectory: Trajectory,
+    /// Radians a second in its parent's axes, as the tick ends. Its span has only the mean.
+    #[serde(default)]
+    pub spin: DVec3,
 }
 
 /// How well a body's span says where it has been.

@@ -194,3 +194,20 @@ fn a_trigger_notices_a_body_but_not_the_one_that_carries_it() {
     world.remove_frame(barrel).unwrap();
     assert!(matches!(play(&mut world, 0.1)[..], [Event::Exited { volume, .. }] if volume == plate));
 }
+
+#[test]
+fn a_light_log_gives_no_footing_while_it_rolls_fast() {
+    let has_landed = |spin: f64| {
+        let mut world = grounded_world();
+        let pose = Frame::new().at([0.0, 0.5, 0.0]).rotated(aboard::Rotator::from_pitch(90.0));
+        let log = body(&mut world, pose, Solid::capsule(0.5, 4.0), Body::new().mass(800.0).friction(0.0));
+        world.body_mut(log).unwrap().set_angular_velocity([0.0, 0.0, spin]).unwrap();
+        let who = person(&mut world, FrameId::WORLD, [0.0, 1.3, 0.0]);
+        (0..20).any(|_| {
+            world.step();
+            world.character(who).unwrap().frame() == log
+        })
+    };
+    assert!(has_landed(90.0));
+    assert!(!has_landed(1440.0));
+}
