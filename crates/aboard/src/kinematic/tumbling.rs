@@ -1,6 +1,7 @@
 //! A light body that tumbles is no ground. It would swing a rider into all that is near, with a force that it does not have.
 
-use super::{DECK_RATIO, Ride, Support};
+use super::ride::DECK_RATIO;
+use super::{Ride, Support};
 use crate::FrameId;
 use crate::space::frame::Moment;
 use crate::space::tolerances::TUMBLING_RATE;
