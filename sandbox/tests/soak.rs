@@ -7,7 +7,7 @@ use std::alloc::System;
 
 use aboard::glam::DVec3;
 use aboard::voxel::Block;
-use aboard::{CharacterId, Input, Parameter, Pose, Rotator, Shape, State, World};
+use aboard::{CharacterId, FrameId, Input, Object, Parameter, Pose, Rotator, Shape, State, World};
 use aboard_level::Level;
 use fastrand::Rng;
 use sandbox::{Rules, Stick, Target};
@@ -87,7 +87,9 @@ impl Player {
         let count = |ticks: u32, goes_on: bool| if goes_on { ticks + 1 } else { 0 };
         let is_adrift = !me.is_grounded() && !matches!(me.state(), State::Swim | State::Pilot);
         let middle = Pose::at(me.pose().point(DVec3::Y * me.height() / 2.0));
-        let is_buried = !world.query().solids_only().overlap(&Shape::sphere(0.1), middle).unwrap().is_empty();
+        let around = world.query().solids_only().overlap(&Shape::sphere(0.1), middle).unwrap();
+        // A load passes through characters.
+        let is_buried = around.iter().any(|hit| !is_in_hand(world, hit.frame));
         self.ticks_adrift = count(self.ticks_adrift, is_adrift);
         self.ticks_buried = count(self.ticks_buried, is_buried && me.seat().is_none());
         let place = (world.tick(), me.state(), me.frame(), me.local_pose().position);
@@ -96,10 +98,16 @@ impl Player {
     }
 }
 
+fn is_in_hand(world: &World, frame: FrameId) -> bool {
+    world.characters().filter_map(|it| it.load()).any(|load| match load {
+        Object::Crate(id) => world.crate_ref(id).unwrap().own_frame() == frame,
+        _ => load == frame.into(),
+    })
+}
+
 fn check_everything(world: &World) {
     let characters = world.characters().map(|it| (it.id().into(), it.pose(), it.world_velocity()));
-    let frames =
-        world.frames().map(|it| (aboard::Object::from(it.id()), it.pose(), it.velocity_at(it.pose().position)));
+    let frames = world.frames().map(|it| (Object::from(it.id()), it.pose(), it.velocity_at(it.pose().position)));
     for (object, pose, velocity) in characters.chain(frames) {
         let is_sound = pose.is_finite() && pose.position.length() < FURTHEST && velocity.length() < 300.0;
         assert!(is_sound, "{object} is at {pose:?} with velocity {velocity} in tick {}", world.tick());
