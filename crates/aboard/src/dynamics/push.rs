@@ -151,8 +151,7 @@ impl Dynamics<'_> {
         // Its jump and the body's own gravity had no reaction on the body, so an impulse on landing would propel a ship.
         let spot = Location { frame: rider.frame, point: rider.now.position, moment: Moment::END, layers };
         let source = self.scene.view().gravity_at(&spot, DVec3::ZERO, rider.held_field).source;
-        let interior = rider.interior.and_then(|id| state.stage.volumes.get(id)).map(|it| it.volume.placement.frame);
-        if interior.into_iter().chain([source]).any(|frame| frames.is_within(frame, body)) {
+        if rider.is_passenger_of(body, source, state.stage) {
             return None;
         }
         // Cargo passes the blow on to its carrier, which the rider has never left.

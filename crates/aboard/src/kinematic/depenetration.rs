@@ -46,8 +46,7 @@ impl Sweep<'_> {
         let frames = &self.scene.stage.frames;
         for piece in self.scratch.pieces.iter_mut().filter(|piece| piece.velocity != DVec3::ZERO) {
             let lead = piece.velocity * left;
-            let is_a_body =
-                || frames.lineage(piece.frame).any(|id| frames[id].is_dynamic() && !frames.is_within(self.frame, id));
+            let is_a_body = || frames.nearest_body(piece.frame).is_some_and(|body| !frames.is_within(self.frame, body));
             if lead.length() > SWING_ERROR
                 || piece.solid().is_none()
                 || piece.at_least(position + lead) >= -SLOP

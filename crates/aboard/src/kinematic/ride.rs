@@ -418,7 +418,7 @@ impl<'a> Ride<'a> {
         let pose = frames.pose_in(from, to, moment);
         self.sweep.up = pose.vector(self.sweep.up);
         // Momentum that it has already given to the body that it leaves must not be counted again.
-        let paid = if frames.lineage(from).any(|id| frames[id].is_dynamic()) { self.rider.drift } else { DVec3::ZERO };
+        let paid = if frames.nearest_body(from).is_some() { self.rider.drift } else { DVec3::ZERO };
         self.rider.change_frame_at(to, frames, moment);
         self.rider.arrival = self.rider.drift - pose.vector(paid);
         self.sweep.set_frame(to);

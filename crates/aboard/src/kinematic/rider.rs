@@ -228,6 +228,12 @@ pub(crate) struct Rider {
 }
 
 impl Rider {
+    /// Whether its interior, or the `source` of its gravity, is on `body`.
+    pub fn is_passenger_of(&self, body: FrameId, source: FrameId, stage: &Stage) -> bool {
+        let interior = self.interior.and_then(|id| stage.volumes.get(id)).map(|it| it.volume.placement.frame);
+        interior.into_iter().chain([source]).any(|frame| stage.frames.is_within(frame, body))
+    }
+
     pub fn new(frame: FrameId, place: Place) -> Self {
         Self {
             frame,

@@ -9,8 +9,7 @@ use crate::space::tolerances::TUMBLING_RATE;
 impl Ride<'_> {
     #[inline]
     pub(super) fn is_tumbling(&self, ground: &Support) -> bool {
-        let frames = &self.sweep.scene.stage.frames;
-        frames.lineage(ground.frame).find(|&id| frames[id].is_dynamic()).is_some_and(|body| self.throws_off(body))
+        self.sweep.scene.stage.frames.nearest_body(ground.frame).is_some_and(|body| self.throws_off(body))
     }
 
     fn throws_off(&self, body: FrameId) -> bool {
@@ -20,8 +19,7 @@ impl Ride<'_> {
             return false;
         }
         // A craft takes its passengers' up along as it rolls.
-        let interior = self.rider.interior.and_then(|id| stage.volumes.get(id)).map(|it| it.volume.placement.frame);
-        let is_craft = interior.into_iter().chain([self.field.source]).any(|frame| frames.is_within(frame, body));
+        let is_craft = self.rider.is_passenger_of(body, self.field.source, stage);
         let up = frames.pose_in(self.rider.frame, parent, Moment::END).vector(self.sweep.up);
         !is_craft && state.spin.cross(up).length() > TUMBLING_RATE.to_radians()
     }

@@ -272,7 +272,7 @@ impl World {
             self.state.crates[id].rider.resting = false;
         } else {
             // The deck takes the recoil, or a throw at a bulkhead would drive the ship.
-            let deck = frames.lineage(frame).find(|&id| frames[id].is_dynamic());
+            let deck = frames.nearest_body(frame);
             let pull = deck.map(|body| {
                 let pose = frames[frame].pose.relative_to(frames[body].pose);
                 Pull { body, point: pose.point(position), impulse: pose.vector(velocity * -carry.mass) }

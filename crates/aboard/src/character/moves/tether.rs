@@ -95,7 +95,7 @@ impl Controller<'_> {
     /// The rigid body that the rope pulls on, unless that carries the character too.
     fn pulled_body(&self, tether: Tether) -> Option<FrameId> {
         let frames = &self.ride.sweep.scene.stage.frames;
-        let body = frames.lineage(tether.anchor.frame).find(|&id| frames[id].is_dynamic());
+        let body = frames.nearest_body(tether.anchor.frame);
         body.filter(|&body| !frames.is_within(self.ride.rider.frame, body))
     }
 

@@ -28,6 +28,12 @@ impl FrameNode {
 }
 
 impl Frames {
+    /// The innermost body that a frame is, or is on.
+    #[inline]
+    pub fn nearest_body(&self, frame: FrameId) -> Option<FrameId> {
+        self.lineage(frame).find(|&id| self[id].is_dynamic())
+    }
+
     /// Sweeps pass through a suspended frame and all that it carries. It lasts for a part of one tick.
     pub fn set_suspended(&mut self, id: FrameId, suspended: bool) {
         let was = std::mem::replace(&mut self[id].suspended, suspended);
